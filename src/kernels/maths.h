@@ -18,6 +18,7 @@
 #include "kernels/shared/vector.h"
 
 #include "kernels/shared/forces.h"
+#include "kernels/shared/quad.h"
 #include "kernels/shared/shapes.h"
 
 #endif
