@@ -8,11 +8,13 @@
 #include <favilla/definition.h>
 #include <favilla/draw.h>
 #include <favilla/effect.h>
+#include <favilla/geometry.h>
 #include <favilla/inspect.h>
 #include <favilla/instance.h>
 #include <favilla/math.h>
 #include <favilla/node.h>
 #include <favilla/palette.h>
+#include <favilla/projection.h>
 #include <favilla/schema.h>
 #include <favilla/shading.h>
 #include <favilla/tree.h>
