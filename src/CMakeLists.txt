@@ -48,4 +48,5 @@ elseif(FAVILLA_FOR_AARCH64 AND NOT MSVC)
     target_compile_definitions(favilla PRIVATE FV_HAS_NEON_KERNELS)
 endif()
 
+add_subdirectory(decals)
 add_subdirectory(shading)

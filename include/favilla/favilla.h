@@ -5,6 +5,8 @@
 
 #include <favilla/base.h>
 #include <favilla/camera.h>
+#include <favilla/decal.h>
+#include <favilla/decal_list.h>
 #include <favilla/definition.h>
 #include <favilla/draw.h>
 #include <favilla/effect.h>
@@ -15,8 +17,10 @@
 #include <favilla/node.h>
 #include <favilla/palette.h>
 #include <favilla/projection.h>
+#include <favilla/receiver.h>
 #include <favilla/schema.h>
 #include <favilla/shading.h>
+#include <favilla/tasks.h>
 #include <favilla/tree.h>
 #include <favilla/value.h>
 #include <favilla/world.h>

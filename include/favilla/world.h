@@ -1,4 +1,4 @@
-// A world holds nodes and playing effects, and moves them through time.
+// A world holds nodes, playing effects and decals, and moves them through time.
 //
 // One thread at a time may change a world; calls that take it as const may run together. The
 // same calls in the same order give the same bits on every CPU.
@@ -9,6 +9,7 @@
 #define FAVILLA_WORLD_H
 
 #include <favilla/math.h>
+#include <favilla/tasks.h>
 
 FV_BEGIN_DECLS
 
@@ -19,6 +20,12 @@ typedef struct fv_instance {
     uint32_t index;
     uint32_t generation;
 } fv_instance;
+
+/// A decal, from its request to its removal. All zeroes is null, and a stale id is harmless.
+typedef struct fv_decal {
+    uint32_t index;
+    uint32_t generation;
+} fv_decal;
 
 /// The instruction sets that the kernels are built for. All give the same bits.
 typedef enum fv_simd {
@@ -37,8 +44,25 @@ FV_API bool fv_simd_is_available(fv_simd simd);
 /// "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL for any other value.
 FV_API const char *fv_simd_name(fv_simd simd);
 
+/// Past a limit, the oldest decals are evicted: they fade out, and an event says so. Those that are
+/// fading may add as much again, after which the earliest of them go at once.
+typedef struct fv_decal_limits {
+    int max_decals; ///< 8,192.
+    /// In all decals. A decal with more is cancelled, as is one with over a quarter of this that
+    /// would evict more than half of the others. 500,000.
+    int max_vertices;
+    /// How many of about one size may lie on one spot of a batch. 0 means any number. 16.
+    int max_overlap;
+    double fade_time; ///< Seconds that eviction takes, and the end of a decal's `lifetime`. 1.
+    /// A step takes no more from the queue once it has visited this many triangles, or done as
+    /// much to prepare geometry. 20,000.
+    int work_per_step;
+} fv_decal_limits;
+
 typedef struct fv_world_def {
     fv_allocator allocator;
+    fv_tasks tasks; ///< Workers for the queue of decals. None.
+    fv_decal_limits decals;
     fv_simd simd;
     int max_particles; ///< Births past this many alive are dropped and counted. 4,194,304.
     uint32_t seed;     ///< The first seed that fv_play hands out. 0.
@@ -50,7 +74,8 @@ FV_API fv_world_def fv_default_world_def(void);
 /// `def` may be NULL for the defaults. Returns NULL on failure.
 FV_API fv_world *fv_world_create(const fv_world_def *def, fv_error *error);
 
-/// Frees the world with its nodes and instances. NULL is ignored.
+/// Frees the world with all that is in it, after cancelling the decals that are waiting and calling
+/// their callbacks. NULL is ignored.
 FV_API void fv_world_destroy(fv_world *world);
 
 /// Why the latest failed call on this world failed.
@@ -59,21 +84,27 @@ FV_API const fv_error *fv_world_error(const fv_world *world);
 /// Advances by `dt` seconds, from 0 to FV_MAX_SECONDS. Each birth happens at its own moment in
 /// the step, so the frame rate does not change the picture.
 ///
-/// This call also returns false when it did advance but left something undone: births that
-/// found no memory, or an edit that an instance could not take up and will try again.
+/// This call also returns false when it did advance but left something undone: births or
+/// decals that found no memory, or an edit that an instance could not take up and will try again.
 FV_API bool fv_world_step(fv_world *world, double dt);
 
 typedef enum fv_event_type {
     /// The instance has stopped emitting and its last particle has died. Sent once, and
     /// again only after another fv_instance_play or fv_instance_emit.
     FV_EVENT_FINISHED,
+    /// A decal has left the queue, in this step or since the last. Each sends one of the two.
+    FV_EVENT_DECAL_COMPLETED,
+    FV_EVENT_DECAL_CANCELLED,
+    /// A limit has made a decal start to fade out, in this step or since the last.
+    FV_EVENT_DECAL_EVICTED,
 } fv_event_type;
 
 typedef struct fv_event {
     fv_event_type type;
     double time;          ///< The world's time at the end of the step.
     fv_instance instance; ///< Already stale, unless it was played with `keep`.
-    void *user_data;      ///< The instance's.
+    void *user_data;      ///< The instance's or the decal's.
+    fv_decal decal;
 } fv_event;
 
 typedef struct fv_events {

@@ -57,8 +57,10 @@ static void step_instance(fv_world *world, fv_instance_record *instance, double 
         instance->is_finished = true;
         instance->is_emitting = false;
         ((fv_event *)world->events.data)[world->event_count++] =
-            (fv_event){FV_EVENT_FINISHED, fv_seconds_from_ticks(world->clock.now),
-                       fv_id_of(world, instance), instance->user_data};
+            (fv_event){.type = FV_EVENT_FINISHED,
+                       .time = fv_seconds_from_ticks(world->clock.now),
+                       .instance = fv_id_of(world, instance),
+                       .user_data = instance->user_data};
     }
 }
 
