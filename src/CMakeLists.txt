@@ -1,14 +1,18 @@
 add_library(favilla
-    base/error.c base/index.c base/matrix.c base/memory.c base/path.c base/pose.c base/real.c base/text.c
-    effect/check.c effect/color.c effect/compile.c effect/compile_value.c effect/cubic.c
-    effect/effect.c effect/integral.c effect/names.c effect/palette.c effect/path.c effect/place.c
-    effect/read.c effect/read_palette.c effect/read_plain.c effect/read_value.c effect/schema.c
+    base/error.c base/index.c base/matrix.c base/memory.c base/path.c base/pose.c base/real.c
+    base/sort.c base/text.c
+    effect/check.c effect/color.c effect/compile.c effect/compile_material.c effect/compile_value.c
+    effect/cubic.c effect/data.c effect/effect.c effect/integral.c effect/names.c effect/palette.c
+    effect/path.c effect/place.c effect/read.c effect/read_palette.c effect/read_plain.c
+    effect/read_shader_input.c effect/read_value.c effect/schema.c effect/schema_render.c
     effect/spline.c effect/tree.c effect/value.c effect/write.c
-    kernels/choose.c kernels/layout.c
+    kernels/choose.c
     space/names.c space/nodes.c
     particles/births.c particles/bursts.c particles/cap.c particles/chunks.c particles/flow.c
     particles/placement.c particles/pool.c particles/schedule.c particles/store.c
-    world/camera.c world/draw.c world/frames.c world/inspect.c world/instance.c world/node.c
+    particles/written.c
+    world/batch.c world/camera.c world/data.c world/draw.c world/draw_batches.c world/draw_order.c
+    world/draw_write.c world/frames.c world/inspect.c world/instance.c world/looks.c world/node.c
     world/parts.c world/records.c world/step.c world/world.c)
 add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)

@@ -34,7 +34,13 @@
 #define FV_MAX_EMITTERS 256        ///< In an effect.
 #define FV_MAX_PALETTES 64         ///< In an effect.
 #define FV_MAX_PARAMETERS 64       ///< In an effect.
+#define FV_MAX_DECAL_KINDS 256     ///< In an effect.
 #define FV_MAX_FORCES 32           ///< In an emitter.
+#define FV_MAX_CHANNELS 1024       ///< Of custom data, in an emitter.
+#define FV_MAX_WRITTEN 12          ///< Numbers in an emitter's `per_particle` channels.
+#define FV_MAX_TEXTURES 8          ///< Further ones, for a shader.
+#define FV_MAX_UNIFORMS 64         ///< For a shader.
+#define FV_MAX_LAYER 1000000       ///< How far from 0 a sort layer can be.
 #define FV_MAX_BURSTS 4096         ///< In one cycle of an emitter, repeats included.
 #define FV_MAX_KEYS 4096           ///< In a curve, gradient or palette.
 #define FV_MAX_NAME 255            ///< Bytes in a name.

@@ -6,8 +6,7 @@
 #ifndef FAVILLA_DEFINITION_H
 #define FAVILLA_DEFINITION_H
 
-#include <favilla/math.h>
-#include <favilla/value.h>
+#include <favilla/render.h>
 
 FV_BEGIN_DECLS
 
@@ -69,6 +68,11 @@ typedef struct fv_shape_def {
     fv_vec3 rotation; ///< Its turn: degrees, Rz * Ry * Rx.
 } fv_shape_def;
 
+/// A factor for each of a particle's own axes: width, height and a mesh's depth.
+typedef struct fv_scale_def {
+    fv_number x, y, z;
+} fv_scale_def;
+
 /// Values that are fixed at birth.
 typedef struct fv_start_def {
     fv_number lifetime;
@@ -78,8 +82,13 @@ typedef struct fv_start_def {
     fv_number spread;           ///< A half angle around the heading.
     fv_number inherit_velocity; ///< The share of the instance's own velocity to add.
     fv_number size;             ///< Full width.
-    fv_number rotation;         ///< Anticlockwise on screen.
-    fv_number spin;             ///< Degrees per second.
+    fv_scale_def scale;
+    fv_number rotation;   ///< Anticlockwise on screen; for free quads and meshes, about z.
+    fv_number spin;       ///< Degrees per second.
+    fv_number rotation_x; ///< Free quads and meshes turn about x, then y, then z.
+    fv_number rotation_y;
+    fv_number spin_x;
+    fv_number spin_y;
     fv_color color;
 } fv_start_def;
 
@@ -113,23 +122,14 @@ typedef struct fv_force_def {
     fv_axes axes;
 } fv_force_def;
 
-typedef enum fv_render_type {
-    FV_RENDER_BILLBOARD,  ///< Faces the camera.
-    FV_RENDER_STRETCHED,  ///< Faces the camera, with the texture's up along the velocity.
-    FV_RENDER_HORIZONTAL, ///< Lies in the root's xz plane, with the texture's up along -z.
-} fv_render_type;
-
-typedef enum fv_blend {
-    FV_BLEND_NORMAL,
-    FV_BLEND_ADDITIVE,
-} fv_blend;
-
-typedef struct fv_render_def {
-    fv_render_type type;
-    fv_blend blend;
-    const char *texture; ///< "builtin:soft" and the like, a path, or NULL for a plain square.
-    double stretch;      ///< Stretched: length is size + speed * stretch. Seconds.
-} fv_render_def;
+/// A named number or colour for shaders. It runs over a particle's life, as `size` does.
+typedef struct fv_channel_def {
+    const char *name; ///< ASCII letters, digits and underscores.
+    bool is_color;
+    fv_number number;
+    fv_color color;
+    bool per_particle; ///< The game may write a value to each particle.
+} fv_channel_def;
 
 typedef struct fv_emitter_def {
     const char *name; ///< Unique in the effect. NULL stands for "emitter0", "emitter1", ...
@@ -147,11 +147,31 @@ typedef struct fv_emitter_def {
     const fv_force_def *forces;
     int force_count;
     fv_number size;     ///< Multiplies the start size.
+    fv_scale_def scale; ///< Multiplies the start scale.
     fv_color color;     ///< Multiplies the start colour.
     fv_number alpha;    ///< Multiplies the two colours' alphas.
     fv_number emission; ///< Reaches the material as a value of its own.
+    const fv_channel_def *data;
+    int data_count;
     fv_render_def render;
 } fv_emitter_def;
+
+/// A look and a life for decals. Its values run over that life as a particle's do.
+typedef struct fv_decal_kind_def {
+    const char *name;
+    fv_number size; ///< Width and height, for a launch that gives none.
+    bool has_depth;
+    double depth;       ///< Of the box, likewise. The size, if not given.
+    fv_number rotation; ///< Anticlockwise about the direction, as the projector sees it.
+    bool has_lifetime;
+    fv_number lifetime; ///< With none, it stays at the start of its life.
+    fv_color color;
+    fv_number alpha;
+    fv_number emission;
+    const fv_channel_def *data;
+    int data_count;
+    fv_render_def render; ///< Only what concerns a surface is kept.
+} fv_decal_kind_def;
 
 /// A named place for a palette.
 typedef struct fv_palette_def {
@@ -173,9 +193,12 @@ typedef struct fv_effect_def {
     int parameter_count;
     const fv_emitter_def *emitters;
     int emitter_count;
+    const fv_decal_kind_def *decals;
+    int decal_count;
 } fv_effect_def;
 
 FV_API fv_emitter_def fv_default_emitter_def(void);
+FV_API fv_decal_kind_def fv_default_decal_kind_def(void);
 FV_API fv_burst_def fv_default_burst_def(void);
 FV_API fv_force_def fv_default_force_def(fv_force_type type);
 

@@ -2,11 +2,15 @@
 //
 // Drawing changes nothing in the world. A list is the caller's and stays valid through later
 // steps, edits and even the end of the world, so another thread can render it.
+//
+// Instances are drawn by layer, then the furthest first, then in the order of playing, each with
+// its emitters in the effect's order. Where it cannot change the picture, an emitter's particles
+// move up that order to share a batch with another instance's.
 #ifndef FAVILLA_DRAW_H
 #define FAVILLA_DRAW_H
 
 #include <favilla/camera.h>
-#include <favilla/definition.h>
+#include <favilla/material.h>
 #include <favilla/world.h>
 
 FV_BEGIN_DECLS
@@ -28,52 +32,52 @@ typedef struct fv_sprite {
     uint16_t span;     ///< Which of the batch's spans it is in.
 } fv_sprite;
 
-/// The arrays that a batch can have, each with one tightly packed element per particle.
-typedef enum fv_stream {
-    FV_STREAM_SPRITE,   ///< fv_sprite. Always there.
-    FV_STREAM_VELOCITY, ///< float[3], in the root's axes. There for stretched particles.
-    FV_STREAM_RANDOM,   ///< uint32_t: random bits that the particle keeps for life.
-    FV_STREAM_COUNT,
-} fv_stream;
+/// Which particle it is, and how old.
+typedef struct fv_identity {
+    uint32_t id;     ///< Counts its emitter's births in its instance, from 0.
+    uint32_t random; ///< Bits that it keeps for life.
+    float age;
+    float lifetime;
+} fv_identity;
 
-typedef enum fv_builtin_texture {
-    FV_TEXTURE_NONE, ///< A plain white square, or a file if the material names one.
-    FV_TEXTURE_SOFT,
-    FV_TEXTURE_SPARK,
-    FV_TEXTURE_SMOKE,
-    FV_TEXTURE_RING,
-    FV_TEXTURE_STAR,
-    FV_TEXTURE_NOISE,
-    FV_TEXTURE_COUNT,
-} fv_builtin_texture;
+/// A point of a free quad or a mesh, less the pivot, is multiplied by the sprite's width and
+/// height and by `depth`, turned by `rotation`, and added to the sprite's position.
+typedef struct fv_orientation {
+    float rotation[4]; ///< A unit quaternion, x y z w. It includes the sprite's own `rotation`.
+    float depth;
+} fv_orientation;
 
-/// How to draw an emitter's particles.
-typedef struct fv_material {
-    fv_render_type type;
-    fv_blend blend;
-    fv_builtin_texture builtin;
-    const char *texture; ///< A file's path, resolved from the effect's own; or NULL.
-    /// Stretched: the quad is centred on the particle, ignores its rotation, and is
-    /// size[1] + stretch * (the speed across the line of sight) long.
-    float stretch;
-} fv_material;
+/// Frames are counted along the rows of the flipbook, from the top left.
+typedef struct fv_frame {
+    uint16_t current;
+    uint16_t next;
+    uint16_t blend; ///< How much of `next` to show, in 65,535ths. 0 unless frames blend.
+    uint16_t unused;
+} fv_frame;
 
-/// The particles of one instance in a batch, oldest first.
+/// The particles of one instance in a batch, in the order that its emitter sorts them.
 typedef struct fv_span {
     fv_instance instance;
     void *user_data;
     int first; ///< Counted from the start of the batch.
     int count;
-    float depth; ///< How far in front of the camera the middle of their bounds is.
+    float depth; ///< How far in front of the camera the instance is.
+    float scale; ///< The length of the instance's longest axis.
+    /// NULL, or four floats for each channel: the instance's own value, or else FV_NO_VALUE.
+    const float *data;
+    /// NULL, or for <favilla/shading.h>, what the instance has in each of the palette slots.
+    const struct fv_spline *const *palettes;
 } fv_span;
 
-/// One draw call: one emitter's particles, from the instances of its effect.
+/// One draw call: one emitter's particles, from instances of its effect.
 typedef struct fv_batch {
     const char *emitter; ///< Its name.
     fv_material material;
+    int layer;                       ///< The instances' sort layer plus the emitter's.
     int count;                       ///< Particles; at least 1.
     unsigned streams;                ///< Bit n is set if it has stream n.
     size_t offsets[FV_STREAM_COUNT]; ///< Where each starts in the data; multiples of 32.
+    int strides[FV_STREAM_COUNT];    ///< Bytes in an element of each.
     const fv_sprite *sprites;        ///< The first stream, if the list holds the data.
 
     const fv_span *spans;
@@ -85,8 +89,11 @@ typedef struct fv_batch {
     int parameter_stride; ///< Floats in a row.
 } fv_batch;
 
+/// The start of one of the batch's streams. NULL if it lacks the stream, or its list the data.
+FV_API const void *fv_batch_stream(const fv_batch *batch, fv_stream stream);
+
 typedef struct fv_draw_list {
-    /// The one field to write: bit n asks for stream n in every batch.
+    /// The one field to write: bit n asks for stream n in every batch that has anything for it.
     unsigned wanted_streams;
 
     fv_camera camera;

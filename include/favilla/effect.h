@@ -10,6 +10,7 @@
 #define FAVILLA_EFFECT_H
 
 #include <favilla/definition.h>
+#include <favilla/material.h>
 #include <favilla/palette.h>
 #include <favilla/tree.h>
 
@@ -55,6 +56,12 @@ FV_API const fv_allocator *fv_effect_allocator(const fv_effect *effect);
 /// The name of emitter number `index`, also for one that has none in the definition. NULL if
 /// there is no such emitter.
 FV_API const char *fv_effect_emitter_name(const fv_effect *effect, int index);
+
+/// How many materials it has: one for each emitter, and then one for each kind of decal.
+FV_API int fv_effect_material_count(const fv_effect *effect);
+
+/// NULL if there is no such material.
+FV_API const fv_material *fv_effect_material(const fv_effect *effect, int index);
 
 /// The value at a path such as `emitters[0].spawn.rate` or `emitters["sparks"].size.curve[1]`,
 /// as a file would hold it, defaults included. "" is the whole effect. NULL on failure.

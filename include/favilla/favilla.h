@@ -5,6 +5,7 @@
 
 #include <favilla/base.h>
 #include <favilla/camera.h>
+#include <favilla/data.h>
 #include <favilla/decal.h>
 #include <favilla/decal_list.h>
 #include <favilla/definition.h>
@@ -13,11 +14,13 @@
 #include <favilla/geometry.h>
 #include <favilla/inspect.h>
 #include <favilla/instance.h>
+#include <favilla/material.h>
 #include <favilla/math.h>
 #include <favilla/node.h>
 #include <favilla/palette.h>
 #include <favilla/projection.h>
 #include <favilla/receiver.h>
+#include <favilla/render.h>
 #include <favilla/schema.h>
 #include <favilla/shading.h>
 #include <favilla/tasks.h>

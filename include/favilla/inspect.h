@@ -2,6 +2,7 @@
 #ifndef FAVILLA_INSPECT_H
 #define FAVILLA_INSPECT_H
 
+#include <favilla/material.h>
 #include <favilla/world.h>
 
 FV_BEGIN_DECLS
@@ -16,17 +17,23 @@ typedef struct fv_particle {
     float lifetime;
     fv_vec3 position;
     fv_vec3 velocity; ///< Without the motion of the frame that it is measured from.
-    float size[2];    ///< Full width and height.
+    float size[3];    ///< Full width, height and depth.
     float rotation;   ///< Not wrapped to one turn.
+    /// Of a free quad or a mesh: x y z w, with `rotation` in it. For the rest, no turn.
+    float orientation[4];
+    float frame; ///< Of the flipbook. With blending, the fraction is how much of the next shows.
     float color[3];
     float alpha;
     float emission;
+    const fv_material *material;
+    const float *data; ///< The values of the material's channels, each at its `data_offset`.
 } fv_particle;
 
 /// The particle lasts only for the call, which must not change the world.
 typedef void fv_particle_visitor(void *user, const fv_particle *particle);
 
-/// Visits every live particle, in the order that a draw list with nothing culled has them.
+/// Visits every live particle: instances in the order of playing, their emitters in the effect's
+/// order, and the oldest first.
 FV_API void fv_world_visit_particles(const fv_world *world, fv_particle_visitor *visitor,
                                      void *user);
 

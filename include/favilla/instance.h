@@ -23,6 +23,7 @@ typedef struct fv_play_def {
     const fv_space *space;  ///< Overrides every emitter's, or NULL.
     int64_t seed;           ///< 0 to UINT32_MAX, or FV_NEXT_SEED (the default).
     uint32_t layers;        ///< Drawn by cameras whose mask shares a bit with it. 1.
+    int sort_layer;         ///< Added to each emitter's `layer`. Lower ones are drawn first. 0.
     bool keep;              ///< Stays after it has finished, until fv_instance_destroy.
     bool stopped;           ///< Emits nothing until fv_instance_play or fv_instance_emit.
     void *user_data;        ///< Comes back in events and draw lists.
@@ -87,6 +88,9 @@ FV_API bool fv_instance_set_palette(fv_world *world, fv_instance instance, const
 FV_API bool fv_instance_set_effect(fv_world *world, fv_instance instance, fv_effect *effect);
 
 FV_API bool fv_instance_set_layers(fv_world *world, fv_instance instance, uint32_t layers);
+
+/// At most FV_MAX_LAYER from 0.
+FV_API bool fv_instance_set_sort_layer(fv_world *world, fv_instance instance, int layer);
 
 // Place.
 

@@ -8,20 +8,26 @@
 FV_BEGIN_DECLS
 
 typedef enum fv_field_type {
-    FV_FIELD_BOOL,       ///< bool
-    FV_FIELD_INTEGER,    ///< int
-    FV_FIELD_REAL,       ///< double
-    FV_FIELD_VECTOR,     ///< fv_vec3
-    FV_FIELD_KEYWORD,    ///< An enum, named by `keywords`.
-    FV_FIELD_NAME,       ///< const char *
-    FV_FIELD_TEXTURE,    ///< const char *: a built-in texture or a path.
-    FV_FIELD_SPACE,      ///< fv_space_def
-    FV_FIELD_NUMBER,     ///< fv_number
-    FV_FIELD_COLOR,      ///< fv_color
-    FV_FIELD_RECORD,     ///< A struct, described by `record`.
-    FV_FIELD_LIST,       ///< A pointer to such structs, and a count.
-    FV_FIELD_PALETTES,   ///< A pointer to fv_palette_def, and a count.
-    FV_FIELD_PARAMETERS, ///< A pointer to fv_parameter_def, and a count.
+    FV_FIELD_BOOL,    ///< bool
+    FV_FIELD_INTEGER, ///< int
+    FV_FIELD_REAL,    ///< double
+    FV_FIELD_VECTOR,  ///< fv_vec3
+    FV_FIELD_KEYWORD, ///< An enum, named by `keywords`.
+    FV_FIELD_NAME,    ///< const char *
+    FV_FIELD_FILE,    ///< const char *: a path, or a built-in one named by `keywords`.
+    FV_FIELD_SPACE,   ///< fv_space_def
+    FV_FIELD_NUMBER,  ///< fv_number
+    FV_FIELD_COLOR,   ///< fv_color
+    FV_FIELD_RECORD,  ///< A struct, described by `record`.
+    FV_FIELD_LIST,    ///< A pointer to such structs, and a count.
+    // The rest are a pointer and a count too. Their structs start with a name that the user
+    // chose, and a file holds them as an object with those names for keys.
+    FV_FIELD_MAP,        ///< Structs that `record` describes.
+    FV_FIELD_PALETTES,   ///< fv_palette_def
+    FV_FIELD_PARAMETERS, ///< fv_parameter_def
+    FV_FIELD_CHANNELS,   ///< fv_channel_def
+    FV_FIELD_TEXTURES,   ///< fv_texture_def, with the built-in ones named by `keywords`.
+    FV_FIELD_UNIFORMS,   ///< fv_uniform_def
 } fv_field_type;
 
 typedef struct fv_record fv_record;
@@ -53,6 +59,7 @@ struct fv_record {
     size_t size;
     const fv_field *fields;
     int field_count;
+    bool may_be_list; ///< A file may list the fields' values in order, without their names.
 };
 
 /// The fields of fv_effect_def, and through them all the rest.

@@ -68,6 +68,13 @@ void fv_index_remove(fv_index *index, fv_index_entry *entry) {
     }
 }
 
+void fv_index_clear(fv_index *index) {
+    for (size_t slot = 0; index->count > 0 && slot < index->capacity; slot++) {
+        index->slots[slot].value = -1;
+    }
+    index->count = 0;
+}
+
 void fv_index_free(fv_index *index, const fv_allocator *allocator) {
     fv_release(allocator, index->slots, index->capacity * sizeof *index->slots);
     *index = (fv_index){0};

@@ -28,6 +28,9 @@ fv_index_entry *fv_index_find(const fv_index *index, uint64_t key, const fv_inde
 /// Other entries may move.
 void fv_index_remove(fv_index *index, fv_index_entry *entry);
 
+/// Removes every entry, and keeps the memory.
+void fv_index_clear(fv_index *index);
+
 void fv_index_free(fv_index *index, const fv_allocator *allocator);
 
 #endif

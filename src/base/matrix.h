@@ -61,6 +61,19 @@ static inline double fv_longest_axis(const fv_matrix *m) {
     return sqrt(fv_max(fv_dot(m->x, m->x), fv_max(fv_dot(m->y, m->y), fv_dot(m->z, m->z))));
 }
 
+/// The opposite rotation, at the same length.
+static inline fv_quat fv_quat_reverse(fv_quat q) {
+    return (fv_quat){-q.x, -q.y, -q.z, q.w};
+}
+
+/// Turns by `inner`, then by `outer`.
+static inline fv_quat fv_quat_multiply(fv_quat outer, fv_quat inner) {
+    fv_vec3 a = {outer.x, outer.y, outer.z};
+    fv_vec3 b = {inner.x, inner.y, inner.z};
+    fv_vec3 v = fv_add(fv_add(fv_scale(b, outer.w), fv_scale(a, inner.w)), fv_cross(a, b));
+    return (fv_quat){v.x, v.y, v.z, outer.w * inner.w - fv_dot(a, b)};
+}
+
 /// Applies `inner`, then `outer`.
 fv_matrix fv_matrix_multiply(const fv_matrix *outer, const fv_matrix *inner);
 

@@ -40,3 +40,16 @@ fv_pose fv_pose_from(const fv_matrix *matrix) {
     fv_pose_start(&pose, matrix, 0);
     return pose;
 }
+
+fv_quat fv_pose_rotation(const fv_pose *pose) {
+    if (pose->only_moves) {
+        return (fv_quat){0, 0, 0, 1};
+    }
+    fv_quat q = fv_matrix_rotation(pose->has_inverse ? &pose->matrix : &pose->stand_in);
+    double length = sqrt(q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w);
+    return (fv_quat){q.x / length, q.y / length, q.z / length, q.w / length};
+}
+
+fv_quat fv_pose_relative_rotation(const fv_pose *frame, const fv_pose *pose) {
+    return fv_quat_multiply(fv_quat_reverse(fv_pose_rotation(frame)), fv_pose_rotation(pose));
+}

@@ -21,4 +21,10 @@ void fv_pose_set(fv_pose *pose, const fv_matrix *matrix, uint64_t revision);
 /// A pose with no revision.
 fv_pose fv_pose_from(const fv_matrix *matrix);
 
+/// Its rotation at unit length, with scale, shear and mirroring left out.
+fv_quat fv_pose_rotation(const fv_pose *pose);
+
+/// The rotation of `pose`, as seen from `frame`.
+fv_quat fv_pose_relative_rotation(const fv_pose *frame, const fv_pose *pose);
+
 #endif

@@ -7,7 +7,11 @@ enum {
     LONGEST_COMPARED = 40
 };
 
+// CSS writes "hard-light" where we write "hard_light".
 static int lower(char c) {
+    if (c == '-') {
+        return '_';
+    }
     return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
 }
 

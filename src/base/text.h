@@ -5,7 +5,7 @@
 
 #include <favilla/base.h>
 
-/// Equal but for the case of ASCII letters.
+/// Equal but for the case of ASCII letters, and for hyphens in the place of underscores.
 bool fv_same_word(const char *a, const char *b);
 
 bool fv_starts_with_word(const char *text, const char *prefix);

@@ -3,7 +3,9 @@
 #include "base/matrix.h"
 #include "base/text.h"
 #include "base/ticks.h"
+#include "effect/names.h"
 #include "effect/place.h"
+#include "effect/schema.h"
 
 #include <string.h>
 
@@ -78,15 +80,87 @@ static bool check_name(const char *const *names, int index, const fv_place *pare
     return true;
 }
 
-bool fv_check_emitters(const fv_effect_def *def, const char *const *names, fv_error *error) {
+static bool check_flipbook(const fv_flipbook_def *flipbook, const fv_place *parent,
+                           fv_error *error) {
+    fv_place place = fv_place_member(parent, "flipbook");
+    fv_place frames = fv_place_member(&place, "frames");
+    fv_place row = fv_place_member(&place, "row");
+    if (flipbook->has_frames && flipbook->frames > fv_flipbook_cells(flipbook)) {
+        return FV_FAIL_AT(error, &frames, "is %d, but the %s has only %d", flipbook->frames,
+                          flipbook->has_row ? "row" : "grid", fv_flipbook_cells(flipbook));
+    }
+    if (flipbook->has_row && !flipbook->row.times && flipbook->row.min.constant >= flipbook->rows) {
+        return FV_FAIL_AT(error, &row, "is past the last of %d rows, which count from 0",
+                          flipbook->rows);
+    }
+    if (flipbook->has_fps && flipbook->has_progress) {
+        return FV_FAIL_AT(error, &place, "cannot have both \"progress\" and \"fps\"");
+    }
+    return true;
+}
+
+static bool check_render(const fv_effect_def *def, const fv_render_def *render,
+                         const fv_place *parent, fv_error *error) {
+    // Thirds that were typed to three places may add up to a little over 1.
+    const double edge = 1.002;
+    fv_place place = fv_place_member(parent, "render");
+    fv_place palette = fv_place_member(&place, "palette");
+    fv_place region = fv_place_member(&place, "region");
+    if (render->palette && fv_find_palette(def, render->palette, error) < 0) {
+        return fv_prefix_place(error, &palette);
+    }
+    if (render->region.x + render->region.width > edge ||
+        render->region.y + render->region.height > edge) {
+        return FV_FAIL_AT(error, &region, "reaches past the texture; it is x, y, width and height");
+    }
+    return check_flipbook(&render->flipbook, &place, error);
+}
+
+// `limit` is how many numbers the game may write to each particle.
+static bool check_written(const fv_channel_def *data, int count, int limit, const fv_place *parent,
+                          fv_error *error) {
+    fv_place place = fv_place_member(parent, "data");
+    int numbers = 0;
+    for (int i = 0; i < count; i++) {
+        numbers += data[i].per_particle * (data[i].is_color ? 4 : 1);
+    }
+    if (numbers > limit && limit == 0) {
+        return FV_FAIL_AT(error, &place, "only an emitter's channels can be \"per_particle\"");
+    }
+    return numbers <= limit ||
+           FV_FAIL_LIMIT_AT(error, &place,
+                            "has %d \"per_particle\" numbers, with 4 to a colour; the limit is %d",
+                            numbers, limit);
+}
+
+static bool check_emitters(const fv_effect_def *def, const char *const *names, fv_error *error) {
     fv_place emitters = fv_place_member(NULL, "emitters");
     for (int i = 0; i < def->emitter_count; i++) {
         const fv_emitter_def *emitter = &def->emitters[i];
         fv_place place = fv_place_item(&emitters, i);
         if (!check_name(names, i, &place, error) || !check_bursts(emitter, &place, error) ||
-            !check_direction(emitter, &place, error) || !check_axes(emitter, &place, error)) {
+            !check_direction(emitter, &place, error) || !check_axes(emitter, &place, error) ||
+            !check_render(def, &emitter->render, &place, error) ||
+            !check_written(emitter->data, emitter->data_count, FV_MAX_WRITTEN, &place, error)) {
             return false;
         }
     }
     return true;
+}
+
+static bool check_decals(const fv_effect_def *def, fv_error *error) {
+    fv_place decals = fv_place_member(NULL, "decals");
+    for (int i = 0; i < def->decal_count; i++) {
+        const fv_decal_kind_def *kind = &def->decals[i];
+        fv_place place = fv_place_member(&decals, kind->name);
+        if (!check_render(def, &kind->render, &place, error) ||
+            !check_written(kind->data, kind->data_count, 0, &place, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool fv_check_effect(const fv_effect_def *def, const char *const *names, fv_error *error) {
+    return check_emitters(def, names, error) && check_decals(def, error);
 }

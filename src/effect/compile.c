@@ -4,7 +4,7 @@
 #include "base/matrix.h"
 #include "base/text.h"
 #include "effect/check.h"
-#include "effect/compile_value.h"
+#include "effect/compile_material.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 #include "effect/write.h"
@@ -96,6 +96,19 @@ static fv_shape_op compile_shape(fv_compiling *compiling, fv_scope scope, const 
     };
 }
 
+// Returns whether any axis has a factor other than 1.
+static bool compile_axes(fv_compiling *compiling, fv_scope owner, const fv_scale_def *def,
+                         fv_number_op ops[3]) {
+    const fv_number *axes[] = {&def->x, &def->y, &def->z};
+    fv_scope scope = fv_scope_member(owner, "scale");
+    bool is_used = false;
+    for (int axis = 0; axis < 3; axis++) {
+        ops[axis] = fv_compile_number(compiling, scope, &fv_scale_record, def, axes[axis]);
+        is_used |= !fv_number_is(&ops[axis], 1);
+    }
+    return is_used;
+}
+
 static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
     const fv_start_def *def = &emitter->def->start;
     const struct {
@@ -106,6 +119,10 @@ static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_e
         {&def->size, &emitter->start[FV_START_SIZE]},
         {&def->rotation, &emitter->start[FV_START_ROTATION]},
         {&def->spin, &emitter->start[FV_START_SPIN]},
+        {&def->rotation_x, &emitter->start[FV_START_TUMBLE]},
+        {&def->rotation_y, &emitter->start[FV_START_TUMBLE + 1]},
+        {&def->spin_x, &emitter->start[FV_START_TUMBLE + 2]},
+        {&def->spin_y, &emitter->start[FV_START_TUMBLE + 3]},
         {&def->speed, &emitter->speed},
         {&def->inherit_velocity, &emitter->inherit_velocity},
         {&def->spread, &emitter->shape.spread},
@@ -114,10 +131,12 @@ static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_e
         *numbers[i].op =
             fv_compile_number(compiling, scope, &fv_start_record, def, numbers[i].number);
     }
+    emitter->has_axes |=
+        compile_axes(compiling, scope, &def->scale, &emitter->start[FV_START_AXES]);
     emitter->start_color = fv_compile_color(compiling, fv_scope_member(scope, "color"), &def->color,
                                             &emitter->start[FV_START_COLOR]);
     for (int i = 0; i < FV_START_NUMBER_COUNT; i++) {
-        emitter->stored |= fv_number_is_pure(&emitter->start[i]) ? 0 : 1U << i;
+        emitter->stored |= fv_number_is_pure(&emitter->start[i]) ? 0 : fv_start_values(i, 1);
     }
 
     fv_vec3 direction = def->direction;
@@ -173,6 +192,7 @@ static void compile_forces(fv_compiling *compiling, fv_scope scope, fv_compiled_
 static void compile_look(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
     const fv_emitter_def *def = emitter->def;
     emitter->size = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->size);
+    emitter->has_axes |= compile_axes(compiling, scope, &def->scale, emitter->axes);
     emitter->alpha = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->alpha);
     emitter->emission =
         fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->emission);
@@ -187,32 +207,17 @@ static void compile_look(fv_compiling *compiling, fv_scope scope, fv_compiled_em
         // Drawing clamps what these end up in, and ramps hold their ends.
         numbers[i]->needs_clamp = numbers[i]->times != FV_NO_PARAMETER;
     }
-}
-
-static fv_material compile_material(fv_compiling *compiling, const fv_render_def *def,
-                                    const char *effect_path) {
-    fv_material material = {
-        .type = def->type,
-        .blend = def->blend,
-        .builtin = fv_builtin_texture_named(def->texture),
-        .stretch = def->type == FV_RENDER_STRETCHED ? (float)def->stretch : 0,
-    };
-    if (def->texture && material.builtin == FV_TEXTURE_NONE) {
-        size_t size = (effect_path ? strlen(effect_path) : 0) + strlen(def->texture) + 1;
-        char *path = fv_compile_allocate(compiling, 1, size);
-        material.texture =
-            path && fv_resolve_path(effect_path, def->texture, path, size) ? path : NULL;
+    const fv_flipbook_op *flipbook = &emitter->flipbook;
+    const fv_number_op *others[] = {&emitter->axes[0],   &emitter->axes[1], &emitter->axes[2],
+                                    &flipbook->progress, &flipbook->start,  &flipbook->row};
+    for (int i = 0; i < FV_COUNT_OF(others); i++) {
+        emitter->look_reads_speed |= fv_number_reads(others[i], FV_INPUT_SPEED);
     }
-    return material;
 }
 
-static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled, int index) {
-    fv_compiled_emitter *emitter = &compiled->emitters[index];
-    const fv_tree *tree = &fv_tree_member(compiled->tree, "emitters")->items[index];
-    emitter->name = compiled->emitter_names[index];
-    emitter->def = &compiled->def.emitters[index];
-    emitter->start_color_tree = fv_tree_member(fv_tree_member(tree, "start"), "color");
-
+// The emitter's name and definition must be set.
+static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled,
+                            fv_compiled_emitter *emitter) {
     fv_scope scope = fv_hash_string(FV_HASH_START, emitter->name);
     emitter->purpose = fv_hash_finish(scope);
     emitter->space = emitter->def->space.type;
@@ -225,8 +230,64 @@ static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled
     emitter->reads_travel =
         emitter->flows[FV_FLOW_DISTANCE].is_used || !fv_number_is(&emitter->inherit_velocity, 0);
     compile_forces(compiling, fv_scope_member(scope, "forces"), emitter);
+    fv_compile_material(compiling, scope, compiled, emitter);
     compile_look(compiling, scope, emitter);
-    emitter->material = compile_material(compiling, &emitter->def->render, compiled->path);
+}
+
+static void compile_emitters(fv_compiling *compiling, const fv_compiled *compiled) {
+    const fv_tree *trees = fv_tree_member(compiled->tree, "emitters")->items;
+    for (int i = 0; i < compiled->def.emitter_count; i++) {
+        fv_compiled_emitter *emitter = &compiled->emitters[i];
+        emitter->name = compiled->emitter_names[i];
+        emitter->def = &compiled->def.emitters[i];
+        emitter->start_color_tree = fv_tree_member(fv_tree_member(&trees[i], "start"), "color");
+        compile_emitter(compiling, compiled, emitter);
+    }
+}
+
+// An emitter whose particles look as decals of this kind do.
+static fv_emitter_def emitter_like(const fv_decal_kind_def *kind) {
+    fv_emitter_def def = fv_default_emitter_def();
+    def.start.size = kind->size;
+    def.start.rotation = kind->rotation;
+    def.start.lifetime = kind->lifetime;
+    def.color = kind->color;
+    def.alpha = kind->alpha;
+    def.emission = kind->emission;
+    def.data = kind->data;
+    def.data_count = kind->data_count;
+    def.render = kind->render;
+    def.render.type = FV_RENDER_DECAL;
+    return def;
+}
+
+static void compile_decals(fv_compiling *compiling, const fv_compiled *compiled) {
+    int count = compiled->def.decal_count;
+    fv_emitter_def *defs = fv_compile_allocate(compiling, count, sizeof *defs);
+    for (int i = 0; defs && i < count; i++) {
+        defs[i] = emitter_like(&compiled->def.decals[i]);
+        compiled->decals[i].name = compiled->decal_names[i];
+        compiled->decals[i].def = &defs[i];
+        compile_emitter(compiling, compiled, &compiled->decals[i]);
+    }
+}
+
+// The names that structs start with, in a list that ends in NULL.
+static const char **list_names(fv_compiling *compiling, const void *items, int count, size_t size) {
+    const char **names = fv_compile_allocate(compiling, count + 1, sizeof *names);
+    for (int i = 0; names && i < count; i++) {
+        memcpy((void *)&names[i], (const char *)items + i * size, sizeof *names);
+    }
+    return names;
+}
+
+static const double *list_parameters(fv_compiling *compiling) {
+    const fv_effect_def *def = compiling->def;
+    double *values = fv_compile_allocate(compiling, def->parameter_count, sizeof *values);
+    for (int i = 0; values && i < def->parameter_count; i++) {
+        values[i] = def->parameters[i].value;
+    }
+    return values;
 }
 
 static const char **name_emitters(fv_compiling *compiling) {
@@ -255,18 +316,25 @@ bool fv_compile(fv_compiled *compiled, fv_error *error) {
     fv_compiling compiling = {&compiled->arena, def, false};
     compiled->tree = fv_write_effect(&compiled->arena, def, error);
     compiled->emitter_names = name_emitters(&compiling);
+    compiled->palette_names =
+        list_names(&compiling, def->palettes, def->palette_count, sizeof *def->palettes);
+    compiled->parameter_names =
+        list_names(&compiling, def->parameters, def->parameter_count, sizeof *def->parameters);
+    compiled->decal_names =
+        list_names(&compiling, def->decals, def->decal_count, sizeof *def->decals);
     compiled->palettes = compile_palettes(&compiling);
-    compiled->emitters =
-        fv_compile_allocate(&compiling, def->emitter_count, sizeof *compiled->emitters);
+    compiled->parameters = list_parameters(&compiling);
+    compiled->emitters = fv_compile_allocate(&compiling, def->emitter_count + def->decal_count,
+                                             sizeof *compiled->emitters);
     if (!compiled->tree || compiling.is_out_of_memory) {
         return fv_fail_memory(error);
     }
-    if (!fv_check_emitters(def, compiled->emitter_names, error)) {
+    if (!fv_check_effect(def, compiled->emitter_names, error)) {
         return false;
     }
-    for (int i = 0; i < def->emitter_count; i++) {
-        compile_emitter(&compiling, compiled, i);
-    }
+    compiled->decals = compiled->emitters + def->emitter_count;
+    compile_emitters(&compiling, compiled);
+    compile_decals(&compiling, compiled);
     return !compiling.is_out_of_memory || fv_fail_memory(error);
 }
 

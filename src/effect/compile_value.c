@@ -76,9 +76,20 @@ fv_number_op fv_compile_number(fv_compiling *compiling, fv_scope scope, const fv
                           field->max);
 }
 
+fv_number_op fv_compile_any_number(fv_compiling *compiling, fv_scope scope,
+                                   const fv_number *number) {
+    return compile_number(compiling, scope, number, -FV_MAX_NUMBER, FV_MAX_NUMBER);
+}
+
 double fv_number_largest(const fv_number_op *op, const double *parameters) {
     double factor = fv_number_factor(op, parameters);
     return fv_min(fv_max(op->highest, -op->lowest) * fv_max(factor, -factor), op->ceiling);
+}
+
+double fv_largest_axis(const fv_number_op axes[3], const double *parameters) {
+    return fv_max(
+        fv_number_largest(&axes[0], parameters),
+        fv_max(fv_number_largest(&axes[1], parameters), fv_number_largest(&axes[2], parameters)));
 }
 
 static fv_color_end compile_color_end(fv_compiling *compiling, const fv_color_source *source) {
@@ -101,7 +112,7 @@ static fv_number_op compile_at(fv_compiling *compiling, fv_scope scope, const fv
                                const fv_color_source *source) {
     fv_number at = source->has_at ? source->at : fv_number_constant(0);
     at.over = at.over ? at.over : color->over;
-    fv_number_op op = compile_number(compiling, scope, &at, -FV_MAX_NUMBER, FV_MAX_NUMBER);
+    fv_number_op op = fv_compile_any_number(compiling, scope, &at);
     if (!source->has_at && (source->palette || source->gradient.key_count > 0)) {
         op.mode = FV_NUMBER_INPUT;
     }

@@ -26,6 +26,10 @@ void *fv_compile_allocate(fv_compiling *compiling, int count, size_t item_size);
 fv_number_op fv_compile_number(fv_compiling *compiling, fv_scope scope, const fv_record *record,
                                const void *owner, const fv_number *number);
 
+/// Compiles a number that may have any value.
+fv_number_op fv_compile_any_number(fv_compiling *compiling, fv_scope scope,
+                                   const fv_number *number);
+
 fv_color_op fv_compile_color(fv_compiling *compiling, fv_scope scope, const fv_color *color,
                              fv_number_op numbers[FV_COLOR_NUMBER_COUNT]);
 

@@ -7,6 +7,7 @@
 #include "effect/integral.h"
 #include "effect/spline.h"
 
+#include <favilla/definition.h>
 #include <favilla/draw.h>
 #include <favilla/tree.h>
 
@@ -76,12 +77,26 @@ typedef enum fv_start_value {
     FV_START_SIZE,
     FV_START_ROTATION,
     FV_START_SPIN,
-    FV_START_COLOR, ///< The colour's numbers, so that a palette swap still reaches it.
+    FV_START_TUMBLE,                     ///< Rotation about x and y, then spin about them.
+    FV_START_AXES = FV_START_TUMBLE + 4, ///< The factors of width, height and depth.
+    FV_START_COLOR = FV_START_AXES + 3,  ///< Its numbers, so that a palette swap still reaches it.
     FV_START_NUMBER_COUNT = FV_START_COLOR + FV_COLOR_NUMBER_COUNT,
     FV_START_SCALE = FV_START_NUMBER_COUNT, ///< The instance's, measured in the particle's frame.
     FV_START_RGBA, ///< The colour itself, for those born before an edit changed it.
-    FV_START_VALUE_COUNT = FV_START_RGBA + 4,
+    FV_START_TURN = FV_START_RGBA + 4,    ///< The instance's rotation in that frame: x, y, z and w.
+    FV_START_WRITTEN = FV_START_TURN + 4, ///< What the game writes, at birth or later.
+    FV_START_VALUE_COUNT = FV_START_WRITTEN + FV_MAX_WRITTEN,
 } fv_start_value;
+
+/// A set of start values: bit n for value n.
+typedef uint64_t fv_start_set;
+
+static inline fv_start_set fv_start_values(int first, int count) {
+    return ((UINT64_C(1) << count) - 1) << first;
+}
+
+#define FV_STORED_RGBA fv_start_values(FV_START_RGBA, 4)
+#define FV_STORED_TURN fv_start_values(FV_START_TURN, 4)
 
 /// Births at a rate, per second or per unit of distance.
 typedef struct fv_flow_op {
@@ -138,6 +153,25 @@ typedef struct fv_force_op {
     fv_number_op radius;
 } fv_force_op;
 
+typedef struct fv_flipbook_op {
+    float frames; ///< In a cycle.
+    float length; ///< Frames that are played before the last one holds. It may be infinite.
+    bool has_fps;
+    float fps;
+    fv_number_op progress;
+    fv_number_op start;
+    fv_number_op row;
+} fv_flipbook_op;
+
+/// A channel of custom data. Its random numbers come from the particle's random bits, in the
+/// place of its id and with a seed of 0, so that a shader can draw the same ones.
+typedef struct fv_channel_op {
+    fv_number_op number;
+    fv_color_op color;
+    fv_number_op color_numbers[FV_COLOR_NUMBER_COUNT];
+} fv_channel_op;
+
+/// An emitter, or a kind of decal, whose looks are worked out as those of particles are.
 typedef struct fv_compiled_emitter {
     const char *name;
     const fv_emitter_def *def;
@@ -163,7 +197,7 @@ typedef struct fv_compiled_emitter {
     fv_number_op inherit_velocity;
     fv_number_op start[FV_START_NUMBER_COUNT];
     fv_color_op start_color;
-    unsigned stored; ///< Bit n is set if start value n cannot be worked out from the id.
+    fv_start_set stored; ///< Those that cannot be worked out from the id.
 
     const fv_force_op *forces;
     int force_count;
@@ -175,12 +209,29 @@ typedef struct fv_compiled_emitter {
     bool has_orbit;
 
     fv_number_op size;
+    bool has_axes; ///< Some axis has a factor of its own, at birth or over life.
+    fv_number_op axes[3];
     fv_number_op alpha;
     fv_number_op emission;
     fv_color_op color;
     fv_number_op color_numbers[FV_COLOR_NUMBER_COUNT];
+    fv_flipbook_op flipbook;
     bool look_reads_speed; ///< One of those is a curve over speed.
+
+    fv_sort sort;
+    int layer;
+    float offset;
+    float margin;
+    bool can_be_culled;
+    bool is_oriented; ///< It is a free quad or a mesh.
     fv_material material;
+
+    const fv_channel_op *channels;    ///< Beside the material's.
+    const char *const *channel_names; ///< Ends in NULL.
+    int data_floats;                  ///< In an element of FV_STREAM_DATA.
+    int written_floats;               ///< In one of FV_STREAM_WRITTEN.
+    bool data_reads_speed;
+    const fv_spline *const *palettes; ///< The effect's own.
 } fv_compiled_emitter;
 
 typedef struct fv_compiled {
@@ -190,8 +241,15 @@ typedef struct fv_compiled {
     fv_effect_def def;
     const fv_tree *tree;
     const fv_spline **palettes;
-    const char **emitter_names; ///< Ends in NULL.
+    const double *parameters; ///< Their default values.
+    // These lists end in NULL.
+    const char **palette_names;
+    const char **parameter_names;
+    const char **emitter_names;
+    const char **decal_names;
     fv_compiled_emitter *emitters;
+    /// They follow the emitters. A kind's size, rotation and lifetime are start values.
+    fv_compiled_emitter *decals;
 } fv_compiled;
 
 /// Fills in the rest from `arena`, `path` and `def`, and checks what spans several fields.
@@ -199,6 +257,9 @@ bool fv_compile(fv_compiled *compiled, fv_error *error);
 
 fv_compiled *fv_compiled_retain(fv_compiled *compiled);
 void fv_compiled_release(fv_compiled *compiled);
+
+/// The emitter's channel with the same name and kind as `old`, or NULL.
+const fv_channel *fv_channel_heir(const fv_compiled_emitter *emitter, const fv_channel *old);
 
 /// Whether the number is this constant for every particle.
 static inline bool fv_number_is(const fv_number_op *op, float value) {
@@ -221,5 +282,8 @@ static inline double fv_number_factor(const fv_number_op *op, const double *para
 
 /// A bound on how far from zero a number gets.
 double fv_number_largest(const fv_number_op *op, const double *parameters);
+
+/// The same, for the largest of three.
+double fv_largest_axis(const fv_number_op axes[3], const double *parameters);
 
 #endif

@@ -80,7 +80,7 @@ static bool swap_in(fv_effect *effect, fv_compiled *compiled) {
     return true;
 }
 
-static bool is_given(const void *argument, const char *name, fv_error *error) {
+bool fv_is_given(const void *argument, const char *name, fv_error *error) {
     return argument || fv_fail(error, FV_ERROR_INVALID, "the %s is NULL", name);
 }
 
@@ -89,7 +89,7 @@ static const fv_effect_source no_source = {0};
 fv_effect *fv_effect_create(const fv_effect_def *def, const fv_effect_source *source,
                             fv_error *error) {
     source = source ? source : &no_source;
-    if (!is_given(def, "definition", error)) {
+    if (!fv_is_given(def, "definition", error)) {
         return NULL;
     }
     return make_handle(compile_def(def, source, error), source->allocator, error);
@@ -103,7 +103,7 @@ fv_effect *fv_effect_from_tree(const fv_tree *tree, const fv_effect_source *sour
 }
 
 fv_effect *fv_effect_clone(const fv_effect *effect, fv_error *error) {
-    if (!is_given(effect, "effect", error)) {
+    if (!fv_is_given(effect, "effect", error)) {
         return NULL;
     }
     return make_handle(fv_compiled_retain(effect->compiled), effect->allocator, error);
@@ -142,8 +142,17 @@ const char *fv_effect_emitter_name(const fv_effect *effect, int index) {
                                                              : NULL;
 }
 
+int fv_effect_material_count(const fv_effect *effect) {
+    return effect->compiled->def.emitter_count + effect->compiled->def.decal_count;
+}
+
+const fv_material *fv_effect_material(const fv_effect *effect, int index) {
+    bool exists = index >= 0 && index < fv_effect_material_count(effect);
+    return exists ? &effect->compiled->emitters[index].material : NULL;
+}
+
 const fv_tree *fv_effect_get(const fv_effect *effect, const char *path, fv_error *error) {
-    if (!is_given(effect, "effect", error) || !is_given(path, "path", error)) {
+    if (!fv_is_given(effect, "effect", error) || !fv_is_given(path, "path", error)) {
         return NULL;
     }
     const fv_tree *tree = fv_path_find(effect->compiled->tree, path, error);
@@ -171,7 +180,7 @@ bool fv_effect_get_number(const fv_effect *effect, const char *path, double *num
 bool fv_effect_set(fv_effect *effect, const char *path, const fv_tree *value,
                    const fv_tree_loader *loader, fv_error *error) {
     static const fv_tree null = {.type = FV_TREE_NULL};
-    if (!is_given(effect, "effect", error) || !is_given(path, "path", error)) {
+    if (!fv_is_given(effect, "effect", error) || !fv_is_given(path, "path", error)) {
         return false;
     }
     const fv_compiled *old = effect->compiled;
@@ -210,7 +219,7 @@ bool fv_effect_set_string(fv_effect *effect, const char *path, const char *strin
 
 bool fv_effect_set_palette(fv_effect *effect, const char *slot, const fv_palette *palette,
                            fv_error *error) {
-    if (!is_given(effect, "effect", error) || !is_given(palette, "palette", error)) {
+    if (!fv_is_given(effect, "effect", error) || !fv_is_given(palette, "palette", error)) {
         return false;
     }
     fv_effect_def def = effect->compiled->def;
@@ -222,9 +231,12 @@ bool fv_effect_set_palette(fv_effect *effect, const char *slot, const fv_palette
     memcpy(palettes, def.palettes, (size_t)def.palette_count * sizeof *palettes);
     palettes[index] = (fv_palette_def){.name = slot, .ramp = palette->ramp};
     def.palettes = palettes;
+    return fv_redefine(effect, &def, error);
+}
 
+bool fv_redefine(fv_effect *effect, const fv_effect_def *def, fv_error *error) {
     fv_effect_source source = {.path = effect->compiled->path, .allocator = effect->allocator};
-    return swap_in(effect, compile_def(&def, &source, error));
+    return swap_in(effect, compile_def(def, &source, error));
 }
 
 void fv_effect_assign(fv_effect *effect, const fv_effect *source) {

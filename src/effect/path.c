@@ -64,10 +64,11 @@ static bool read_step(cursor *at) {
     return is_read && expect(at, ']', "\"]\"");
 }
 
-// Palettes and parameters have the user's names, in which case matters.
+// These have the user's names for keys, in which case matters.
 static bool has_users_keys(const fv_tree *object) {
-    return object->key &&
-           (strcmp(object->key, "palettes") == 0 || strcmp(object->key, "parameters") == 0);
+    static const char *const maps[] = {"palettes", "parameters", "decals", "data",
+                                       "textures", "uniforms",   NULL};
+    return object->key && fv_find_word(maps, object->key) >= 0;
 }
 
 static bool is_named(const fv_tree *parent, int index, const char *name) {

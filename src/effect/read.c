@@ -33,19 +33,22 @@ static bool read_vector(fv_reading *reading, const fv_tree *tree, const fv_field
     return true;
 }
 
-static bool read_texture(fv_reading *reading, const fv_tree *tree, const fv_field *field,
-                         const fv_place *place, const char **texture) {
-    if (!fv_read_string(reading, tree, FV_MAX_PATH, place, texture)) {
+static bool read_file_name(fv_reading *reading, const fv_tree *tree, const fv_field *field,
+                           const fv_place *place, const char **name) {
+    if (!fv_read_string(reading, tree, FV_MAX_PATH, place, name)) {
         return false;
     }
-    if (!fv_starts_with_word(*texture, FV_BUILTIN_PREFIX)) {
+    if (fv_names_file(*name)) {
         return true;
+    }
+    if (!field->keywords) {
+        return FV_FAIL_AT(reading->error, place, "must be a file; none is built in");
     }
     int index = 0;
     if (!fv_read_keyword(reading, tree, field->keywords, place, &index)) {
         return false;
     }
-    *texture = field->keywords[index];
+    *name = field->keywords[index];
     return true;
 }
 
@@ -106,33 +109,42 @@ static bool read_item_name(fv_reading *reading, const fv_tree *map, int index,
     return true;
 }
 
-static bool read_palettes(fv_reading *reading, const fv_tree *tree, const fv_field *field,
-                          const fv_place *place, char *owner) {
-    void *items =
-        read_items(reading, tree, FV_TREE_OBJECT, field, sizeof(fv_palette_def), place, owner);
-    fv_palette_def *palettes = items;
-    for (int i = 0; items && i < tree->count; i++) {
-        fv_place item = {place, tree->items[i].key, i};
-        if (!read_item_name(reading, tree, i, &item, &palettes[i].name) ||
-            !fv_read_palette_slot(reading, &tree->items[i], &item, &palettes[i])) {
-            return false;
-        }
+static bool read_item_value(fv_reading *reading, const fv_tree *tree, const fv_field *field,
+                            const fv_place *place, const char *name, void *item) {
+    if (field->type >= FV_FIELD_CHANNELS && !fv_check_shader_name(reading, name, place)) {
+        return false;
     }
-    return items != NULL;
+    switch (field->type) {
+    case FV_FIELD_PALETTES:
+        ((fv_palette_def *)item)->name = name;
+        return fv_read_palette_slot(reading, tree, place, item);
+    case FV_FIELD_PARAMETERS:
+        return fv_read_real(reading, tree, -FV_MAX_NUMBER, FV_MAX_NUMBER, place,
+                            &((fv_parameter_def *)item)->value);
+    case FV_FIELD_CHANNELS:
+        return fv_read_channel(reading, tree, place, item);
+    case FV_FIELD_TEXTURES:
+        return read_file_name(reading, tree, field, place, &((fv_texture_def *)item)->texture);
+    case FV_FIELD_UNIFORMS:
+        return fv_read_uniform(reading, tree, place, item);
+    default:
+        return read_record(reading, tree, field->record, place, item);
+    }
 }
 
-static bool read_parameters(fv_reading *reading, const fv_tree *tree, const fv_field *field,
-                            const fv_place *place, char *owner) {
-    void *items =
-        read_items(reading, tree, FV_TREE_OBJECT, field, sizeof(fv_parameter_def), place, owner);
-    fv_parameter_def *parameters = items;
+// Reads items whose structs start with their names.
+static bool read_map(fv_reading *reading, const fv_tree *tree, const fv_field *field,
+                     const fv_place *place, char *owner) {
+    size_t size = fv_item_size(field);
+    char *items = read_items(reading, tree, FV_TREE_OBJECT, field, size, place, owner);
     for (int i = 0; items && i < tree->count; i++) {
-        fv_place item = {place, tree->items[i].key, i};
-        if (!read_item_name(reading, tree, i, &item, &parameters[i].name) ||
-            !fv_read_real(reading, &tree->items[i], -FV_MAX_NUMBER, FV_MAX_NUMBER, &item,
-                          &parameters[i].value)) {
+        fv_place at = {place, tree->items[i].key, i};
+        const char *name = NULL;
+        if (!read_item_name(reading, tree, i, &at, &name) ||
+            !read_item_value(reading, &tree->items[i], field, &at, name, items + i * size)) {
             return false;
         }
+        memcpy(items + i * size, (const void *)&name, sizeof name);
     }
     return items != NULL;
 }
@@ -156,8 +168,8 @@ static bool read_field(fv_reading *reading, const fv_tree *tree, const fv_field 
         return fv_read_keyword(reading, tree, field->keywords, place, value);
     case FV_FIELD_NAME:
         return fv_read_string(reading, tree, FV_MAX_NAME, place, value);
-    case FV_FIELD_TEXTURE:
-        return read_texture(reading, tree, field, place, value);
+    case FV_FIELD_FILE:
+        return read_file_name(reading, tree, field, place, value);
     case FV_FIELD_SPACE:
         return read_space(reading, tree, place, value);
     case FV_FIELD_NUMBER:
@@ -168,12 +180,9 @@ static bool read_field(fv_reading *reading, const fv_tree *tree, const fv_field 
         return read_record(reading, tree, field->record, place, value);
     case FV_FIELD_LIST:
         return read_list(reading, tree, field, place, owner);
-    case FV_FIELD_PALETTES:
-        return read_palettes(reading, tree, field, place, owner);
-    case FV_FIELD_PARAMETERS:
-        return read_parameters(reading, tree, field, place, owner);
+    default:
+        return read_map(reading, tree, field, place, owner);
     }
-    return false;
 }
 
 // `extra` is one more key to allow, or NULL.
@@ -196,7 +205,7 @@ static bool fail_wrong_type(fv_reading *reading, const fv_record *record, const 
 
 // Elsewhere a null is more likely a NaN that some program saved than a wish for the default.
 static bool may_be_null(const fv_field *field) {
-    return field->is_optional || field->type == FV_FIELD_NAME || field->type == FV_FIELD_TEXTURE;
+    return field->is_optional || field->type == FV_FIELD_NAME || field->type == FV_FIELD_FILE;
 }
 
 static bool read_fields(fv_reading *reading, const fv_tree *tree, const fv_record *record,
@@ -224,8 +233,29 @@ static bool read_fields(fv_reading *reading, const fv_tree *tree, const fv_recor
     return true;
 }
 
+// Reads a record from a list of its fields' values. The last may be left out if it is a z.
+static bool read_listed(fv_reading *reading, const fv_tree *tree, const fv_record *record,
+                        const fv_place *place, void *value) {
+    bool is_flat = tree->count == 2 && record->field_count == 3;
+    if (!tree->items || (tree->count != record->field_count && !is_flat)) {
+        return FV_FAIL_AT(reading->error, place, "must have %d items, not %d", record->field_count,
+                          tree->count);
+    }
+    fv_record_reset(record, value);
+    for (int i = 0; i < tree->count; i++) {
+        fv_place item = fv_place_item(place, i);
+        if (!read_field(reading, &tree->items[i], &record->fields[i], &item, value)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_record(fv_reading *reading, const fv_tree *tree, const fv_record *record,
                         const fv_place *place, void *value) {
+    if (record->may_be_list && tree->type == FV_TREE_LIST) {
+        return read_listed(reading, tree, record, place, value);
+    }
     return check_members(reading, tree, record, NULL, place) &&
            read_fields(reading, tree, record, place, value);
 }

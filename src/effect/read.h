@@ -69,4 +69,15 @@ bool fv_read_gradient_blend(fv_reading *reading, const fv_tree *object, const fv
 bool fv_read_palette_slot(fv_reading *reading, const fv_tree *tree, const fv_place *place,
                           fv_palette_def *palette);
 
+/// Checks that a name can be part of one in GLSL.
+bool fv_check_shader_name(fv_reading *reading, const char *name, const fv_place *place);
+
+// These leave the name to their caller.
+
+bool fv_read_channel(fv_reading *reading, const fv_tree *tree, const fv_place *place,
+                     fv_channel_def *channel);
+
+bool fv_read_uniform(fv_reading *reading, const fv_tree *tree, const fv_place *place,
+                     fv_uniform_def *uniform);
+
 #endif

@@ -1,43 +1,23 @@
-// Every field of an effect. A new field needs a row here and a member in <favilla/definition.h>.
-#include "effect/schema.h"
+// Every field of an effect but those in schema_render.c. A new field needs a row here and a member
+// in <favilla/definition.h>.
+#include "effect/schema_table.h"
 
-#include "base/memory.h"
 #include "base/text.h"
 
 #include <string.h>
 
 _Static_assert(sizeof(fv_shape_type) == sizeof(int), "keywords are stored as int");
 
-#define ANY .min = -FV_MAX_NUMBER, .max = FV_MAX_NUMBER
-#define NOT_NEGATIVE .min = 0, .max = FV_MAX_NUMBER
-#define SECONDS .unit = "s", .min = 0, .max = FV_MAX_SECONDS
-#define TYPE(type) (1u << (type))
-
-// A field has the name of its member in the struct that OWNER stands for.
-#define FIELD(member, kind)                                                                        \
-    .name = #member, .type = FV_FIELD_##kind, .offset = offsetof(OWNER, member)
-#define IF_GIVEN(flag) .is_optional = true, .extra_offset = offsetof(OWNER, flag)
-#define COUNTED_BY(count) .extra_offset = offsetof(OWNER, count)
-#define RECORD(name, fields)                                                                       \
-    { name, sizeof(OWNER), fields, FV_COUNT_OF(fields) }
-
 const char *const fv_space_keywords[] = {"local", "world", "root", NULL};
 const char *const fv_gradient_blend_keywords[] = {"linear", "srgb", "oklab", NULL};
 
 static const char *const aims[] = {"emitter", "space", NULL};
 static const char *const axes[] = {"root", "space", "emitter", NULL};
-static const char *const blends[] = {"normal", "additive", NULL};
-static const char *const render_types[] = {"billboard", "stretched", "horizontal", NULL};
 static const char *const shape_types[] = {
     "point", "line", "circle", "box", "sphere", "hemisphere", "cone", NULL,
 };
 static const char *const force_types[] = {
     "acceleration", "drag", "radial", "tangential", "orbit", NULL,
-};
-static const char *const builtin_textures[] = {
-    "builtin:soft", "builtin:spark", "builtin:smoke",
-    "builtin:ring", "builtin:star",  "builtin:noise",
-    NULL,
 };
 
 #define OWNER fv_burst_def
@@ -97,6 +77,22 @@ static const fv_field shape_fields[] = {
 const fv_record fv_shape_record = RECORD("shape", shape_fields);
 #undef OWNER
 
+#define OWNER fv_scale_def
+static const fv_field start_scale_fields[] = {
+    {FIELD(x, NUMBER), NOT_NEGATIVE, .initial = 1, .at_birth = true, .help = "Of the width."},
+    {FIELD(y, NUMBER), NOT_NEGATIVE, .initial = 1, .at_birth = true, .help = "Of the height."},
+    {FIELD(z, NUMBER), NOT_NEGATIVE, .initial = 1, .at_birth = true, .help = "Of a mesh's depth."},
+};
+static const fv_record start_scale_record = LISTED_RECORD("scale", start_scale_fields);
+
+static const fv_field scale_fields[] = {
+    {FIELD(x, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Of the width."},
+    {FIELD(y, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Of the height."},
+    {FIELD(z, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Of a mesh's depth."},
+};
+const fv_record fv_scale_record = LISTED_RECORD("scale", scale_fields);
+#undef OWNER
+
 #define OWNER fv_start_def
 static const fv_field start_fields[] = {
     {FIELD(lifetime, NUMBER), SECONDS, .initial = 1, .at_birth = true,
@@ -110,10 +106,18 @@ static const fv_field start_fields[] = {
      .help = "The share of the instance's velocity to add. It has none in its own space."},
     {FIELD(size, NUMBER), .unit = "units", NOT_NEGATIVE, .initial = 1, .at_birth = true,
      .help = "Full width."},
+    {FIELD(scale, RECORD), .record = &start_scale_record, .help = "Multiplies each axis's size."},
     {FIELD(rotation, NUMBER), .unit = "degrees", ANY, .at_birth = true,
-     .help = "Anticlockwise on screen."},
+     .help = "Anticlockwise on screen; for free quads and meshes, about z."},
     {FIELD(spin, NUMBER), .unit = "degrees/s", ANY, .at_birth = true,
      .help = "How fast the rotation grows."},
+    {FIELD(rotation_x, NUMBER), .unit = "degrees", ANY, .at_birth = true,
+     .help = "Free quads and meshes turn about x, then y, then z."},
+    {FIELD(rotation_y, NUMBER), .unit = "degrees", ANY, .at_birth = true, .help = "Likewise."},
+    {FIELD(spin_x, NUMBER), .unit = "degrees/s", ANY, .at_birth = true,
+     .help = "How fast `rotation_x` grows."},
+    {FIELD(spin_y, NUMBER), .unit = "degrees/s", ANY, .at_birth = true,
+     .help = "How fast `rotation_y` grows."},
     {FIELD(color, COLOR), .at_birth = true, .help = "Multiplies the colour over life."},
 };
 const fv_record fv_start_record = RECORD("start", start_fields);
@@ -145,17 +149,16 @@ static const fv_field force_fields[] = {
 const fv_record fv_force_record = RECORD("force", force_fields);
 #undef OWNER
 
-#define OWNER fv_render_def
-static const fv_field render_fields[] = {
-    {FIELD(type, KEYWORD), .keywords = render_types,
-     .help = "Facing the camera, drawn out along the velocity, or lying flat."},
-    {FIELD(blend, KEYWORD), .keywords = blends, .help = "Cover what is behind, or add light."},
-    {FIELD(texture, TEXTURE), .keywords = builtin_textures, .help = "A plain square if not given."},
-    {FIELD(stretch, REAL), SECONDS, .initial = 0.05, .types = TYPE(FV_RENDER_STRETCHED),
-     .help = "The length is size + speed * stretch."},
-};
-static const fv_record render_record = RECORD("render", render_fields);
-#undef OWNER
+// What particles and decals have in common.
+// clang-format off
+#define BRIGHTNESS_AND_DATA_FIELDS                                                                 \
+    {FIELD(alpha, NUMBER), NOT_NEGATIVE, .initial = 1,                                             \
+     .help = "Multiplies the colours' alphas. The product stops at 1."},                           \
+    {FIELD(emission, NUMBER), NOT_NEGATIVE, .initial = 1,                                          \
+     .help = "Brightness. It reaches the material apart from the colour."},                        \
+    {FIELD(data, CHANNELS), COUNTED_BY(data_count), .max = FV_MAX_CHANNELS,                        \
+     .help = "Named numbers and colours for a shader."}
+// clang-format on
 
 #define OWNER fv_emitter_def
 static const fv_field emitter_fields[] = {
@@ -179,14 +182,29 @@ static const fv_field emitter_fields[] = {
     {FIELD(forces, LIST), COUNTED_BY(force_count), .record = &fv_force_record, .max = FV_MAX_FORCES,
      .help = "What moves them."},
     {FIELD(size, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Multiplies the start size."},
+    {FIELD(scale, RECORD), .record = &fv_scale_record, .help = "Multiplies the start scale."},
     {FIELD(color, COLOR), .help = "Multiplies the start colour."},
-    {FIELD(alpha, NUMBER), NOT_NEGATIVE, .initial = 1,
-     .help = "Multiplies the colours' alphas. The product stops at 1."},
-    {FIELD(emission, NUMBER), NOT_NEGATIVE, .initial = 1,
-     .help = "Brightness. It reaches the material apart from the colour."},
-    {FIELD(render, RECORD), .record = &render_record, .help = "How they are drawn."},
+    BRIGHTNESS_AND_DATA_FIELDS,
+    {FIELD(render, RECORD), .record = &fv_render_record, .help = "How they are drawn."},
 };
 const fv_record fv_emitter_record = RECORD("emitter", emitter_fields);
+#undef OWNER
+
+#define OWNER fv_decal_kind_def
+static const fv_field decal_fields[] = {
+    {FIELD(size, NUMBER), .unit = "units", .initial = 1, .min = 1e-9, .max = FV_MAX_NUMBER,
+     .at_birth = true, .help = "Width and height, for a launch that gives none."},
+    {FIELD(depth, REAL), IF_GIVEN(has_depth), .unit = "units", .min = 1e-9, .max = FV_MAX_NUMBER,
+     .help = "Of the box, likewise. The size if not given."},
+    {FIELD(rotation, NUMBER), .unit = "degrees", ANY, .at_birth = true,
+     .help = "Anticlockwise, as the projector sees it."},
+    {FIELD(lifetime, NUMBER), IF_GIVEN(has_lifetime), SECONDS, .initial = FV_MAX_SECONDS,
+     .at_birth = true, .help = "With none, it stays, as it is at the start of its life."},
+    {FIELD(color, COLOR), .help = "Multiplies the colour that it was launched with."},
+    BRIGHTNESS_AND_DATA_FIELDS,
+    {FIELD(render, RECORD), .record = &fv_surface_record, .help = "How it is drawn."},
+};
+static const fv_record decal_record = RECORD("decal", decal_fields);
 #undef OWNER
 
 // Palettes and parameters come first, so that they are known when an emitter names them.
@@ -198,6 +216,8 @@ static const fv_field effect_fields[] = {
      .help = "Named numbers that the game can set on each instance."},
     {FIELD(emitters, LIST), COUNTED_BY(emitter_count), .record = &fv_emitter_record,
      .max = FV_MAX_EMITTERS, .is_required = true, .help = "Drawn in this order."},
+    {FIELD(decals, MAP), COUNTED_BY(decal_count), .record = &decal_record,
+     .max = FV_MAX_DECAL_KINDS, .help = "Named kinds of decal."},
 };
 static const fv_record effect_record = RECORD("effect", effect_fields);
 #undef OWNER
@@ -261,8 +281,31 @@ const fv_field *fv_field_at(const fv_record *record, size_t offset) {
     return field;
 }
 
-fv_builtin_texture fv_builtin_texture_named(const char *name) {
-    return (fv_builtin_texture)(name ? fv_find_word(builtin_textures, name) + 1 : 0);
+size_t fv_item_size(const fv_field *field) {
+    switch (field->type) {
+    case FV_FIELD_PALETTES:
+        return sizeof(fv_palette_def);
+    case FV_FIELD_PARAMETERS:
+        return sizeof(fv_parameter_def);
+    case FV_FIELD_CHANNELS:
+        return sizeof(fv_channel_def);
+    case FV_FIELD_TEXTURES:
+        return sizeof(fv_texture_def);
+    case FV_FIELD_UNIFORMS:
+        return sizeof(fv_uniform_def);
+    default:
+        return field->record->size;
+    }
+}
+
+bool fv_names_file(const char *name) {
+    return name && !fv_starts_with_word(name, "builtin:");
+}
+
+fv_decal_kind_def fv_default_decal_kind_def(void) {
+    fv_decal_kind_def def;
+    fv_record_reset(&decal_record, &def);
+    return def;
 }
 
 fv_emitter_def fv_default_emitter_def(void) {

@@ -55,7 +55,7 @@ static fv_tree write_string(const char *string) {
 
 static fv_tree write_path(const char *path) {
     fv_tree tree = write_string(path);
-    tree.is_path = path && fv_builtin_texture_named(path) == FV_TEXTURE_NONE;
+    tree.is_path = fv_names_file(path);
     return tree;
 }
 
@@ -217,7 +217,49 @@ static fv_tree write_palette_slot(writing *out, const fv_palette_def *palette) {
     return object.tree.count == 1 ? object.items[0] : object.tree;
 }
 
+static fv_tree write_channel(writing *out, const fv_channel_def *channel) {
+    fv_tree value =
+        channel->is_color ? write_color(out, &channel->color) : write_number(out, &channel->number);
+    if (!channel->per_particle) {
+        return value;
+    }
+    container object = begin(out, FV_TREE_OBJECT, value.count + 2);
+    if (value.type != FV_TREE_OBJECT) {
+        add(&object, "value", value);
+    }
+    for (int i = 0; value.type == FV_TREE_OBJECT && i < value.count; i++) {
+        add(&object, value.items[i].key, value.items[i]);
+    }
+    add(&object, "per_particle", write_bool(true));
+    return object.tree;
+}
+
+static fv_tree write_uniform(writing *out, const fv_uniform_def *uniform) {
+    if (!can_walk(uniform->values, uniform->count, FV_COUNT_OF(uniform->values))) {
+        return write_count_only(FV_TREE_LIST, uniform->count);
+    }
+    return uniform->count == 1 ? write_real(uniform->values[0])
+                               : write_reals(out, uniform->values, uniform->count);
+}
+
 static fv_tree write_record(writing *out, const fv_record *record, const char *value);
+
+static fv_tree write_item(writing *out, const fv_field *field, const void *item) {
+    switch (field->type) {
+    case FV_FIELD_PALETTES:
+        return write_palette_slot(out, item);
+    case FV_FIELD_PARAMETERS:
+        return write_real(((const fv_parameter_def *)item)->value);
+    case FV_FIELD_CHANNELS:
+        return write_channel(out, item);
+    case FV_FIELD_TEXTURES:
+        return write_path(((const fv_texture_def *)item)->texture);
+    case FV_FIELD_UNIFORMS:
+        return write_uniform(out, item);
+    default:
+        return write_record(out, field->record, item);
+    }
+}
 
 static fv_tree write_items(writing *out, const fv_field *field, const char *owner) {
     const void *items = NULL;
@@ -229,16 +271,12 @@ static fv_tree write_items(writing *out, const fv_field *field, const char *owne
     }
     container all = begin(out, type, count);
     for (int i = 0; i < count; i++) {
-        if (field->type == FV_FIELD_PALETTES) {
-            const fv_palette_def *palette = (const fv_palette_def *)items + i;
-            add(&all, palette->name, write_palette_slot(out, palette));
-        } else if (field->type == FV_FIELD_PARAMETERS) {
-            const fv_parameter_def *parameter = (const fv_parameter_def *)items + i;
-            add(&all, parameter->name, write_real(parameter->value));
-        } else {
-            const char *item = (const char *)items + i * field->record->size;
-            add(&all, NULL, write_record(out, field->record, item));
+        const char *item = (const char *)items + i * fv_item_size(field);
+        const char *name = NULL;
+        if (type == FV_TREE_OBJECT) {
+            memcpy((void *)&name, item, sizeof name);
         }
+        add(&all, name, write_item(out, field, item));
     }
     return all.tree;
 }
@@ -263,7 +301,7 @@ static fv_tree write_field(writing *out, const fv_field *field, const char *owne
         return write_keyword(field->keywords, *(const int *)value);
     case FV_FIELD_NAME:
         return write_string(*(const char *const *)value);
-    case FV_FIELD_TEXTURE:
+    case FV_FIELD_FILE:
         return write_path(*(const char *const *)value);
     case FV_FIELD_SPACE:
         return write_space(out, value);

@@ -31,17 +31,40 @@ enum {
     FV_MOST_STREAMS = FV_BASE_STREAMS + FV_START_VALUE_COUNT,
 };
 
-/// Which start values have a stream, and where.
+enum {
+    FV_BIRTH_LOW_BITS = 24
+};
+
+static inline uint32_t fv_high_part(fv_ticks time) {
+    return (uint32_t)((uint64_t)time >> FV_BIRTH_LOW_BITS);
+}
+
+static inline uint32_t fv_low_part(fv_ticks time) {
+    return (uint32_t)time & ((1U << FV_BIRTH_LOW_BITS) - 1);
+}
+
+/// Which start values have a stream. Theirs follow the base streams, in order.
 typedef struct fv_layout {
-    uint16_t stored; ///< Bit n for start value n.
-    uint8_t stream_count;
-    uint8_t streams[FV_START_VALUE_COUNT];
+    fv_start_set stored;
+    int stream_count;
 } fv_layout;
 
-/// The bits of a layout that holds start colours outright.
-#define FV_STORED_RGBA (15U << FV_START_RGBA)
+static inline fv_layout fv_layout_for(fv_start_set stored) {
+    fv_layout layout = {stored, FV_BASE_STREAMS};
+    for (; stored != 0; stored &= stored - 1) {
+        layout.stream_count++;
+    }
+    return layout;
+}
 
-fv_layout fv_layout_for(unsigned stored);
+static inline bool fv_is_stored(const fv_layout *layout, int value) {
+    return (layout->stored >> value) & 1U;
+}
+
+/// The stream of a start value that is stored.
+static inline int fv_stream_of(const fv_layout *layout, int value) {
+    return fv_layout_for(layout->stored & fv_start_values(0, value)).stream_count;
+}
 
 /// Particles as a structure of arrays, oldest first.
 typedef struct fv_block {
@@ -98,6 +121,8 @@ typedef struct fv_path {
     fv_vec3 velocity;
     float scale_from; ///< FV_START_SCALE at each end.
     float scale_to;
+    fv_quat turn_from; ///< FV_START_TURN at each end, for an emitter that is oriented.
+    fv_quat turn_to;
     fv_ticks start;
     fv_ticks end;
 } fv_path;
@@ -116,21 +141,34 @@ typedef struct fv_stepping {
     int substeps;
 } fv_stepping;
 
+/// Where a camera is, in the root's axes and from its origin.
+typedef struct fv_viewpoint {
+    bool is_perspective;
+    fv_vec3 eye; ///< With no perspective, the direction to it.
+    /// A point is dot(point, backward) + backward_offset behind the camera.
+    fv_vec3 backward;
+    double backward_offset;
+} fv_viewpoint;
+
 /// Where a block's draw data goes.
 typedef struct fv_draw_target {
     char *streams[FV_STREAM_COUNT]; ///< NULL for those that are not wanted.
-    fv_vec3 offset;                 ///< The block's anchor, from the camera's origin.
+    const int *strides;
+    bool has_other_streams; ///< Besides the sprites.
+    uint32_t *depth_keys;   ///< For sorting, the furthest lowest; or NULL.
+    fv_vec3 offset;         ///< The block's anchor, from the camera's origin.
+    fv_quat turn;           ///< The frame's rotation, for FV_STREAM_ORIENTATION.
     float size_scale;
     uint16_t span;
+    float pull;               ///< How far toward the eye to draw them.
+    const fv_viewpoint *view; ///< For the keys and the pull.
+    const float *data;        ///< The instance's own values, as in fv_span.
 } fv_draw_target;
 
 /// A tile of particles at full precision.
 typedef struct fv_inspected {
-    uint32_t id[FV_TILE_SIZE];
-    float age[FV_TILE_SIZE];
-    float lifetime[FV_TILE_SIZE];
-    float velocity[3][FV_TILE_SIZE]; ///< In the frame's coordinates, as is the size.
-    float size[FV_TILE_SIZE];
+    float size[3][FV_TILE_SIZE];     ///< In the frame's units.
+    float velocity[3][FV_TILE_SIZE]; ///< In its coordinates.
     float rotation[FV_TILE_SIZE];
     float color[4][FV_TILE_SIZE];
     float emission[FV_TILE_SIZE];
@@ -167,14 +205,15 @@ typedef struct fv_kernels {
     void (*restream)(const fv_run *run, const fv_block *from, int first, const fv_layout *layout,
                      bool fixes_color, fv_block *to);
 
-    /// Maps positions and velocities by the axes of `change`, and scales any stored scales.
-    /// The run describes the new frame. Measures the block.
-    void (*rebase)(const fv_run *run, const fv_matrix *change, float scale, fv_block *block);
+    /// Maps positions and velocities by the axes of `change`, and scales and turns any stored
+    /// scales and rotations. The run describes the new frame. Measures the block.
+    void (*rebase)(const fv_run *run, const fv_matrix *change, float scale, fv_quat turn,
+                   fv_block *block);
 
     void (*draw)(const fv_run *run, const fv_block *block, const fv_draw_target *target);
 
-    /// Reads the tile at `first`.
-    void (*inspect)(const fv_run *run, const fv_block *block, int first, fv_inspected *result);
+    /// Reads what draw data rounds, from a block of at most one tile.
+    void (*inspect)(const fv_run *run, const fv_block *block, fv_inspected *result);
 } fv_kernels;
 
 /// NULL if this build or this CPU lacks them.

@@ -17,8 +17,10 @@
 #include "kernels/shared/spline.h"
 #include "kernels/shared/vector.h"
 
+#include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
 #include "kernels/shared/quad.h"
+#include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 
 #endif

@@ -57,10 +57,14 @@ static bool prepare(nursery *n) {
     n->own_births = OWN_BIRTHS;
     n->largest = (float)(fv_number_largest(&emitter->start[FV_START_SIZE], n->run->parameters) *
                          fv_max(path->scale_from, path->scale_to));
+    if (emitter->has_axes) {
+        n->largest *= (float)fv_largest_axis(&emitter->start[FV_START_AXES], n->run->parameters);
+    }
     n->anchor = choose_anchor(n);
     return (is_near(path->scale_from, pool->start_scale) &&
             is_near(path->scale_to, pool->start_scale)) ||
-           fv_chunks_store_more(&pool->chunks, n->store, n->run, 1U << FV_START_SCALE);
+           fv_chunks_store_more(&pool->chunks, n->store, n->run,
+                                fv_start_values(FV_START_SCALE, 1));
 }
 
 // How many the world has room for in the next tile.

@@ -114,7 +114,8 @@ void fv_chunks_clear(fv_chunks *chunks, fv_store *store) {
     chunks->count = 0;
 }
 
-bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run, unsigned stored) {
+bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run,
+                          fv_start_set stored) {
     bool fixes_color = (stored & FV_STORED_RGBA) != 0;
     if ((stored & ~chunks->layout.stored) == 0 && !fixes_color) {
         return true;

@@ -9,7 +9,7 @@ typedef struct fv_chunk {
     fv_block block;
     struct fv_chunk *next;
     fv_ticks safe_until; ///< None of its particles dies before this.
-    float largest;       ///< No start size times start scale is larger.
+    float largest;       ///< No start size, on any axis, times start scale is larger.
     int size_class;
 } fv_chunk;
 
@@ -32,6 +32,7 @@ void fv_chunks_clear(fv_chunks *chunks, fv_store *store);
 
 /// Gives the particles streams for the start values in `stored` too; with FV_STORED_RGBA, their
 /// start colours become fixed. If memory runs out, nothing changes.
-bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run, unsigned stored);
+bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run,
+                          fv_start_set stored);
 
 #endif

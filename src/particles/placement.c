@@ -20,11 +20,8 @@ static bool moves_through_frame(const fv_placement *placement) {
 
 // The rotation that takes `from` to `to`, the short way round.
 static fv_quat turn_between(fv_quat from, fv_quat to) {
-    fv_vec3 a = {to.x, to.y, to.z};
-    fv_vec3 b = {-from.x, -from.y, -from.z};
-    fv_vec3 v = fv_add(fv_add(fv_scale(b, to.w), fv_scale(a, from.w)), fv_cross(a, b));
-    double w = to.w * from.w - fv_dot(a, b);
-    return w < 0 ? (fv_quat){-v.x, -v.y, -v.z, -w} : (fv_quat){v.x, v.y, v.z, w};
+    fv_quat q = fv_quat_multiply(to, fv_quat_reverse(from));
+    return q.w < 0 ? (fv_quat){-q.x, -q.y, -q.z, -q.w} : q;
 }
 
 static void set_axes(fv_matrix *matrix, const fv_matrix *axes) {
@@ -44,7 +41,7 @@ static void separate_turn(fv_path *path) {
     }
     fv_quat turn = turn_between(fv_matrix_rotation(&path->from), fv_matrix_rotation(&path->to));
     fv_vec3 along = {turn.x, turn.y, turn.z};
-    fv_transform back = {{0, 0, 0}, {-turn.x, -turn.y, -turn.z, turn.w}, {1, 1, 1}};
+    fv_transform back = {{0, 0, 0}, fv_quat_reverse(turn), {1, 1, 1}};
     fv_matrix undo = fv_matrix_from_transform(back);
     fv_matrix unturned = fv_matrix_multiply(&undo, &path->to);
     set_axes(&path->to, &unturned);
@@ -76,6 +73,19 @@ static void find_motion(const fv_placement *placement, const fv_compiled_emitter
     separate_turn(path);
 }
 
+// Free quads and meshes keep the rotation that the instance had at their births.
+static void find_orientations(const fv_placement *placement, const fv_compiled_emitter *emitter,
+                              fv_path *path) {
+    path->turn_to = fv_pose_relative_rotation(placement->frame, aiming_pose(placement, emitter));
+    path->turn_from = path->turn_to;
+    if (path->turns != 0 && emitter->aim == FV_AIM_EMITTER) {
+        fv_pose frame = fv_pose_from(placement->frame_before);
+        fv_pose instance = fv_pose_from(placement->instance_before);
+        fv_quat turn = turn_between(fv_pose_relative_rotation(&frame, &instance), path->turn_to);
+        path->turn_from = fv_quat_multiply(fv_quat_reverse(turn), path->turn_to);
+    }
+}
+
 void fv_find_path(const fv_placement *placement, const fv_compiled_emitter *emitter, fv_ticks start,
                   fv_ticks end, fv_path *path) {
     bool is_local = placement->frame == placement->instance;
@@ -92,6 +102,9 @@ void fv_find_path(const fv_placement *placement, const fv_compiled_emitter *emit
     path->end = end;
     if (moves_through_frame(placement)) {
         find_motion(placement, emitter, path);
+    }
+    if (emitter->is_oriented) {
+        find_orientations(placement, emitter, path);
     }
 }
 

@@ -3,6 +3,7 @@
 #include "base/matrix.h"
 #include "effect/tree.h"
 #include "particles/births.h"
+#include "particles/written.h"
 
 #include <string.h>
 
@@ -143,11 +144,12 @@ void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context 
     fv_matrix change = fv_matrix_relative(&frame->matrix, &old_frame->matrix);
     float scale = (float)(old_frame->scale / frame->scale);
     fv_run run = fv_pool_run(pool, context, NULL);
+    fv_quat turn = fv_pose_relative_rotation(frame, old_frame);
     pool->start_scale *= scale;
     for (fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         chunk->block.anchor = fv_map_point(&change, chunk->block.anchor);
         chunk->largest *= scale;
-        store->kernels->rebase(&run, &change, scale, &chunk->block);
+        store->kernels->rebase(&run, &change, scale, turn, &chunk->block);
     }
 }
 
@@ -175,9 +177,11 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
     if (pool->chunks.count == 0) {
         return true;
     }
-    unsigned stored = next->stored;
+    fv_start_set stored = next->stored | fv_written_needs(pool, emitter, next);
     for (int value = 0; value < FV_START_COLOR; value++) {
-        stored |= gives_same_values(&emitter->start[value], &next->start[value]) ? 0 : 1U << value;
+        stored |= gives_same_values(&emitter->start[value], &next->start[value])
+                      ? 0
+                      : fv_start_values(value, 1);
     }
     if (!fv_tree_equal(emitter->start_color_tree, next->start_color_tree)) {
         stored |= FV_STORED_RGBA;
@@ -228,16 +232,23 @@ static double sprite_reach(const fv_pool *pool, const fv_pool_context *context, 
         fastest = fv_max(fastest, chunk->block.fastest);
     }
     const fv_compiled_emitter *emitter = context->emitter;
-    double width = largest * fv_number_largest(&emitter->size, context->parameters) * frame->scale;
+    const fv_material *material = &emitter->material;
+    double size = largest * fv_number_largest(&emitter->size, context->parameters) * frame->scale;
+    size *= emitter->has_axes ? fv_largest_axis(emitter->axes, context->parameters) : 1;
     // A sheared frame lengthens a vector by at most the root of 3 times its longest axis.
     double speed = fastest * frame->scale * sqrt(3) + orbit_speed(context, centers);
-    double length = width + emitter->material.stretch * speed;
+    fv_vec3 corner = {
+        size * (0.5 + fabsf(material->pivot[0])),
+        (size + material->stretch * speed) * (0.5 + fabsf(material->pivot[1])),
+        size * ((material->type == FV_RENDER_MESH ? 0.5 : 0) + fabsf(material->pivot[2])),
+    };
+    double extra = (fabsf(emitter->offset) + emitter->margin) * context->placement.instance->scale;
     // Draw data rounds sizes to 1 part in 2,048.
-    return 0.501 * sqrt(width * width + length * length);
+    return 1.002 * fv_length(corner) + extra;
 }
 
 fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context) {
-    if (pool->chunks.count == 0) {
+    if (pool->chunks.count == 0 || context->emitter->material.type == FV_RENDER_NONE) {
         return fv_bounds_empty();
     }
     fv_bounds centers = fv_map_bounds(&context->placement.frame->matrix, fv_pool_centers(pool));

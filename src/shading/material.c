@@ -26,8 +26,9 @@ static const char *type_macro(fv_render_type type) {
         return "FV_STRETCHED";
     case FV_RENDER_HORIZONTAL:
         return "FV_HORIZONTAL";
+    default:
+        return NULL;
     }
-    return NULL;
 }
 
 static const char *stage_body(fv_shader_stage stage) {

@@ -2,6 +2,8 @@
 #ifndef FV_WORLD_CAMERA_H
 #define FV_WORLD_CAMERA_H
 
+#include "kernels/kernels.h"
+
 #include <favilla/camera.h>
 
 /// A point is in view if, for each plane, dot(normal, point - origin) + offset is not negative.
@@ -25,5 +27,7 @@ bool fv_frustum_sees(const fv_frustum *frustum, fv_bounds bounds);
 
 /// How far in front of the camera a point of the root's frame is.
 double fv_camera_depth(const fv_camera *camera, fv_vec3 point);
+
+fv_viewpoint fv_camera_viewpoint(const fv_camera *camera);
 
 #endif

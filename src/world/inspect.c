@@ -3,75 +3,146 @@
 
 #include "base/matrix.h"
 #include "base/text.h"
+#include "world/batch.h"
 
 #include <favilla/inspect.h>
+
+#include <string.h>
+
+enum {
+    MOST_DATA = 4 * FV_MAX_CHANNELS,
+    COPY_STRIDE = FV_TILE_SIZE + FV_WIDEST_LANES,
+};
+
+// Some particles that were copied out of a block, and all that the kernels say about them. There
+// are a tile's worth, or as many as their data leaves room for.
+typedef struct group {
+    _Alignas(FV_BLOCK_ALIGNMENT) float streams[FV_MOST_STREAMS * COPY_STRIDE];
+    fv_block block;
+    fv_inspected exact;
+    fv_sprite sprites[FV_TILE_SIZE];
+    fv_identity identities[FV_TILE_SIZE];
+    fv_orientation orientations[FV_TILE_SIZE];
+    fv_frame frames[FV_TILE_SIZE];
+    float data[MOST_DATA];
+} group;
 
 typedef struct visit {
     const fv_world *world;
     fv_particle_visitor *visitor;
     void *user;
-    fv_particle particle; // With its instance and emitter filled in.
+    fv_particle particle; // With what its pool's particles share filled in.
+    group group;
 } visit;
 
-static void visit_tile(visit *v, const fv_run *run, const fv_block *block, int first) {
+static void report(visit *v, const fv_run *run, int i) {
+    static const float no_turn[4] = {0, 0, 0, 1};
+    const group *g = &v->group;
     const fv_pose *frame = run->frame;
-    fv_inspected tile;
-    v->world->store.kernels->inspect(run, block, first, &tile);
-    const float *x = block->data + (size_t)FV_POSITION * (size_t)block->stride + first;
-    const float *y = x + block->stride;
-    const float *z = y + block->stride;
+    const float *position = g->streams + (size_t)FV_POSITION * COPY_STRIDE + i;
+    fv_vec3 offset = {position[0], position[COPY_STRIDE], position[(size_t)2 * COPY_STRIDE]};
+    fv_vec3 velocity = {g->exact.velocity[0][i], g->exact.velocity[1][i], g->exact.velocity[2][i]};
     fv_particle *particle = &v->particle;
-    for (int i = 0; i < FV_TILE_SIZE && first + i < block->count; i++) {
-        fv_vec3 velocity = {tile.velocity[0][i], tile.velocity[1][i], tile.velocity[2][i]};
-        particle->id = tile.id[i];
-        particle->age = tile.age[i];
-        particle->lifetime = tile.lifetime[i];
-        particle->position =
-            fv_map_point(&frame->matrix, fv_add(block->anchor, (fv_vec3){x[i], y[i], z[i]}));
-        particle->velocity = fv_map_vector(&frame->matrix, velocity);
-        particle->size[0] = particle->size[1] = tile.size[i] * (float)frame->scale;
-        particle->rotation = tile.rotation[i];
-        for (int channel = 0; channel < 3; channel++) {
-            particle->color[channel] = tile.color[channel][i];
+    particle->id = g->identities[i].id;
+    particle->age = g->identities[i].age;
+    particle->lifetime = g->identities[i].lifetime;
+    particle->position = fv_map_point(&frame->matrix, fv_add(g->block.anchor, offset));
+    particle->velocity = fv_map_vector(&frame->matrix, velocity);
+    for (int n = 0; n < 3; n++) {
+        particle->size[n] = g->exact.size[n][i] * (float)frame->scale;
+        particle->color[n] = g->exact.color[n][i];
+    }
+    particle->rotation = g->exact.rotation[i];
+    memcpy(particle->orientation, run->emitter->is_oriented ? g->orientations[i].rotation : no_turn,
+           sizeof no_turn);
+    particle->frame = (float)g->frames[i].current + (float)g->frames[i].blend / 65536;
+    particle->alpha = g->exact.color[3][i];
+    particle->emission = g->exact.emission[i];
+    particle->data = g->data + (size_t)i * (size_t)run->emitter->data_floats;
+    v->visitor(v->user, particle);
+}
+
+static void visit_block(visit *v, const fv_run *run, const fv_draw_target *target,
+                        const fv_block *block) {
+    const fv_kernels *kernels = v->world->store.kernels;
+    int floats = run->emitter->data_floats;
+    int most = floats * FV_TILE_SIZE > MOST_DATA ? MOST_DATA / floats : FV_TILE_SIZE;
+    group *g = &v->group;
+    for (int first = 0; first < block->count; first += most) {
+        int count = block->count - first < most ? block->count - first : most;
+        g->block = (fv_block){.data = g->streams, .stride = COPY_STRIDE, .anchor = block->anchor};
+        kernels->append(run->layout->stream_count, block, first, count, &g->block);
+        kernels->inspect(run, &g->block, &g->exact);
+        kernels->draw(run, &g->block, target);
+        for (int i = 0; i < count; i++) {
+            report(v, run, i);
         }
-        particle->alpha = tile.color[3][i];
-        particle->emission = tile.emission[i];
-        v->visitor(v->user, particle);
     }
 }
 
-static bool visit_pool(void *user, const fv_instance_record *instance, int emitter) {
-    visit *v = user;
-    const fv_pool *pool = &instance->parts.emitters[emitter].pool;
+static void visit_pool(visit *v, const fv_instance_record *instance, int emitter) {
+    const fv_emitter_state *state = &instance->parts.emitters[emitter];
     fv_pool_context context = fv_context_of(v->world, instance, emitter);
     fv_placed_forces forces;
-    fv_run run = fv_pool_run(pool, &context, &forces);
+    fv_run run = fv_pool_run(&state->pool, &context, &forces);
+    fv_batch batch = fv_batch_for(context.emitter, 0);
+    group *g = &v->group;
+    fv_draw_target target = {
+        .streams =
+            {
+                [FV_STREAM_SPRITE] = (char *)g->sprites,
+                [FV_STREAM_ID] = (char *)g->identities,
+                [FV_STREAM_ORIENTATION] =
+                    context.emitter->is_oriented ? (char *)g->orientations : NULL,
+                [FV_STREAM_FRAME] = (char *)g->frames,
+                [FV_STREAM_DATA] = (char *)g->data,
+            },
+        .strides = batch.strides,
+        .has_other_streams = true,
+        .turn = fv_pose_rotation(run.frame),
+        .data = state->data,
+    };
     v->particle.instance = fv_id_of(v->world, instance);
     v->particle.user_data = instance->user_data;
     v->particle.emitter = context.emitter->name;
-    for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
-        for (int first = 0; first < chunk->block.count; first += FV_TILE_SIZE) {
-            visit_tile(v, &run, &chunk->block, first);
-        }
+    v->particle.material = &context.emitter->material;
+    for (const fv_chunk *chunk = state->pool.chunks.first; chunk; chunk = chunk->next) {
+        visit_block(v, &run, &target, &chunk->block);
     }
-    return true;
 }
 
 void fv_world_visit_particles(const fv_world *world, fv_particle_visitor *visitor, void *user) {
     visit v = {.world = world, .visitor = visitor, .user = user};
-    fv_visit_pools(world, visit_pool, &v);
+    for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
+        const fv_instance_record *instance = fv_record_at(world, index);
+        for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
+            if (instance->parts.emitters[emitter].pool.chunks.count > 0) {
+                visit_pool(&v, instance, emitter);
+            }
+        }
+    }
+}
+
+static void hash_floats(uint64_t *hash, const float *numbers, int count) {
+    for (int i = 0; i < count; i++) {
+        // Adding zero turns a negative zero into the positive one that it equals.
+        *hash = fv_hash_double(*hash, numbers[i] + 0.0);
+    }
 }
 
 static void hash_particle(void *user, const fv_particle *p) {
-    // Adding zero turns a negative zero into the positive one that it equals.
-    double numbers[] = {p->id,         p->age,        p->lifetime,   p->position.x, p->position.y,
-                        p->position.z, p->velocity.x, p->velocity.y, p->velocity.z, p->size[0],
-                        p->size[1],    p->rotation,   p->color[0],   p->color[1],   p->color[2],
-                        p->alpha,      p->emission};
+    double exact[] = {p->id,         p->position.x, p->position.y, p->position.z,
+                      p->velocity.x, p->velocity.y, p->velocity.z};
+    float others[] = {p->age, p->lifetime, p->rotation, p->frame, p->alpha, p->emission};
     uint64_t *hash = user;
-    for (int i = 0; i < FV_COUNT_OF(numbers); i++) {
-        *hash = fv_hash_double(*hash, numbers[i] + 0.0);
+    for (int i = 0; i < FV_COUNT_OF(exact); i++) {
+        *hash = fv_hash_double(*hash, exact[i] + 0.0);
     }
+    hash_floats(hash, others, FV_COUNT_OF(others));
+    hash_floats(hash, p->size, FV_COUNT_OF(p->size));
+    hash_floats(hash, p->orientation, FV_COUNT_OF(p->orientation));
+    hash_floats(hash, p->color, FV_COUNT_OF(p->color));
+    hash_floats(hash, p->data, p->material->compiled->data_floats);
 }
 
 uint64_t fv_world_hash(const fv_world *world) {

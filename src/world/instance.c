@@ -15,6 +15,26 @@ fv_play_def fv_default_play_def(void) {
                          .cookie = PLAY_DEF_COOKIE};
 }
 
+bool fv_check_range(fv_world *world, const char *what, double value, double min, double max) {
+    return (value >= min && value <= max) ||
+           fv_fail(&world->error, FV_ERROR_INVALID, "%s must be from %s to %s, not %s", what,
+                   fv_format_number(min).text, fv_format_number(max).text,
+                   fv_format_number(value).text);
+}
+
+fv_instance_record *fv_change_edited_instance(fv_world *world, fv_instance id) {
+    fv_instance_record *record = fv_change_instance(world, id);
+    return record && fv_take_up_edit(world, record) ? record : NULL;
+}
+
+int fv_find_emitter(fv_world *world, const fv_instance_record *instance, const char *name) {
+    return fv_find_name(instance->parts.compiled->emitter_names, name, "emitter", &world->error);
+}
+
+static bool check_sort_layer(fv_world *world, int layer) {
+    return fv_check_range(world, "a sort layer", layer, -FV_MAX_LAYER, FV_MAX_LAYER);
+}
+
 static bool check_effect(fv_world *world, const fv_effect *effect) {
     return effect || fv_fail(&world->error, FV_ERROR_INVALID, "the effect is NULL");
 }
@@ -28,7 +48,7 @@ static bool check_play_def(fv_world *world, const fv_play_def *def) {
         return fv_fail(&world->error, FV_ERROR_INVALID,
                        "the seed must be from 0 to UINT32_MAX, or FV_NEXT_SEED");
     }
-    return true;
+    return check_sort_layer(world, def->sort_layer);
 }
 
 // An instance with a node and no effect yet, or NULL.
@@ -54,6 +74,7 @@ static fv_instance_record *add_instance(fv_world *world, const fv_play_def *def)
     instance->salt = fv_hash_finish(FV_HASH_START + instance->seed);
     instance->time_scale = 1;
     instance->layers = def->layers;
+    instance->sort_layer = def->sort_layer;
     instance->is_kept = def->keep;
     instance->is_emitting = instance->is_starting = !def->stopped;
     instance->is_finished = def->stopped; // With nothing played, there is no finish to report.
@@ -77,7 +98,7 @@ fv_instance fv_play(fv_world *world, fv_effect *effect, const fv_play_def *def) 
         fv_remove_instance(world, instance);
         return (fv_instance){0};
     }
-    fv_join_effect(world, instance, effect);
+    instance->effect = fv_effect_retain(effect);
     world->next_seed += def->seed == FV_NEXT_SEED;
     world->revision++;
     return fv_id_of(world, instance);
@@ -133,35 +154,21 @@ bool fv_instance_set_paused(fv_world *world, fv_instance instance, bool paused) 
     return record != NULL;
 }
 
-static bool check_range(fv_world *world, const char *what, double value, double min, double max) {
-    return (value >= min && value <= max) ||
-           fv_fail(&world->error, FV_ERROR_INVALID, "%s must be from %s to %s, not %s", what,
-                   fv_format_number(min).text, fv_format_number(max).text,
-                   fv_format_number(value).text);
-}
-
 bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double scale) {
     fv_instance_record *record = fv_change_instance(world, instance);
-    if (!record || !check_range(world, "a time scale", scale, 0, FV_MAX_TIME_SCALE)) {
+    if (!record || !fv_check_range(world, "a time scale", scale, 0, FV_MAX_TIME_SCALE)) {
         return false;
     }
     record->time_scale = scale;
     return true;
 }
 
-// Calls that name a part of the effect must see an edit that was made just before them.
-static fv_instance_record *change_edited_instance(fv_world *world, fv_instance instance) {
-    fv_instance_record *record = fv_change_instance(world, instance);
-    return record && fv_take_up_edit(world, record) ? record : NULL;
-}
-
 bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count) {
-    fv_instance_record *record = change_edited_instance(world, instance);
-    if (!record || !check_range(world, "a count", count, 0, FV_MAX_NUMBER)) {
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
+    if (!record || !fv_check_range(world, "a count", count, 0, FV_MAX_NUMBER)) {
         return false;
     }
-    const char *const *names = record->parts.compiled->emitter_names;
-    int first = emitter ? fv_find_name(names, emitter, "emitter", &world->error) : 0;
+    int first = emitter ? fv_find_emitter(world, record, emitter) : 0;
     if (first < 0) {
         return false;
     }
@@ -183,8 +190,8 @@ bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter
 
 bool fv_instance_set_parameter(fv_world *world, fv_instance instance, const char *name,
                                double value) {
-    fv_instance_record *record = change_edited_instance(world, instance);
-    if (!record || !check_range(world, "a parameter", value, -FV_MAX_NUMBER, FV_MAX_NUMBER)) {
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
+    if (!record || !fv_check_range(world, "a parameter", value, -FV_MAX_NUMBER, FV_MAX_NUMBER)) {
         return false;
     }
     int index = fv_find_parameter(&record->parts.compiled->def, name, &world->error);
@@ -209,7 +216,7 @@ bool fv_instance_get_parameter(const fv_world *world, fv_instance instance, cons
 
 bool fv_instance_set_palette(fv_world *world, fv_instance instance, const char *slot,
                              fv_palette *palette) {
-    fv_instance_record *record = change_edited_instance(world, instance);
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
     int index = record ? fv_find_palette(&record->parts.compiled->def, slot, &world->error) : -1;
     if (index < 0) {
         return false;
@@ -223,15 +230,22 @@ bool fv_instance_set_palette(fv_world *world, fv_instance instance, const char *
 }
 
 bool fv_instance_set_effect(fv_world *world, fv_instance instance, fv_effect *effect) {
-    // Reserving may move the records, so it comes before finding one.
-    if (!check_effect(world, effect) || !fv_reserve_record(world)) {
-        return false;
-    }
     fv_instance_record *record = fv_change_instance(world, instance);
-    if (!record || !fv_fit_parts(world, record, effect->compiled)) {
+    if (!record || !check_effect(world, effect) || !fv_fit_parts(world, record, effect->compiled)) {
         return false;
     }
-    fv_join_effect(world, record, effect);
+    fv_effect_retain(effect);
+    fv_effect_release(record->effect);
+    record->effect = effect;
+    return true;
+}
+
+bool fv_instance_set_sort_layer(fv_world *world, fv_instance instance, int layer) {
+    fv_instance_record *record = fv_change_instance(world, instance);
+    if (!record || !check_sort_layer(world, layer)) {
+        return false;
+    }
+    record->sort_layer = layer;
     return true;
 }
 

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "effect/names.h"
+#include "particles/written.h"
 
 #include <string.h>
 
@@ -48,6 +49,7 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
     const fv_effect_def *def = &parts->compiled->def;
     for (int i = 0; i < def->emitter_count; i++) {
         fv_chunks_clear(&parts->emitters[i].pool.chunks, &world->store);
+        fv_free_own_data(world, parts, i);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].frame);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].named);
     }
@@ -109,6 +111,9 @@ static bool prepare(fv_world *world, fv_instance_record *instance, fv_parts *par
                                   &parts->compiled->emitters[emitter])) {
             return fv_fail_memory(&world->error);
         }
+        if (instance->parts.emitters[before].data && !fv_reserve_own_data(world, parts, emitter)) {
+            return false;
+        }
     }
     return true;
 }
@@ -138,17 +143,21 @@ static void carry_emitters(fv_instance_record *instance, fv_parts *old) {
     for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
         fv_emitter_state *state = &parts->emitters[emitter];
         int before = forerunner(old, parts, emitter);
+        const fv_compiled_emitter *next = &parts->compiled->emitters[emitter];
         if (before < 0) {
             // A new emitter joins as if it had always been there and had no births so far.
-            const fv_compiled_emitter *added = &parts->compiled->emitters[emitter];
-            fv_schedule_start(&state->pool.schedule, added, instance->started_at - added->prewarm);
+            fv_schedule_start(&state->pool.schedule, next, instance->started_at - next->prewarm);
             continue;
         }
+        const fv_compiled_emitter *last = &old->compiled->emitters[before];
         state->frame = old->emitters[before].frame;
         state->pool = old->emitters[before].pool;
         fv_schedule_change_delay(&state->pool.schedule, instance->clock.now,
-                                 parts->compiled->emitters[emitter].delay -
-                                     old->compiled->emitters[before].delay);
+                                 next->delay - last->delay);
+        fv_written_carry(&state->pool, last, next);
+        if (state->data) {
+            fv_carry_own_data(last, old->emitters[before].data, next, state->data);
+        }
         old->emitters[before].frame = FV_NONE;
         old->emitters[before].pool = (fv_pool){0};
     }

@@ -63,7 +63,6 @@ void fv_world_destroy(fv_world *world) {
     fv_store_free(&world->store);
     fv_nodes_free(&world->nodes);
     fv_buffer_free(&world->instances, &allocator);
-    fv_index_free(&world->last_of_effect, &allocator);
     fv_buffer_free(&world->events, &allocator);
     fv_release(&allocator, world, sizeof *world);
 }

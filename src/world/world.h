@@ -12,6 +12,7 @@ typedef struct fv_emitter_state {
     int frame; ///< The node that its particles are measured from. Held.
     int named; ///< The node that its effect names as the frame, held; or FV_NONE.
     fv_pool pool;
+    float *data; ///< The instance's own values, as in fv_span: a page, or NULL.
 } fv_emitter_state;
 
 /// The part of an instance whose shape depends on its effect. The arrays share one page.
@@ -27,12 +28,13 @@ typedef struct fv_parts {
 typedef struct fv_instance_record {
     fv_parts parts;
     fv_effect *effect; ///< Referenced. NULL while the record is free.
-    int next;          ///< In drawing order, or the next free record.
+    int next;          ///< In the order of playing, or the next free record.
     int node;
     fv_clock clock;
     double time_scale;
     uint32_t salt; ///< The seed, mixed.
     uint32_t layers;
+    int sort_layer;
     uint32_t generation;
     bool is_emitting; ///< Not stopped.
     bool is_starting; ///< The next step starts its schedules.
@@ -57,9 +59,8 @@ struct fv_world {
     int record_count;
     int first_free;
     int instance_count;
-    int first; ///< In drawing order: those of one effect together, in the order of playing.
+    int first; ///< In the order of playing.
     int last;
-    fv_index last_of_effect; ///< From an effect's address to the last of its instances.
 
     fv_buffer events;
     int event_count;
@@ -105,21 +106,34 @@ const fv_instance_record *fv_find_instance(const fv_world *world, fv_instance id
 /// The same, for a caller that will change it: a stale id becomes the world's error.
 fv_instance_record *fv_change_instance(fv_world *world, fv_instance id);
 
-/// Makes sure that the next fv_add_record and fv_join_effect need no memory.
+/// Makes sure that the next fv_add_record needs no memory.
 bool fv_reserve_record(fv_world *world);
 
-/// A record with its generation set and the rest zeroed.
+/// The last record in the order, with its generation set and no effect yet.
 fv_instance_record *fv_add_record(fv_world *world);
-
-/// Makes the instance the last of that effect's, and moves its reference there.
-void fv_join_effect(fv_world *world, fv_instance_record *instance, fv_effect *effect);
 
 void fv_remove_instance(fv_world *world, fv_instance_record *instance);
 
-typedef bool fv_pool_visitor(void *user, const fv_instance_record *instance, int emitter);
+// instance.c: what the calls on an instance share. Failures become the world's error.
 
-/// Visits each pool that has particles, in drawing order, until the visitor returns false.
-bool fv_visit_pools(const fv_world *world, fv_pool_visitor *visit, void *user);
+/// fv_change_instance, for a call that names a part of the effect and so must see its last edit.
+fv_instance_record *fv_change_edited_instance(fv_world *world, fv_instance id);
+
+/// The emitter's index, or -1.
+int fv_find_emitter(fv_world *world, const fv_instance_record *instance, const char *name);
+
+bool fv_check_range(fv_world *world, const char *what, double value, double min, double max);
+
+// data.c: an instance's own values for an emitter's channels.
+
+/// Gives the emitter room for them, if it has none.
+bool fv_reserve_own_data(fv_world *world, fv_parts *parts, int emitter);
+
+void fv_free_own_data(fv_world *world, fv_parts *parts, int emitter);
+
+/// Copies the values of the channels that `emitter` still has.
+void fv_carry_own_data(const fv_compiled_emitter *old, const float *from,
+                       const fv_compiled_emitter *emitter, float *to);
 
 // parts.c: fitting an instance to an effect.
 

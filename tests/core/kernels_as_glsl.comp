@@ -44,8 +44,10 @@ float v_lookup(vtable table, int row, uint index) {
 #include "kernels/shared/random.h"
 #include "kernels/shared/spline.h"
 #include "kernels/shared/vector.h"
+#include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
 #include "kernels/shared/quad.h"
+#include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 
 void main() {

@@ -6,6 +6,7 @@
 enum {
     EMITTERS = 2,
     MOST_FORCES = 4,
+    MOST_CHANNELS = 3,
     MOST_KEYS = 20
 };
 
@@ -44,12 +45,13 @@ fv_transform roll_pose(dice *d) {
 typedef struct workshop {
     dice *dice;
     bool is_smooth;
-    fv_curve_key curve_keys[2048];
-    fv_gradient_key gradient_keys[256];
+    fv_curve_key curve_keys[4096];
+    fv_gradient_key gradient_keys[512];
     int curve_key_count;
     int gradient_key_count;
     fv_burst_def bursts[EMITTERS];
     fv_force_def forces[EMITTERS][MOST_FORCES];
+    fv_channel_def channels[EMITTERS][MOST_CHANNELS];
 } workshop;
 
 static int roll_key_count(workshop *w) {
@@ -152,6 +154,14 @@ static void roll_shape(workshop *w, fv_shape_def *shape) {
     }
 }
 
+static void roll_scale(workshop *w, fv_scale_def *scale, bool is_over_life) {
+    if (one_in(w->dice, 3)) {
+        scale->x = roll_number(w, 0.2, 2, is_over_life);
+        scale->y = roll_number(w, 0.2, 2, is_over_life);
+        scale->z = roll_number(w, 0.2, 2, is_over_life);
+    }
+}
+
 static void roll_start(workshop *w, fv_start_def *start) {
     start->lifetime = roll_number(w, 0.2, 1.5, false);
     start->speed = roll_number(w, 0.5, 3, false);
@@ -161,7 +171,9 @@ static void roll_start(workshop *w, fv_start_def *start) {
     start->inherit_velocity = roll_number(w, 0, 0.1, false);
     start->size = roll_number(w, 0.05, 1, false);
     start->rotation = roll_number(w, -180, 180, false);
-    start->spin = roll_number(w, -90, 90, false);
+    start->spin = start->spin_y = roll_number(w, -90, 90, false);
+    start->rotation_x = start->rotation_y = start->spin_x = roll_number(w, -180, 180, false);
+    roll_scale(w, &start->scale, false);
     if (one_in(w->dice, 2)) {
         start->color = roll_color(w, false);
     }
@@ -184,6 +196,37 @@ static fv_force_def roll_force(workshop *w, bool is_planar) {
     return force;
 }
 
+static fv_channel_def roll_channel(workshop *w, int index) {
+    static const char *const names[MOST_CHANNELS] = {"a", "b", "c"};
+    fv_channel_def channel = one_in(w->dice, 2)
+                                 ? fv_number_channel(names[index], roll_number(w, -2, 2, true))
+                                 : fv_color_channel(names[index], roll_color(w, true));
+    channel.per_particle = one_in(w->dice, 2);
+    return channel;
+}
+
+static void roll_render(workshop *w, fv_render_def *render) {
+    render->type = (fv_render_type)roll_below(w->dice, FV_RENDER_MESH + 1);
+    render->blend = (fv_blend)roll_below(w->dice, 2);
+    render->sort = (fv_sort)roll_below(w->dice, 3);
+    render->layer = one_in(w->dice, 4);
+    if (one_in(w->dice, 3)) {
+        render->pivot = roll_vector(w->dice, -1, 1);
+    }
+    if (!w->is_smooth && one_in(w->dice, 3)) {
+        fv_flipbook_def *flipbook = &render->flipbook;
+        flipbook->columns = 1 + roll_below(w->dice, 5);
+        flipbook->rows = 2;
+        flipbook->has_row = one_in(w->dice, 2);
+        flipbook->row = roll_number(w, 0, 2, true);
+        flipbook->has_progress = flipbook->has_cycles = one_in(w->dice, 2);
+        flipbook->progress = roll_number(w, 0, 1, true);
+        flipbook->cycles = roll(w->dice, 0.5, 3);
+        flipbook->start = roll_number(w, 0, 9, true);
+        flipbook->blend = one_in(w->dice, 2);
+    }
+}
+
 static fv_emitter_def roll_emitter(workshop *w, int index) {
     fv_emitter_def def = fv_default_emitter_def();
     def.space.type = (fv_space_type)roll_below(w->dice, 3);
@@ -204,7 +247,13 @@ static fv_emitter_def roll_emitter(workshop *w, int index) {
     def.color = roll_color(w, true);
     def.alpha = roll_number(w, 0, 1, true);
     def.emission = roll_number(w, 0, 4, true);
-    def.render.type = (fv_render_type)roll_below(w->dice, 3);
+    roll_scale(w, &def.scale, true);
+    def.data = w->channels[index];
+    def.data_count = roll_below(w->dice, MOST_CHANNELS + 1);
+    for (int i = 0; i < def.data_count; i++) {
+        w->channels[index][i] = roll_channel(w, i);
+    }
+    roll_render(w, &def.render);
     return def;
 }
 
@@ -217,7 +266,7 @@ fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator,
     for (int i = 0; i < EMITTERS; i++) {
         emitters[i] = roll_emitter(&w, i);
     }
-    fv_effect_def def = {&palette, 1, &parameter, 1, emitters, EMITTERS};
+    fv_effect_def def = {&palette, 1, &parameter, 1, emitters, EMITTERS, NULL, 0};
     fv_effect_source source = {.allocator = allocator ? *allocator : (fv_allocator){0}};
     return fv_effect_create(&def, &source, error);
 }
@@ -230,21 +279,31 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 }
 
 static uint64_t hash_world(uint64_t hash, const fv_world *world, fv_draw_list *list) {
-    static const size_t sizes[FV_STREAM_COUNT] = {sizeof(fv_sprite), 12, 4};
     fv_bounds bounds = fv_world_bounds(world);
     hash = hash_bytes(hash ^ fv_world_hash(world), &bounds, sizeof bounds);
-    list->wanted_streams = 1U << FV_STREAM_VELOCITY | 1U << FV_STREAM_RANDOM;
+    list->wanted_streams = ~0U;
     if (!fv_world_draw(world, NULL, list)) {
         abort();
     }
     for (int i = 0; i < list->batch_count; i++) {
         const fv_batch *batch = &list->batches[i];
         for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
-            hash = hash_bytes(hash, (const char *)list->data + batch->offsets[stream],
-                              sizes[stream] * (size_t)batch->count);
+            hash = hash_bytes(hash, fv_batch_stream(batch, (fv_stream)stream),
+                              (size_t)batch->strides[stream] * (size_t)batch->count);
         }
     }
     return hash;
+}
+
+// The channel may be missing or of the other kind, and then nothing happens.
+static void write_at_random(dice *d, fv_world *world, fv_instance instance) {
+    float values[40];
+    for (int i = 0; i < 40; i++) {
+        values[i] = (float)roll(d, 0, 1);
+    }
+    fv_particle_data data = {"a", one_in(d, 2) ? 1 : 4, values};
+    fv_instance_emit_with_data(world, instance, "emitter0", 10, &data, 1, NULL);
+    fv_instance_set_data(world, instance, NULL, "b", values[0]);
 }
 
 // Does one of the things that a game might do between steps.
@@ -263,6 +322,8 @@ static void meddle(dice *d, fv_world *world, fv_instance instance, fv_effect *ef
         fv_effect *other = roll_effect(d, ANY_EFFECT, NULL, NULL);
         fv_effect_assign(effect, other);
         fv_effect_release(other);
+    } else if (action == 5) {
+        write_at_random(d, world, instance);
     }
 }
 

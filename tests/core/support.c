@@ -191,7 +191,18 @@ uint64_t born(const fv_world *world) {
 
 static void collect(void *user, const fv_particle *particle) {
     particles *all = user;
-    all->at[all->count++] = *particle;
+    const fv_material *material = particle->material;
+    int floats = 0;
+    for (int i = 0; i < material->channel_count; i++) {
+        floats += material->channels[i].components;
+    }
+    fv_particle *copy = &all->at[all->count++];
+    *copy = *particle;
+    copy->data = NULL;
+    if (floats > 0) {
+        size_t size = (size_t)floats * sizeof(float);
+        copy->data = memcpy(own(malloc(size), free), particle->data, size);
+    }
 }
 
 particles particles_of(const fv_world *world) {
@@ -199,6 +210,16 @@ particles particles_of(const fv_world *world) {
     fv_world_visit_particles(world, collect, &all);
     assert_int_equal(all.count, alive(world));
     return all;
+}
+
+double quaternion_gap(const float a[4], const float b[4]) {
+    double same = 0;
+    double opposite = 0;
+    for (int n = 0; n < 4; n++) {
+        same = fmax(same, fabsf(a[n] - b[n]));
+        opposite = fmax(opposite, fabsf(a[n] + b[n]));
+    }
+    return fmin(same, opposite);
 }
 
 void check_same_picture(particles actual, particles expected, double scale, double tolerance,
@@ -212,7 +233,10 @@ void check_same_picture(particles actual, particles expected, double scale, doub
         check_near(a->lifetime, b->lifetime, 1e-6, file, line);
         check_near_vector(scaled(a->position, 1 / scale), b->position, tolerance, file, line);
         check_near_vector(scaled(a->velocity, 1 / scale), b->velocity, tolerance, file, line);
-        check_near(a->size[0] / scale, b->size[0], tolerance, file, line);
+        for (int axis = 0; axis < 3; axis++) {
+            check_near(a->size[axis] / scale, b->size[axis], tolerance, file, line);
+        }
+        check_near(quaternion_gap(a->orientation, b->orientation), 0, 1e-4, file, line);
         check_near(a->rotation, b->rotation, 1e-3, file, line);
         for (int channel = 0; channel < 3; channel++) {
             check_near(a->color[channel], b->color[channel], tolerance, file, line);

@@ -66,6 +66,9 @@ typedef struct particles {
 
 particles particles_of(const fv_world *world);
 
+/// 0 if two unit quaternions are the same rotation.
+double quaternion_gap(const float a[4], const float b[4]);
+
 /// Checks that `actual` is `expected`, scaled about the origin.
 void check_same_picture(particles actual, particles expected, double scale, double tolerance,
                         const char *file, int line);

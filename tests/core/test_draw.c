@@ -39,24 +39,60 @@ static void assert_inside(fv_bounds bounds, fv_vec3 center, double reach) {
     assert_true(center.z - reach >= bounds.min.z && center.z + reach <= bounds.max.z);
 }
 
+static const fv_particle *find_particle(particles all, const fv_batch *batch, int index) {
+    const fv_span *span = &batch->spans[batch->sprites[index].span];
+    const fv_identity *identities = fv_batch_stream(batch, FV_STREAM_ID);
+    assert_in_range(index, span->first, span->first + span->count - 1);
+    const fv_particle *p = all.at;
+    while (p->id != identities[index].id || p->instance.index != span->instance.index ||
+           p->emitter != batch->emitter) {
+        assert_true(++p < all.at + all.count);
+    }
+    return p;
+}
+
+// How far any corner can be from the particle.
+static double reach_of(const fv_material *material, const fv_particle *p) {
+    bool is_mesh = material->type == FV_RENDER_MESH;
+    double length = p->size[1] + material->stretch * length_of(p->velocity);
+    double depth = is_mesh || material->type == FV_RENDER_FREE ? p->size[2] : p->size[0];
+    return length_of(vec(p->size[0] * (0.5 + fabsf(material->pivot[0])),
+                         length * (0.5 + fabsf(material->pivot[1])),
+                         depth * ((is_mesh ? 0.5 : 0) + fabsf(material->pivot[2]))));
+}
+
+static void assert_other_streams(const fv_batch *batch, int i, const fv_particle *p) {
+    const fv_frame *frame = (const fv_frame *)fv_batch_stream(batch, FV_STREAM_FRAME) + i;
+    assert_near(frame->current + frame->blend / 65535.0, p->frame, 1e-4);
+    assert_in_range(frame->next, 0, batch->material.columns * batch->material.rows - 1);
+    const fv_orientation *orientations = fv_batch_stream(batch, FV_STREAM_ORIENTATION);
+    if (orientations) {
+        assert_near(quaternion_gap(orientations[i].rotation, p->orientation), 0, 0);
+        assert_near(orientations[i].depth, p->size[2], 1e-6 * (1 + p->size[2]));
+    }
+    const char *data = fv_batch_stream(batch, FV_STREAM_DATA);
+    size_t size = (size_t)batch->strides[FV_STREAM_DATA];
+    if (data) {
+        assert_memory_equal(data + i * size, p->data, size);
+    }
+}
+
 static void assert_list_shows_world(const fv_world *world, fv_draw_list *list) {
-    list->wanted_streams = 1U << FV_STREAM_VELOCITY;
+    list->wanted_streams = 1U << FV_STREAM_VELOCITY | 1U << FV_STREAM_ID | 1U << FV_STREAM_FRAME |
+                           1U << FV_STREAM_DATA;
     assert_true(fv_world_draw(world, NULL, list));
     particles all = particles_of(world);
     assert_int_equal(list->particle_count, all.count);
-    const fv_particle *p = all.at;
     for (const fv_batch *batch = list->batches; batch < list->batches + list->batch_count;
          batch++) {
-        for (int i = 0; i < batch->count; i++, p++) {
-            const fv_span *span = &batch->spans[batch->sprites[i].span];
-            assert_in_range(i, span->first, span->first + span->count - 1);
-            assert_int_equal(span->instance.index, p->instance.index);
+        for (int i = 0; i < batch->count; i++) {
+            const fv_particle *p = find_particle(all, batch, i);
             assert_sprite(&batch->sprites[i], p);
-            double speed = length_of(p->velocity);
-            assert_near_vector(velocity_in(list, batch, i), p->velocity, 1e-5 * (1 + speed));
-            double length = p->size[1] + batch->material.stretch * speed;
+            assert_near_vector(velocity_in(list, batch, i), p->velocity,
+                               1e-5 * (1 + length_of(p->velocity)));
+            assert_other_streams(batch, i, p);
             assert_inside(fv_instance_bounds(world, p->instance), p->position,
-                          hypot(p->size[0], length) / 2 - 1e-9);
+                          reach_of(&batch->material, p) - 1e-9);
         }
     }
 }
@@ -140,15 +176,18 @@ TEST(a_batch_splits_when_its_span_numbers_run_out) {
 TEST(a_particle_keeps_its_random_bits) {
     fv_world *world = world_playing(new_emitter("'spawn': {'rate': 4}"));
     fv_draw_list *list = new_list();
-    list->wanted_streams = 1U << FV_STREAM_RANDOM;
-    uint32_t bits[2][3];
+    list->wanted_streams = 1U << FV_STREAM_ID;
+    fv_identity seen[2][3];
     for (int i = 0; i < 2; i++) {
         step(world, 0.55);
         assert_true(fv_world_draw(world, NULL, list));
-        memcpy(bits[i], (const char *)list->data + list->batches[0].offsets[FV_STREAM_RANDOM], 12);
+        memcpy(seen[i], fv_batch_stream(list->batches, FV_STREAM_ID), sizeof seen[i]);
     }
-    assert_int_equal(bits[1][0], bits[0][1]);
-    assert_int_not_equal(bits[1][0], bits[1][1]);
+    assert_int_equal(seen[1][0].id, 1);
+    assert_near(seen[1][0].age, 0.85, 1e-6);
+    assert_near(seen[1][0].lifetime, 1, 0);
+    assert_int_equal(seen[1][0].random, seen[0][1].random);
+    assert_int_not_equal(seen[1][0].random, seen[1][1].random);
 }
 
 TEST(a_list_outlives_its_world_and_effect) {
@@ -237,7 +276,7 @@ TEST(a_trail_stays_visible_when_its_emitter_has_left_the_view) {
     fv_camera_perspective(&camera, 50, 1, 0.1, INFINITY);
     const fv_draw_list *list = draw(world, &camera);
     assert_int_equal(list->particle_count, 10);
-    assert_near(list->batches[0].spans[0].depth, 47, 1e-5);
+    assert_near(list->batches[0].spans[0].depth, 47 - sqrt(0.5), 0.002); // The trail's near end.
 }
 
 TEST(a_camera_draws_its_layers_and_must_be_finite) {

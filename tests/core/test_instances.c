@@ -287,7 +287,7 @@ TEST(an_edit_of_the_delay_reaches_an_instance_that_waits) {
     assert_int_equal(born(world), 5);
 }
 
-TEST(instances_of_an_effect_stay_together_through_random_changes) {
+TEST(instances_keep_the_order_of_playing_through_random_changes) {
     enum {
         EFFECTS = 40,
         PLACES = 100
@@ -304,6 +304,7 @@ TEST(instances_of_an_effect_stay_together_through_random_changes) {
         fv_effect *effect = effects[roll_below(&d, EFFECTS)];
         if (!fv_instance_is_valid(world, *instance)) {
             *instance = play(world, effect);
+            fv_instance_set_transform(world, *instance, fv_transform_at(round, 0, 0));
             fv_instance_emit(world, *instance, NULL, 1);
         } else {
             assert_true(round % 2 ? fv_instance_destroy(world, *instance)
@@ -311,12 +312,9 @@ TEST(instances_of_an_effect_stay_together_through_random_changes) {
         }
     }
     particles all = particles_of(world);
-    bool is_seen[EFFECTS] = {false};
     assert_int_equal(all.count, fv_world_get_stats(world).instances);
-    for (int i = 0; i < all.count; i++) {
-        int effect = (int)all.at[i].emission;
-        assert_true(!is_seen[effect] || all.at[i - 1].emission == all.at[i].emission);
-        is_seen[effect] = true;
+    for (int i = 1; i < all.count; i++) {
+        assert_true(all.at[i - 1].position.x < all.at[i].position.x);
     }
 }
 
@@ -340,7 +338,7 @@ int main(void) {
         ENTRY(an_instance_that_starts_stopped_waits_to_be_played_or_stopped),
         ENTRY(playing_again_starts_the_cycle_and_does_not_prewarm_on_top_of_the_living),
         ENTRY(an_edit_of_the_delay_reaches_an_instance_that_waits),
-        ENTRY(instances_of_an_effect_stay_together_through_random_changes),
+        ENTRY(instances_keep_the_order_of_playing_through_random_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

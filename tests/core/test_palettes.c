@@ -56,6 +56,7 @@ TEST(a_swap_on_one_instance_reaches_its_live_particles_only) {
     assert_painted(world, second, 2);
 
     fv_draw_list *list = new_list();
+    fv_instance_set_transform(world, second, fv_transform_at(3, 0, 0));
     assert_true(fv_world_draw(world, NULL, list));
     assert_int_equal(list->batch_count, 5);
 

@@ -2,6 +2,7 @@
 #include <favilla/schema.h>
 
 #include <stdio.h>
+#include <string.h>
 
 static void print_keywords(const char *const *keywords) {
     for (int i = 0; keywords[i]; i++) {
@@ -28,22 +29,30 @@ static void print_type(const fv_field *field) {
         [FV_FIELD_VECTOR] = "`[x, y, z]`",
         [FV_FIELD_KEYWORD] = "",
         [FV_FIELD_NAME] = "string",
-        [FV_FIELD_TEXTURE] = "a path, or ",
+        [FV_FIELD_FILE] = "a path",
         [FV_FIELD_SPACE] = "`{ \"node\": name }`, or ",
         [FV_FIELD_NUMBER] = "[number](effects.md#numbers)",
         [FV_FIELD_COLOR] = "[colour](color.md#colours)",
         [FV_FIELD_RECORD] = "",
         [FV_FIELD_LIST] = "list of ",
+        [FV_FIELD_MAP] = "names, each with a ",
+        [FV_FIELD_CHANNELS] = "[channels](data.md)",
+        [FV_FIELD_TEXTURES] = "names, each with a path",
+        [FV_FIELD_UNIFORMS] = "names, each with 1 to 4 numbers or a colour",
         [FV_FIELD_PALETTES] = "[palettes](color.md#palettes)",
         [FV_FIELD_PARAMETERS] = "[parameters](effects.md#parameters)",
     };
     printf("%s", names[field->type]);
     if (field->record) {
         printf("[%s](#%s)", field->record->name, field->record->name);
+        printf("%s", field->record->may_be_list ? ", or a list of its values" : "");
     }
     if (field->keywords) {
+        printf("%s",
+               field->type == FV_FIELD_FILE || field->type == FV_FIELD_TEXTURES ? ", or " : "");
         print_keywords(field->keywords);
-    } else if (field->type >= FV_FIELD_LIST) {
+    }
+    if (field->type >= FV_FIELD_LIST) {
         printf(", at most %.9g", field->max);
     } else if (field->max > 0) {
         print_range(field);
@@ -80,7 +89,26 @@ static void print_types(const fv_record *record, const fv_field *field) {
     printf("%s", field->types ? ". " : "");
 }
 
-static void print_record(const fv_record *record) {
+// The names of the records that have a section already.
+typedef struct sections {
+    const char *names[64];
+    int count;
+} sections;
+
+static bool add_section(sections *printed, const char *name) {
+    for (int i = 0; i < printed->count; i++) {
+        if (strcmp(printed->names[i], name) == 0) {
+            return false;
+        }
+    }
+    printed->names[printed->count++] = name;
+    return true;
+}
+
+static void print_record(const fv_record *record, sections *printed) {
+    if (!add_section(printed, record->name)) {
+        return;
+    }
     printf("\n## %s\n\n| Field | Value | Default | Meaning |\n|---|---|---|---|\n", record->name);
     for (int i = 0; i < record->field_count; i++) {
         const fv_field *field = &record->fields[i];
@@ -94,7 +122,7 @@ static void print_record(const fv_record *record) {
     }
     for (int i = 0; i < record->field_count; i++) {
         if (record->fields[i].record) {
-            print_record(record->fields[i].record);
+            print_record(record->fields[i].record, printed);
         }
     }
 }
@@ -106,6 +134,6 @@ int main(void) {
            "[effects.md](effects.md)\nexplains how they work together. "
            "No number may be further from zero than %.0f.\n",
            FV_FORMAT_VERSION, FV_MAX_NUMBER);
-    print_record(fv_effect_schema());
+    print_record(fv_effect_schema(), &(sections){0});
     return fflush(stdout) == 0 ? 0 : 1;
 }

@@ -80,7 +80,7 @@ static void drift_tile(const tile *t, const fv_steady_forces *steady, fv_steppin
 
 static void advance(const fv_run *run, const fv_steady_forces *steady, fv_stepping stepping,
                     fv_block *block) {
-    if (!run->forces && !stepping.is_newborn && !is_stored(run->layout, FV_START_SCALE)) {
+    if (!run->forces && !stepping.is_newborn && !fv_is_stored(run->layout, FV_START_SCALE)) {
         drift(steady, run->start_scale, stepping.duration, block);
     } else {
         for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
@@ -95,16 +95,31 @@ static void advance(const fv_run *run, const fv_steady_forces *steady, fv_steppi
     measure(run, block);
 }
 
-static void rebase(const fv_run *run, const fv_matrix *change, float scale, fv_block *block) {
+static void turn_orientations(const tile *t, fv_quat turn) {
+    int first = fv_stream_of(t->run->layout, FV_START_TURN);
+    triple parts = stream_triple(t, first);
+    vfloat *w = stream(t, first + 3);
+    for (int i = 0; i < t->vectors; i++) {
+        vquat q = v_quat_normalize(v_quat_multiply(splat_quat(turn), v_quat(get(parts, i), w[i])));
+        put(parts, i, q.v);
+        w[i] = q.w;
+    }
+}
+
+static void rebase(const fv_run *run, const fv_matrix *change, float scale, fv_quat turn,
+                   fv_block *block) {
     for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
         tile t = tile_at(run, block, first);
         map_vectors(&t, change, stream_triple(&t, FV_POSITION), stream_triple(&t, FV_POSITION));
         map_vectors(&t, change, stream_triple(&t, FV_VELOCITY), stream_triple(&t, FV_VELOCITY));
-        if (is_stored(run->layout, FV_START_SCALE)) {
-            vfloat *scales = stream(&t, run->layout->streams[FV_START_SCALE]);
+        if (fv_is_stored(run->layout, FV_START_SCALE)) {
+            vfloat *scales = stored_stream(&t, run->layout, FV_START_SCALE);
             for (int i = 0; i < t.vectors; i++) {
                 scales[i] *= scale;
             }
+        }
+        if (fv_is_stored(run->layout, FV_START_TURN)) {
+            turn_orientations(&t, turn);
         }
     }
     measure(run, block);

@@ -8,7 +8,8 @@
 typedef struct look {
     column ages;
     column life;
-    column sizes; ///< Times `size_factor`, in the frame's units.
+    bool has_axes;   ///< Or else the first of `sizes` is for all three.
+    column sizes[3]; ///< Times `size_factor`, in the frame's units.
     float size_factor;
     column rotations;
     column rgba[4];
@@ -26,8 +27,9 @@ FV_KERNEL float find_sizes(const tile *t, vfloat *sizes) {
     const fv_number_op *start = &run->emitter->start[FV_START_SIZE];
     column spare;
     evaluate(t, &run->emitter->size, sizes);
-    bool shares_size = !is_stored(run->layout, FV_START_SIZE) && start->mode == FV_NUMBER_CONSTANT;
-    bool shares_scale = !is_stored(run->layout, FV_START_SCALE);
+    bool shares_size =
+        !fv_is_stored(run->layout, FV_START_SIZE) && start->mode == FV_NUMBER_CONSTANT;
+    bool shares_scale = !fv_is_stored(run->layout, FV_START_SCALE);
     if (!shares_size) {
         multiply(t, start_values(t, FV_START_SIZE, spare), sizes);
     }
@@ -37,23 +39,40 @@ FV_KERNEL float find_sizes(const tile *t, vfloat *sizes) {
     return (shares_size ? start->min : 1) * (shares_scale ? run->start_scale : 1);
 }
 
-static void find_rotations(const tile *t, const vfloat *ages, vfloat *rotations) {
+// Turns the first of `sizes` into one for each axis.
+static void scale_axes(const tile *t, column sizes[3]) {
+    copy(t, sizes[0], sizes[1]);
+    copy(t, sizes[0], sizes[2]);
+    for (int axis = 0; axis < 3; axis++) {
+        column spare;
+        multiply(t, start_values(t, FV_START_AXES + axis, spare), sizes[axis]);
+        multiply_by_number(t, &t->run->emitter->axes[axis], sizes[axis]);
+    }
+}
+
+FV_KERNEL const vfloat *sizes_along(const look *seen, int axis) {
+    return seen->sizes[seen->has_axes ? axis : 0];
+}
+
+/// Degrees, from the start values of a rotation and of its spin.
+FV_KERNEL void find_angles(const tile *t, int rotation, int spin, const vfloat *ages,
+                           vfloat *angles) {
     column spare_spins;
-    const vfloat *start = start_values(t, FV_START_ROTATION, rotations);
-    const vfloat *spins = start_values(t, FV_START_SPIN, spare_spins);
+    const vfloat *start = start_values(t, rotation, angles);
+    const vfloat *spins = start_values(t, spin, spare_spins);
     for (int i = 0; i < t->vectors; i++) {
-        rotations[i] = start[i] + spins[i] * ages[i];
+        angles[i] = start[i] + spins[i] * ages[i];
     }
 }
 
 FV_KERNEL void find_colors(const tile *t, column rgba[4]) {
     const fv_compiled_emitter *emitter = t->run->emitter;
-    if (evaluate_color(t, false, rgba)) {
+    if (evaluate_color(t, &emitter->color, emitter->color_numbers, rgba)) {
         multiply_by_number(t, &emitter->alpha, rgba[3]);
     } else {
         evaluate(t, &emitter->alpha, rgba[3]);
     }
-    if (!emitter->start_color.is_white || is_stored(t->run->layout, FV_START_RGBA)) {
+    if (!emitter->start_color.is_white || fv_is_stored(t->run->layout, FV_START_RGBA)) {
         column start[4];
         evaluate_start_color(t, start);
         for (int channel = 0; channel < 4; channel++) {
@@ -63,42 +82,46 @@ FV_KERNEL void find_colors(const tile *t, column rgba[4]) {
 }
 
 // The tile's curves read from `out` afterwards.
-static void find_look(tile *t, fv_vec3 anchor, bool wants_velocity, look *out) {
+static void find_look(tile *t, fv_vec3 anchor, bool wants_velocity, bool wants_speed, look *out) {
     const fv_compiled_emitter *emitter = t->run->emitter;
     find_ages(t, out->ages);
     out->lifetimes = start_values(t, FV_START_LIFETIME, out->spare_lifetimes);
     find_life_fractions(t, out->ages, out->lifetimes, out->life);
     t->time = out->life;
 
-    if (wants_velocity || emitter->look_reads_speed) {
+    wants_speed |= emitter->look_reads_speed;
+    if (wants_velocity || wants_speed) {
         out->velocities = seen_velocities(*t, anchor, out->spare_velocities);
     }
-    if (emitter->look_reads_speed) {
+    if (wants_speed) {
         column spare[3];
         find_speeds(t, in_root_axes(t, out->velocities, spare), out->speeds);
         t->speed = out->speeds;
     }
-    out->size_factor = find_sizes(t, out->sizes);
-    find_rotations(t, out->ages, out->rotations);
+    out->size_factor = find_sizes(t, out->sizes[0]);
+    out->has_axes =
+        emitter->has_axes || (t->run->layout->stored & fv_start_values(FV_START_AXES, 3));
+    if (out->has_axes) {
+        scale_axes(t, out->sizes);
+    }
+    find_angles(t, FV_START_ROTATION, FV_START_SPIN, out->ages, out->rotations);
     find_colors(t, out->rgba);
     evaluate(t, &emitter->emission, out->emissions);
 }
 
-static void inspect(const fv_run *run, const fv_block *block, int first, fv_inspected *result) {
-    tile t = tile_at(run, block, first);
+static void inspect(const fv_run *run, const fv_block *block, fv_inspected *result) {
+    tile t = tile_at(run, block, 0);
     look seen;
-    find_look(&t, block->anchor, true, &seen);
+    find_look(&t, block->anchor, true, false, &seen);
     const vfloat *velocities[] = {seen.velocities.x, seen.velocities.y, seen.velocities.z};
     for (int i = 0; i < t.vectors; i++) {
         int at = i * FV_LANES;
-        v_store(&result->id[at], stream(&t, FV_ID)[i]);
-        v_store(&result->age[at], seen.ages[i]);
-        v_store(&result->lifetime[at], seen.lifetimes[i]);
-        v_store(&result->size[at], v_max(seen.sizes[i] * seen.size_factor, v_splat(0.0f)));
         v_store(&result->rotation[at], seen.rotations[i]);
         v_store(&result->emission[at], v_max(seen.emissions[i], v_splat(0.0f)));
         v_store(&result->color[3][at], v_clamp(seen.rgba[3][i], 0.0f, 1.0f));
         for (int axis = 0; axis < 3; axis++) {
+            v_store(&result->size[axis][at],
+                    v_max(sizes_along(&seen, axis)[i] * seen.size_factor, v_splat(0.0f)));
             v_store(&result->velocity[axis][at], velocities[axis][i]);
             v_store(&result->color[axis][at], v_max(seen.rgba[axis][i], v_splat(0.0f)));
         }

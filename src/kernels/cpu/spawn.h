@@ -18,7 +18,7 @@ static void stamp_births(const tile *t, const fv_births *births, const fv_path *
 
     float per_tick = path->end > path->start ? 1 / (float)(path->end - path->start) : 0;
     for (int i = 0; i < t->count; i++) {
-        uint32_t parts[] = {high_part(births->times[i]), low_part(births->times[i])};
+        uint32_t parts[] = {fv_high_part(births->times[i]), fv_low_part(births->times[i])};
         memcpy((float *)high + i, &parts[0], sizeof(float));
         memcpy((float *)low + i, &parts[1], sizeof(float));
         ((float *)phases)[i] = births->phases[i];
@@ -163,13 +163,25 @@ static void follow_path(const tile *t, const fv_path *path, fv_vec3 anchor,
     }
 }
 
+static void store_turns(const tile *t, const fv_path *path, const vfloat *progress) {
+    int first = fv_stream_of(t->run->layout, FV_START_TURN);
+    vquat from = splat_quat(path->turn_from);
+    vquat to = splat_quat(path->turn_to);
+    for (int i = 0; i < t->vectors; i++) {
+        vquat q = v_quat_normalize(
+            v_quat(v3_lerp(from.v, to.v, progress[i]), v_lerp(from.w, to.w, progress[i])));
+        put(stream_triple(t, first), i, q.v);
+        stream(t, first + 3)[i] = q.w;
+    }
+}
+
 static void store_start_values(const tile *t, const fv_path *path, const vfloat *progress) {
     const fv_layout *layout = t->run->layout;
     for (int value = 0; layout->stored >> value != 0; value++) {
-        if (!is_stored(layout, value)) {
+        if (!fv_is_stored(layout, value)) {
             continue;
         }
-        vfloat *values = stream(t, layout->streams[value]);
+        vfloat *values = stored_stream(t, layout, value);
         if (value < FV_START_NUMBER_COUNT) {
             evaluate(t, &t->run->emitter->start[value], values);
         } else if (value == FV_START_SCALE) {
@@ -177,8 +189,11 @@ static void store_start_values(const tile *t, const fv_path *path, const vfloat 
                 values[i] = v_lerp(v_splat(path->scale_from), v_splat(path->scale_to), progress[i]);
             }
         } else {
-            fill(t, COLOR_NOT_FIXED, values);
+            fill(t, usual_start_value(t->run, value), values);
         }
+    }
+    if (t->run->emitter->is_oriented) {
+        store_turns(t, path, progress);
     }
 }
 

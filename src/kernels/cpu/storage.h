@@ -97,17 +97,17 @@ static void restream(const fv_run *run, const fv_block *from, int first, const f
     append(FV_BASE_STREAMS, from, first, source.count, to);
     tile target = tile_at(run, to, 0);
     for (int value = 0; value < FV_START_VALUE_COUNT; value++) {
-        if (is_stored(layout, value)) {
+        if (fv_is_stored(layout, value)) {
             column spare;
             copy(&source, start_values(&source, value, spare),
-                 stream(&target, layout->streams[value]));
+                 stored_stream(&target, layout, value));
         }
     }
     if (fixes_color) {
         column rgba[4];
         evaluate_start_color(&source, rgba);
         for (int channel = 0; channel < 4; channel++) {
-            copy(&source, rgba[channel], stream(&target, layout->streams[FV_START_RGBA + channel]));
+            copy(&source, rgba[channel], stored_stream(&target, layout, FV_START_RGBA + channel));
         }
     }
 }

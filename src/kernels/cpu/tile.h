@@ -8,8 +8,7 @@
 #include "kernels/maths.h"
 
 enum {
-    TILE_VECTORS = FV_TILE_SIZE / FV_LANES,
-    BIRTH_LOW_BITS = 24
+    TILE_VECTORS = FV_TILE_SIZE / FV_LANES
 };
 
 #define TURNS_PER_DEGREE (1.0f / 360.0f)
@@ -40,8 +39,8 @@ FV_KERNEL vfloat *stream(const tile *t, int index) {
     return (vfloat *)(t->data + (size_t)index * t->stride);
 }
 
-FV_KERNEL bool is_stored(const fv_layout *layout, int value) {
-    return (layout->stored >> value) & 1U;
+FV_KERNEL vfloat *stored_stream(const tile *t, const fv_layout *layout, int value) {
+    return stream(t, fv_stream_of(layout, value));
 }
 
 /// Three columns, or three streams, that hold a vector.
@@ -75,6 +74,10 @@ FV_KERNEL vvec3 splat_vector(fv_vec3 v) {
 
 FV_KERNEL vmat3 splat_axes(const fv_matrix *m) {
     return (vmat3){splat_vector(m->x), splat_vector(m->y), splat_vector(m->z)};
+}
+
+FV_KERNEL vquat splat_quat(fv_quat q) {
+    return v_quat(v3_splat((float)q.x, (float)q.y, (float)q.z), v_splat((float)q.w));
 }
 
 FV_KERNEL void fill(const tile *t, float value, vfloat *out) {
@@ -112,30 +115,23 @@ FV_KERNEL triple in_root_axes(const tile *t, triple vectors, column spare[3]) {
     return column_triple(spare);
 }
 
-FV_KERNEL uint32_t high_part(fv_ticks time) {
-    return (uint32_t)((uint64_t)time >> BIRTH_LOW_BITS);
-}
-
-FV_KERNEL uint32_t low_part(fv_ticks time) {
-    return (uint32_t)time & ((1U << BIRTH_LOW_BITS) - 1);
-}
-
 FV_KERNEL fv_ticks birth_time(const tile *t, int particle) {
     uint32_t high = 0;
     uint32_t low = 0;
     memcpy(&high, (const float *)stream(t, FV_BIRTH_HIGH) + particle, sizeof high);
     memcpy(&low, (const float *)stream(t, FV_BIRTH_LOW) + particle, sizeof low);
     fv_ticks now = t->run->now;
-    return now - ((fv_ticks)(high_part(now) - high) << BIRTH_LOW_BITS) - low_part(now) + low;
+    return now - ((fv_ticks)(fv_high_part(now) - high) << FV_BIRTH_LOW_BITS) - fv_low_part(now) +
+           low;
 }
 
 FV_KERNEL void find_ages(const tile *t, vfloat *restrict ages) {
     const vfloat *high = stream(t, FV_BIRTH_HIGH);
     const vfloat *low = stream(t, FV_BIRTH_LOW);
-    uint32_t now_high = high_part(t->run->now);
-    uint32_t now_low = low_part(t->run->now);
+    uint32_t now_high = fv_high_part(t->run->now);
+    uint32_t now_low = fv_low_part(t->run->now);
     for (int i = 0; i < t->vectors; i++) {
-        vfloat ticks = v_from_int(now_high - v_bits(high[i])) * (float)(1U << BIRTH_LOW_BITS) +
+        vfloat ticks = v_from_int(now_high - v_bits(high[i])) * (float)(1U << FV_BIRTH_LOW_BITS) +
                        v_from_int(now_low - v_bits(low[i]));
         ages[i] = ticks * (float)(1 / FV_TICKS_PER_SECOND);
     }

@@ -175,16 +175,30 @@ FV_KERNEL void multiply_by_number(const tile *t, const fv_number_op *op, vfloat 
     }
 }
 
+/// What a start value that is not a number of the emitter's is, for a particle that has none.
+FV_KERNEL float usual_start_value(const fv_run *run, int value) {
+    if (value == FV_START_SCALE) {
+        return run->start_scale;
+    }
+    if (value < FV_START_TURN) {
+        return COLOR_NOT_FIXED;
+    }
+    if (value < FV_START_WRITTEN) {
+        return value == FV_START_TURN + 3 ? 1 : 0;
+    }
+    return FV_NO_VALUE;
+}
+
 /// A start value: its stream if it is stored, or else worked out again in `spare`.
 FV_KERNEL const vfloat *start_values(const tile *t, int value, vfloat *spare) {
     const fv_layout *layout = t->run->layout;
-    if (is_stored(layout, value)) {
-        return stream(t, layout->streams[value]);
+    if (fv_is_stored(layout, value)) {
+        return stored_stream(t, layout, value);
     }
     if (value < FV_START_NUMBER_COUNT) {
         evaluate(t, &t->run->emitter->start[value], spare);
     } else {
-        fill(t, value == FV_START_SCALE ? t->run->start_scale : COLOR_NOT_FIXED, spare);
+        fill(t, usual_start_value(t->run, value), spare);
     }
     return spare;
 }
@@ -197,23 +211,22 @@ FV_KERNEL void find_life_fractions(const tile *t, const vfloat *ages, const vflo
     }
 }
 
-// One of a colour's numbers: a start value for the start colour, or else one over life.
-static const vfloat *color_number(const tile *t, bool is_start, int number, vfloat *spare) {
-    if (is_start) {
-        return start_values(t, FV_START_COLOR + number, spare);
-    }
-    return values_of(t, &t->run->emitter->color_numbers[number], spare);
+// One of a colour's numbers. The start colour has none here, as its own are start values.
+static const vfloat *color_number(const tile *t, const fv_number_op *numbers, int number,
+                                  vfloat *spare) {
+    return numbers ? values_of(t, &numbers[number], spare)
+                   : start_values(t, FV_START_COLOR + number, spare);
 }
 
 // Returns whether it wrote alpha, which is otherwise 1.
-static bool evaluate_color_end(const tile *t, const fv_color_op *op, bool is_start, int which,
-                               column rgba[4]) {
+static bool evaluate_color_end(const tile *t, const fv_color_op *op, const fv_number_op *numbers,
+                               int which, column rgba[4]) {
     const fv_color_end *end = &op->ends[which];
     const fv_spline *ramp =
         end->palette == FV_NO_PALETTE ? end->gradient : t->run->palettes[end->palette];
     if (ramp) {
         column spare;
-        return run_gradient(t, ramp, color_number(t, is_start, FV_COLOR_AT_MIN + which, spare),
+        return run_gradient(t, ramp, color_number(t, numbers, FV_COLOR_AT_MIN + which, spare),
                             rgba);
     }
     bool has_alpha = end->constant[3] != 1;
@@ -242,9 +255,10 @@ static void pick_channel(const tile *t, uint32_t purpose, uint channel, const vf
     }
 }
 
-static void pick_color(const tile *t, const fv_color_op *op, bool is_start, column rgba[4]) {
+static void pick_color(const tile *t, const fv_color_op *op, const fv_number_op *numbers,
+                       column rgba[4]) {
     column max[4];
-    complete_alpha(t, evaluate_color_end(t, op, is_start, 1, max), max);
+    complete_alpha(t, evaluate_color_end(t, op, numbers, 1, max), max);
     if (!op->per_channel) {
         pick_between(t, op->purpose, 4, max, rgba);
         return;
@@ -255,19 +269,18 @@ static void pick_color(const tile *t, const fv_color_op *op, bool is_start, colu
     pick_between(t, op->purpose, 1, &max[3], &rgba[3]);
 }
 
-/// The start colour or the colour over life. A channel can come out a little below zero.
+/// `numbers` is NULL for the start colour. A channel can come out a little below zero.
 /// Returns whether it wrote alpha, which is otherwise 1.
-FV_KERNEL bool evaluate_color(const tile *t, bool is_start, column rgba[4]) {
-    const fv_compiled_emitter *emitter = t->run->emitter;
-    const fv_color_op *op = is_start ? &emitter->start_color : &emitter->color;
-    bool has_alpha = evaluate_color_end(t, op, is_start, 0, rgba);
+FV_KERNEL bool evaluate_color(const tile *t, const fv_color_op *op, const fv_number_op *numbers,
+                              column rgba[4]) {
+    bool has_alpha = evaluate_color_end(t, op, numbers, 0, rgba);
     if (op->is_range) {
         complete_alpha(t, has_alpha, rgba);
-        pick_color(t, op, is_start, rgba);
+        pick_color(t, op, numbers, rgba);
     }
     if (op->is_scaled) {
         column spare;
-        const vfloat *factors = color_number(t, is_start, FV_COLOR_SCALE, spare);
+        const vfloat *factors = color_number(t, numbers, FV_COLOR_SCALE, spare);
         for (int channel = 0; channel < 3; channel++) {
             multiply(t, factors, rgba[channel]);
         }
@@ -277,15 +290,15 @@ FV_KERNEL bool evaluate_color(const tile *t, bool is_start, column rgba[4]) {
 
 /// The start colour that each particle was born with. No channel is negative.
 static void evaluate_start_color(const tile *t, column rgba[4]) {
-    complete_alpha(t, evaluate_color(t, true, rgba), rgba);
+    complete_alpha(t, evaluate_color(t, &t->run->emitter->start_color, NULL, rgba), rgba);
     vfloat zero = v_splat(0.0f);
     for (int channel = 0; channel < 4; channel++) {
         vfloat *values = rgba[channel];
         for (int i = 0; i < t->vectors; i++) {
             values[i] = v_max(values[i], zero);
         }
-        if (is_stored(t->run->layout, FV_START_RGBA)) {
-            const vfloat *fixed = stream(t, t->run->layout->streams[FV_START_RGBA + channel]);
+        if (fv_is_stored(t->run->layout, FV_START_RGBA)) {
+            const vfloat *fixed = stored_stream(t, t->run->layout, FV_START_RGBA + channel);
             for (int i = 0; i < t->vectors; i++) {
                 values[i] = v_select(v_less(fixed[i], zero), values[i], fixed[i]);
             }

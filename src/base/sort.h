@@ -1,0 +1,34 @@
+// A stable sort by 32-bit keys, in time that grows with their number alone.
+#ifndef FV_BASE_SORT_H
+#define FV_BASE_SORT_H
+
+#include "base/memory.h"
+
+#include <string.h>
+
+/// Working memory. All zeroes is empty.
+typedef struct fv_sorter {
+    fv_buffer memory;
+    size_t capacity;
+} fv_sorter;
+
+/// Makes room to sort `count` keys. False if there is no memory.
+bool fv_sorter_reserve(fv_sorter *sorter, const fv_allocator *allocator, size_t count);
+
+/// Where to put the keys.
+static inline uint32_t *fv_sorter_keys(const fv_sorter *sorter) {
+    return sorter->memory.data;
+}
+
+/// Returns the keys' indices, lowest key first. They last until the sorter is next used.
+const uint32_t *fv_sort_keys(fv_sorter *sorter, size_t count);
+
+/// A key that sorts as the number does.
+static inline uint32_t fv_float_key(float number) {
+    uint32_t bits = 0;
+    number += 0.0f; // A negative zero must tie with the positive one.
+    memcpy(&bits, &number, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
+
+#endif

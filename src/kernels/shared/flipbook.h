@@ -1,0 +1,31 @@
+// Which frames of a flipbook a particle shows.
+
+FV_STRUCT(vframes) {
+    vfloat current;
+    vfloat next;
+    vfloat blend; // How far it is from one to the other.
+};
+
+// For numbers from 0 to 2^22.
+FV_KERNEL vfloat v_whole_part(vfloat value) {
+    vfloat nearest = v_round(value);
+    return v_select(v_less(value, nearest), nearest - 1.0f, nearest);
+}
+
+FV_KERNEL vfloat v_wrap_frame(vfloat frame, float count) {
+    return frame - v_whole_part((frame + 0.5f) / count) * count;
+}
+
+// After `played` frames from `start`, in cycles of `count`. Frame number `last` from the start
+// holds, and has nothing to blend into.
+FV_KERNEL vframes v_play_frames(vfloat start, vfloat played, float last, float count) {
+    // The factor keeps rounding from showing the frame before at the very moment of a change.
+    vfloat position = v_clamp(played * 1.000001f, 0.0f, last);
+    vfloat whole = v_whole_part(position);
+    vframes frames;
+    frames.current = v_wrap_frame(v_whole_part(start) + whole, count);
+    frames.next = v_select(v_less(whole, v_splat(last)), v_wrap_frame(frames.current + 1.0f, count),
+                           frames.current);
+    frames.blend = position - whole;
+    return frames;
+}

@@ -1,0 +1,101 @@
+// Finds what a camera sees, and the order to draw it in.
+#include "world/draw_list.h"
+
+#include "base/matrix.h"
+#include "world/camera.h"
+
+// An instance's own place does not tremble as its particles come and go, which would make two
+// instances at nearly one depth swap every frame. It serves unless they have left it behind.
+static fv_vec3 place_to_sort_by(fv_vec3 own, fv_bounds bounds) {
+    return (fv_vec3){fv_clamp(own.x, bounds.min.x, bounds.max.x),
+                     fv_clamp(own.y, bounds.min.y, bounds.max.y),
+                     fv_clamp(own.z, bounds.min.z, bounds.max.z)};
+}
+
+// `frustum` is NULL if nothing is culled.
+static bool gather_instance(fv_full_list *list, int index, const fv_frustum *frustum) {
+    const fv_instance_record *instance = fv_record_at(list->world, index);
+    int first = list->piece_count;
+    size_t size = (size_t)(first + fv_emitter_count(instance)) * sizeof(fv_piece);
+    if (!fv_buffer_reserve(&list->pieces, &list->allocator, size)) {
+        return false;
+    }
+    fv_bounds whole = {0};
+    bool is_first = true;
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        const fv_pool *pool = &instance->parts.emitters[i].pool;
+        const fv_compiled_emitter *emitter = &instance->parts.compiled->emitters[i];
+        if (pool->chunks.count == 0 || emitter->material.type == FV_RENDER_NONE) {
+            continue;
+        }
+        fv_pool_context context = fv_context_of(list->world, instance, i);
+        fv_bounds bounds = fv_pool_bounds(pool, &context);
+        whole = is_first ? bounds : fv_bounds_union(whole, bounds);
+        is_first = false;
+        if (!frustum || !emitter->can_be_culled || fv_frustum_sees(frustum, bounds)) {
+            *fv_piece_at(list, list->piece_count++) = (fv_piece){
+                .emitter = emitter,
+                .instance = index,
+                .index = i,
+                .layer = instance->sort_layer + emitter->layer,
+                .bounds = bounds,
+            };
+        }
+    }
+    fv_vec3 own = fv_nodes_at(&list->world->nodes, instance->node)->pose.matrix.position;
+    float depth = (float)fv_camera_depth(&list->shown.camera, place_to_sort_by(own, whole));
+    for (int i = first; i < list->piece_count; i++) {
+        fv_piece_at(list, i)->depth = depth;
+    }
+    return true;
+}
+
+// Both sorts are stable, so an instance's pieces stay together and in their own order.
+static void sort_pieces(fv_full_list *list) {
+    size_t count = (size_t)list->piece_count;
+    const fv_piece *pieces = list->pieces.data;
+    uint32_t *keys = fv_sorter_keys(&list->sorter);
+    uint32_t *order = list->order.data;
+    bool has_layers = false;
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = fv_float_key(-pieces[i].depth);
+        has_layers |= pieces[i].layer != pieces[0].layer;
+    }
+    uint32_t *by_depth = has_layers ? order + count : order;
+    memcpy(by_depth, fv_sort_keys(&list->sorter, count), count * sizeof *order);
+    if (!has_layers) {
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        keys[i] = (uint32_t)(pieces[by_depth[i]].layer + 2 * FV_MAX_LAYER);
+    }
+    const uint32_t *by_layer = fv_sort_keys(&list->sorter, count);
+    for (size_t i = 0; i < count; i++) {
+        order[i] = by_depth[by_layer[i]];
+    }
+}
+
+bool fv_gather_pieces(fv_full_list *list) {
+    const fv_world *world = list->world;
+    const fv_camera *camera = &list->shown.camera;
+    fv_frustum frustum;
+    if (camera->cull) {
+        frustum = fv_camera_frustum(camera);
+    }
+    for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
+        if ((fv_record_at(world, index)->layers & camera->layer_mask) &&
+            !gather_instance(list, index, camera->cull ? &frustum : NULL)) {
+            return false;
+        }
+    }
+    size_t count = (size_t)list->piece_count;
+    if (count == 0) {
+        return true;
+    }
+    if (!fv_sorter_reserve(&list->sorter, &list->allocator, count) ||
+        !fv_buffer_reserve(&list->order, &list->allocator, 2 * count * sizeof(uint32_t))) {
+        return false;
+    }
+    sort_pieces(list);
+    return true;
+}

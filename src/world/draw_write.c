@@ -1,0 +1,131 @@
+// Writes a list's data, with each span's particles in the order that its emitter asks for.
+#include "world/draw_list.h"
+
+#include "base/matrix.h"
+
+// A batch of just this span's particles, laid out from 0. Returns its size.
+static size_t lay_out_alone(const fv_batch *batch, int count, fv_batch *alone) {
+    *alone = *batch;
+    alone->count = count;
+    return fv_lay_out_batch(alone, 0);
+}
+
+bool fv_prepare_writing(fv_full_list *list) {
+    for (int i = 0; i < list->shown.batch_count; i++) {
+        const fv_batch *batch = fv_batch_at(list, i);
+        if (batch->material.compiled->sort == FV_SORT_OLDEST_FIRST) {
+            continue;
+        }
+        int most = 0;
+        for (int span = 0; span < batch->span_count; span++) {
+            most = batch->spans[span].count > most ? batch->spans[span].count : most;
+        }
+        fv_batch alone;
+        size_t size = lay_out_alone(batch, most, &alone) + FV_BLOCK_ALIGNMENT;
+        if (!fv_buffer_reserve(&list->unsorted, &list->allocator, size) ||
+            !fv_sorter_reserve(&list->sorter, &list->allocator, (size_t)most)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Writes the piece's particles oldest first. Only the target's streams and keys need be set.
+static void write_particles(const fv_full_list *list, const fv_piece *piece, const fv_span *span,
+                            fv_draw_target *target) {
+    const fv_world *world = list->world;
+    const fv_pool *pool = &fv_state_of(world, piece)->pool;
+    fv_pool_context context =
+        fv_context_of(world, fv_record_at(world, piece->instance), piece->index);
+    fv_placed_forces forces;
+    fv_run run = fv_pool_run(pool, &context, context.emitter->has_orbit ? &forces : NULL);
+    target->size_scale = (float)run.frame->scale;
+    target->span = (uint16_t)piece->span;
+    target->pull = context.emitter->offset * span->scale;
+    target->view = &list->view;
+    target->data = span->data;
+    if (target->streams[FV_STREAM_ORIENTATION]) {
+        target->turn = fv_pose_rotation(run.frame);
+    }
+    fv_vec3 frame_offset = fv_subtract(run.frame->matrix.position, list->shown.camera.origin);
+    for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
+        target->offset =
+            fv_add(frame_offset, fv_map_vector(&run.frame->matrix, chunk->block.anchor));
+        world->store.kernels->draw(&run, &chunk->block, target);
+        if (chunk->next) {
+            fv_advance_target(target, chunk->block.count);
+        }
+    }
+}
+
+// Inlined with a size that is known, each copy is a move or two.
+static inline void gather(const char *from, const uint32_t *order, size_t count, size_t size,
+                          char *restrict to) {
+    for (size_t i = 0; i < count; i++) {
+        memcpy(to + i * size, from + order[i] * size, size);
+    }
+}
+
+static void gather_stream(const char *from, const uint32_t *order, size_t count, size_t size,
+                          char *to) {
+    switch (size) {
+    case sizeof(fv_sprite):
+        gather(from, order, count, sizeof(fv_sprite), to);
+        break;
+    case sizeof(fv_orientation):
+        gather(from, order, count, sizeof(fv_orientation), to);
+        break;
+    case sizeof(fv_identity):
+        gather(from, order, count, sizeof(fv_identity), to);
+        break;
+    case 3 * sizeof(float):
+        gather(from, order, count, 3 * sizeof(float), to);
+        break;
+    case sizeof(fv_frame):
+        gather(from, order, count, sizeof(fv_frame), to);
+        break;
+    default:
+        gather(from, order, count, size, to);
+        break;
+    }
+}
+
+// The particles go by way of the list's own memory, so that a mapped buffer is written in order.
+static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_span *span,
+                         const fv_draw_target *target) {
+    size_t count = (size_t)span->count;
+    bool is_by_depth = piece->emitter->sort == FV_SORT_DEPTH;
+    char *memory = fv_align(list->unsorted.data, FV_BLOCK_ALIGNMENT);
+    uint32_t *keys = fv_sorter_keys(&list->sorter);
+    fv_batch alone;
+    lay_out_alone(fv_batch_at(list, piece->batch), span->count, &alone);
+    fv_draw_target unsorted = fv_batch_target(&alone, memory, 0);
+    unsorted.depth_keys = is_by_depth ? keys : NULL;
+    write_particles(list, piece, span, &unsorted);
+
+    for (size_t i = 0; !is_by_depth && i < count; i++) {
+        keys[i] = (uint32_t)(count - 1 - i);
+    }
+    const uint32_t *order = is_by_depth ? fv_sort_keys(&list->sorter, count) : keys;
+    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
+        if (target->streams[stream]) {
+            gather_stream(memory + alone.offsets[stream], order, count,
+                          (size_t)alone.strides[stream], target->streams[stream]);
+        }
+    }
+}
+
+// In the order of playing, which is nearer to that of the world's memory than the drawing order.
+void fv_write_pieces(fv_full_list *list, char *data) {
+    for (int i = 0; i < list->piece_count; i++) {
+        const fv_piece *piece = fv_piece_at(list, i);
+        const fv_batch *batch = fv_batch_at(list, piece->batch);
+        const fv_span *span = &batch->spans[piece->span];
+        fv_draw_target target = fv_batch_target(batch, data, span->first);
+        if (piece->emitter->sort == FV_SORT_OLDEST_FIRST) {
+            write_particles(list, piece, span, &target);
+        } else {
+            write_sorted(list, piece, span, &target);
+        }
+    }
+}
