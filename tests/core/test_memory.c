@@ -61,6 +61,21 @@ static void note(bool has_worked, const fv_error *error, int *failures) {
     }
 }
 
+static void give_data(fv_world *world, fv_effect *effect, fv_instance instance, int *failures) {
+    fv_error error;
+    fv_channel_def channel = fv_number_channel("heat", fv_number_constant(1));
+    channel.per_particle = true;
+    fv_particle_data heat = {"heat", 1, (float[]){2, 3}};
+    note(fv_effect_add_data(effect, "emitter0", &channel, &error) &&
+             fv_effect_set_string(effect, "emitters[0].render.sort", "depth", &error),
+         &error, failures);
+    if (*failures == 0) {
+        note(fv_instance_set_data(world, instance, NULL, "heat", 4) &&
+                 fv_instance_emit_with_data(world, instance, "emitter0", 2, &heat, 1, NULL),
+             fv_world_error(world), failures);
+    }
+}
+
 static void play_and_edit(fv_world *world, fv_effect *effect, fv_draw_list *list, int *failures) {
     const fv_error *why = fv_world_error(world);
     fv_error error;
@@ -72,6 +87,9 @@ static void play_and_edit(fv_world *world, fv_effect *effect, fv_draw_list *list
     note(fv_instance_is_valid(world, instance) && fv_instance_emit(world, instance, NULL, 5000),
          why, failures);
     note(fv_world_step(world, 0.1), why, failures);
+    if (*failures == 0) {
+        give_data(world, effect, instance, failures);
+    }
     note(fv_effect_set_number(effect, "emitters[0].start.size", 3, &error) &&
              fv_effect_set_string(effect, "emitters[1].start.color", "#123", &error),
          &error, failures);
