@@ -54,3 +54,4 @@ endif()
 
 add_subdirectory(decals)
 add_subdirectory(shading)
+add_subdirectory(expand)

@@ -25,6 +25,7 @@ function(favilla_add_test name)
 endfunction()
 
 add_subdirectory(core)
+add_subdirectory(expand)
 add_subdirectory(json)
 add_subdirectory(model)
 add_subdirectory(gl)

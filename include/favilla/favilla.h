@@ -11,11 +11,13 @@
 #include <favilla/definition.h>
 #include <favilla/draw.h>
 #include <favilla/effect.h>
+#include <favilla/expand.h>
 #include <favilla/geometry.h>
 #include <favilla/inspect.h>
 #include <favilla/instance.h>
 #include <favilla/material.h>
 #include <favilla/math.h>
+#include <favilla/mesh.h>
 #include <favilla/node.h>
 #include <favilla/palette.h>
 #include <favilla/projection.h>

@@ -97,4 +97,19 @@ FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
     }
 }
 
+FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
+    const __m128i *from = records;
+    for (int half = 0; half < 2; half++) {
+        vuint pairs[4];
+        __m256i rows[4];
+        for (int n = 0; n < 4; n++) {
+            pairs[n] = (vuint)_mm256_loadu2_m128i(from + 2 * (n + 4) + half, from + 2 * n + half);
+        }
+        v_transpose_quarters(pairs, rows);
+        for (int n = 0; n < 4; n++) {
+            words[4 * half + n] = (vuint)rows[n];
+        }
+    }
+}
+
 #endif

@@ -72,4 +72,21 @@ FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
     memcpy(records, rows, sizeof rows);
 }
 
+// Takes every other lane of `a` and then of `b`: the even ones, or the odd.
+FV_KERNEL vuint v_alternate_lanes(vuint a, vuint b, unsigned odd) {
+    vuint order = {0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30};
+    return (vuint)_mm512_permutex2var_epi32((__m512i)a, (__m512i)(order + odd), (__m512i)b);
+}
+
+FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
+    memcpy(words, records, 8 * sizeof(vuint));
+    for (int round = 0; round < 3; round++) {
+        vuint dealt[8];
+        for (unsigned i = 0; i < 8; i++) {
+            dealt[i] = v_alternate_lanes(words[i % 4 * 2], words[i % 4 * 2 + 1], i / 4);
+        }
+        memcpy(words, dealt, sizeof dealt);
+    }
+}
+
 #endif

@@ -19,18 +19,34 @@ FV_KERNEL vuint v_interleave(vuint a, vuint b, int from) {
     return (vuint){a[from], b[from], a[from + 1], b[from + 1]};
 }
 
+FV_KERNEL void v_transpose(const vuint rows[4], vuint columns[4]) {
+    vuint early02 = v_interleave(rows[0], rows[2], 0);
+    vuint early13 = v_interleave(rows[1], rows[3], 0);
+    vuint late02 = v_interleave(rows[0], rows[2], 2);
+    vuint late13 = v_interleave(rows[1], rows[3], 2);
+    columns[0] = v_interleave(early02, early13, 0);
+    columns[1] = v_interleave(early02, early13, 2);
+    columns[2] = v_interleave(late02, late13, 0);
+    columns[3] = v_interleave(late02, late13, 2);
+}
+
 FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
     for (size_t half = 0; half < 2; half++) {
-        const vuint *w = words + half * 4;
-        vuint early02 = v_interleave(w[0], w[2], 0);
-        vuint early13 = v_interleave(w[1], w[3], 0);
-        vuint late02 = v_interleave(w[0], w[2], 2);
-        vuint late13 = v_interleave(w[1], w[3], 2);
-        vuint lanes[4] = {v_interleave(early02, early13, 0), v_interleave(early02, early13, 2),
-                          v_interleave(late02, late13, 0), v_interleave(late02, late13, 2)};
+        vuint lanes[4];
+        v_transpose(words + half * 4, lanes);
         for (size_t lane = 0; lane < 4; lane++) {
             memcpy((char *)records + lane * 32 + half * 16, &lanes[lane], 16);
         }
+    }
+}
+
+FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
+    for (size_t half = 0; half < 2; half++) {
+        vuint lanes[4];
+        for (size_t lane = 0; lane < 4; lane++) {
+            memcpy(&lanes[lane], (const char *)records + lane * 32 + half * 16, 16);
+        }
+        v_transpose(lanes, words + half * 4);
     }
 }
 

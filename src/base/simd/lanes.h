@@ -11,6 +11,7 @@
 //   v_survivor_order  an order that moves the lanes whose bits are set to the front
 //   v_gather          lane i of the result is row[index[i]]
 //   v_store_records   writes eight vectors as one 32-byte record per lane
+//   v_load_records    does the reverse
 #ifndef FV_BASE_SIMD_LANES_H
 #define FV_BASE_SIMD_LANES_H
 

@@ -83,6 +83,10 @@ FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
     memcpy(records, words, 8 * sizeof(vuint));
 }
 
+FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
+    memcpy(words, records, 8 * sizeof(vuint));
+}
+
 #include "base/simd/halves.h"
 
 #endif
