@@ -127,8 +127,20 @@ static void blend_factors_choose_the_mode(void **state) {
         {PEX, 1, 1, FV_BLEND_ADDITIVE, 0.2F, false},
         {PEX, 770, 772, FV_BLEND_ADDITIVE, 0.2F, false},
         {PEX, 772, 771, FV_BLEND_NORMAL, 0.2F, false},
-        {PLIST, 775, 1, FV_BLEND_ADDITIVE, 1, true},
-        {PLIST, 774, 0, FV_BLEND_NORMAL, 0.2F, true},
+        {PLIST, 775, 1, FV_BLEND_SCREEN, 1, false},
+        {PEX, 1, 769, FV_BLEND_SCREEN, 0.2F, false},
+        {PLIST, 770, 769, FV_BLEND_SCREEN, 0.2F, true},
+        {PEX, 774, 771, FV_BLEND_MULTIPLY, 0.2F, false},
+        {PLIST, 774, 771, FV_BLEND_MULTIPLY, 0.2F, true},
+        {PLIST, 774, 0, FV_BLEND_MULTIPLY, 1, true},
+        {PEX, 0, 768, FV_BLEND_MULTIPLY, 0.2F, true},
+        {PLIST, 775, 769, FV_BLEND_EXCLUSION, 1, false},
+        {PLIST, 0, 769, FV_BLEND_SUBTRACT, 1, true},
+        {PEX, 774, 1, FV_BLEND_COLOR_DODGE, 0.2F, true},
+        {PEX, 774, 768, FV_BLEND_HARD_LIGHT, 0.2F, true},
+        {PLIST, 0, 771, FV_BLEND_NORMAL, 0.2F, false},
+        {PLIST, 771, 1, FV_BLEND_ADDITIVE, 0.2F, true},
+        {PLIST, 1, 0, FV_BLEND_NORMAL, 0.2F, true},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
         char settings[256];
@@ -139,6 +151,9 @@ static void blend_factors_choose_the_mode(void **state) {
         import_result result = import_settings(cases[i].path, settings);
         assert_int_equal(emitter_of(&result)->render.blend, cases[i].blend);
         assert_near(play_for(&result, 0.5)->items[0].alpha, cases[i].alpha, 1e-3);
+        // A source factor of zero leaves only the shadow.
+        bool is_black = cases[i].source == 0 && cases[i].destination == 771;
+        assert_near(play_for(&result, 0.5)->items[0].emission, !is_black, 0);
         assert_int_equal(has_note(&result, "blendFuncSource"), cases[i].is_noted);
         import_result_free(&result);
     }

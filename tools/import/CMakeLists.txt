@@ -9,6 +9,7 @@ add_library(favilla_import STATIC
     source_files.c
     texture_png.c
     xml_reader.c
+    designer/blend.c
     designer/designer.c
     designer/emission.c
     designer/look.c

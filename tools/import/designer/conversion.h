@@ -36,6 +36,9 @@ void convert_motion(conversion *job);
 
 bool convert_texture(conversion *job);
 
+/// Returns whether a particle's alpha changes the picture.
+bool convert_blend(conversion *job);
+
 /// Size, rotation, colour and blending. It needs the emission and the texture.
 void convert_look(conversion *job);
 

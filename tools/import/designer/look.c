@@ -4,17 +4,6 @@
 
 #define ALPHA 3
 
-// OpenGL's blend factors.
-enum {
-    ZERO = 0,
-    ONE = 1,
-    ONE_MINUS_SOURCE_COLOR = 0x301,
-    SOURCE_ALPHA = 0x302,
-    ONE_MINUS_SOURCE_ALPHA = 0x303,
-    DESTINATION_ALPHA = 0x304,
-    ONE_MINUS_DESTINATION_ALPHA = 0x305,
-};
-
 void note_shared_pick(conversion *job, const char *setting) {
     builder_note(job->builder,
                  "%s: start and finish share one random pick, since a particle keeps one place "
@@ -72,41 +61,6 @@ static void convert_rotation(conversion *job) {
                                        "but each picks its angle apart from its own");
         }
     }
-}
-
-// On an opaque screen the destination's alpha is 1.
-static double on_opaque_screen(double factor) {
-    if (factor == DESTINATION_ALPHA) {
-        return ONE;
-    }
-    return factor == ONE_MINUS_DESTINATION_ALPHA ? ZERO : factor;
-}
-
-// Returns whether a particle's alpha changes the picture.
-static bool convert_blend(conversion *job) {
-    const designer_settings *settings = job->settings;
-    fv_render_def *render = &job->emitter.render;
-    if (isnan(settings->blend_destination)) {
-        render->blend = settings->blend_additive != 0 ? FV_BLEND_ADDITIVE : FV_BLEND_NORMAL;
-        return true;
-    }
-    double given_source = isnan(settings->blend_source) ? SOURCE_ALPHA : settings->blend_source;
-    double source = on_opaque_screen(given_source);
-    double destination = on_opaque_screen(settings->blend_destination);
-    bool brightens = destination == ONE || destination == ONE_MINUS_SOURCE_COLOR;
-    render->blend = brightens ? FV_BLEND_ADDITIVE : FV_BLEND_NORMAL;
-
-    bool is_exact = (source == ONE || source == SOURCE_ALPHA) &&
-                    (destination == ONE || destination == ONE_MINUS_SOURCE_ALPHA);
-    if (!is_exact) {
-        builder_note(job->builder,
-                     "blendFuncSource, blendFuncDestination: no blend mode has the factors %g and "
-                     "%g; taken as %s",
-                     given_source, settings->blend_destination, brightens ? "additive" : "normal");
-    }
-    // Starling multiplies colour by alpha beforehand; cocos2d leaves that to these factors.
-    bool reads_alpha = source == SOURCE_ALPHA || source == ONE_MINUS_SOURCE_ALPHA;
-    return settings->engine == DESIGNER_STARLING || !brightens || reads_alpha;
 }
 
 // The two ends of the range of colours at birth or at death.
