@@ -1,6 +1,6 @@
-foreach(name commands scenes scene_errors)
+foreach(name bake commands scenes scene_errors)
     favilla_add_test(cli_${name} SOURCES ${name}_test.c run.c
-                     LIBRARIES favilla_json m)
+                     LIBRARIES favilla_json favilla_tools_common m)
     add_dependencies(test_cli_${name} favilla_cli)
     target_compile_definitions(test_cli_${name} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")
 endforeach()

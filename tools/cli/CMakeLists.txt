@@ -4,9 +4,13 @@ function(favilla_configure_tool target)
     target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR}/tools/cli)
 endfunction()
 
-add_library(favilla_cli_files STATIC files.c)
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(CLI_JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
+add_library(favilla_cli_files STATIC files.c json_text.c)
 favilla_configure_tool(favilla_cli_files)
-target_link_libraries(favilla_cli_files PUBLIC favilla_json favilla_tools_common)
+target_link_libraries(favilla_cli_files PUBLIC favilla_json favilla_tools_common
+                      PkgConfig::CLI_JANSSON)
 
 add_library(favilla_cli_scene STATIC
     measure.c scene/edit.c scene/fields.c scene/motion.c scene/order.c scene/play.c scene/read.c
@@ -24,3 +28,5 @@ favilla_configure_tool(favilla_cli)
 target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene)
 set_target_properties(favilla_cli PROPERTIES
     OUTPUT_NAME favilla RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+add_subdirectory(bake)

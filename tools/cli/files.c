@@ -5,8 +5,12 @@
 #include <favilla/json.h>
 
 #include <errno.h>
+#include <libgen.h>
+#include <limits.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
 bool file_read(const char *path, file_data *data, fv_error *error) {
     *data = (file_data){0};
@@ -16,6 +20,28 @@ bool file_read(const char *path, file_data *data, fv_error *error) {
 
 bool file_replace(const char *path, const void *bytes, size_t size, fv_error *error) {
     return fv_file_replace(path, bytes, size, FV_FOLLOW_LINK, error);
+}
+
+bool file_check_writable(const char *path, fv_error *error) {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        return !S_ISDIR(status.st_mode) || fv_fail(error, FV_ERROR_FILE, "%s: is a folder", path);
+    }
+    bool is_new = errno == ENOENT;
+    char copy[PATH_MAX];
+    snprintf(copy, sizeof copy, "%s", path);
+    if (!is_new || access(dirname(copy), W_OK) != 0) {
+        return fv_fail(error, FV_ERROR_FILE, "%s: cannot write in its folder: %s", path,
+                       strerror(errno));
+    }
+    return true;
+}
+
+bool file_is_same(const char *path, const char *other) {
+    struct stat first;
+    struct stat second;
+    return stat(path, &first) == 0 && stat(other, &second) == 0 && first.st_dev == second.st_dev &&
+           first.st_ino == second.st_ino;
 }
 
 bool flush_output(fv_error *error) {

@@ -17,6 +17,12 @@ bool file_read(const char *path, file_data *data, fv_error *error);
 /// Replaces the file atomically: a failure leaves what was there. Its folder must exist.
 bool file_replace(const char *path, const void *bytes, size_t size, fv_error *error);
 
+/// Finds out before long work what would stop file_replace.
+bool file_check_writable(const char *path, fv_error *error);
+
+/// Whether both paths lead to one file that exists.
+bool file_is_same(const char *path, const char *other);
+
 /// Sends on what has been printed, and fails if any of it could not be written.
 bool flush_output(fv_error *error);
 

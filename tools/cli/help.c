@@ -17,6 +17,7 @@ const char general_help[] =
     "\n"
     "  view FILE             open a window, which reloads when files change\n"
     "  render FILE -o OUT    draw a PNG or an animated WebP, with no display\n"
+    "  bake FILE -o OUT      draw a flipbook sheet, with its metadata\n"
     "  sim FILE --time T     print the particles at time T as JSON\n"
     "  check FILE...         say what is wrong with effects, palettes and scenes\n"
     "  import FILE -o DIR    convert another engine's file\n"
@@ -54,6 +55,25 @@ const char render_help[] =
     "Examples:\n"
     "  favilla render effects/campfire.json -o fire.png --time 2\n"
     "  favilla render effects/campfire.json -o fire.webp --time 3 --size 480x480\n";
+
+const char bake_help[] =
+    "Usage: favilla bake FILE -o OUT.png [OPTIONS]\n"
+    "\n"
+    "Draws a flipbook sheet with straight alpha, and writes OUT.sheet.json beside it.\n"
+    "With no times given, it shows all of an effect that ends, or a loop with no seam\n"
+    "of one that goes on.\n" FILE_HELP "\n"
+    "  -o, --output OUT     a .png\n"
+    "  --frames N           how many (default: 64, or all of the grid)\n"
+    "  --grid CxR           columns and rows (default: nearly square)\n"
+    "  --size WxH           pixels in a frame (default: 256 on the longer side)\n"
+    "  --start T            seconds at the first frame\n"
+    "  --time T             seconds at the end\n"
+    "  --loop               fade what follows the end into the start\n"
+    "  --premultiplied      multiply colour by alpha, which holds glow and smoke "
+    "exactly\n" SIMD_HELP "\n"
+    "Examples:\n"
+    "  favilla bake effects/campfire.json -o fire.png\n"
+    "  favilla bake effects/hit.json -o hit.png --grid 4x4 --size 128x128 --time 0.5\n";
 
 const char sim_help[] =
     "Usage: favilla sim FILE --time T [OPTIONS]\n"

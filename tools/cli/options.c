@@ -27,6 +27,11 @@ static const struct option long_options[] = {
     {"background", required_argument, NULL, 'b'},
     {"raw", no_argument, NULL, 'r'},
     {"gles", no_argument, NULL, 'l'},
+    {"start", required_argument, NULL, 'a'},
+    {"frames", required_argument, NULL, 'm'},
+    {"grid", required_argument, NULL, 'c'},
+    {"loop", no_argument, NULL, 'p'},
+    {"premultiplied", no_argument, NULL, 'u'},
     {"every", no_argument, NULL, 'e'},
     {"summary", no_argument, NULL, 's'},
     {"deps", no_argument, NULL, 'd'},
@@ -47,6 +52,7 @@ typedef struct command_info {
 static const command_info commands[] = {
     {"view", command_view, view_help, "kzbrl", false},
     {"render", command_render, render_help, "otfkngzbrl", false},
+    {"bake", command_bake, bake_help, "otkzamcpu", false},
     {"sim", command_sim, sim_help, "tfknges", false},
     {"check", command_check, check_help, "d", true},
     {"import", command_import, import_help, "oy", true},
@@ -90,18 +96,17 @@ static bool read_count(const char *text, int max, int *count, fv_error *error) {
     return *count == value || fv_fail(error, FV_ERROR_INVALID, "%s is not a whole number", text);
 }
 
-static bool read_size(const char *text, options *settings, fv_error *error) {
+static bool read_sides(const char *text, const char *example, int max, int *across, int *down,
+                       fv_error *error) {
     char *end = NULL;
     long width = strtol(text, &end, 10);
     long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (*end != '\0' || width < 1 || height < 1 || width > MAX_PICTURE_SIDE ||
-        height > MAX_PICTURE_SIDE) {
+    if (*end != '\0' || width < 1 || height < 1 || width > max || height > max) {
         return fv_fail(error, FV_ERROR_INVALID,
-                       "must be like 800x600, with sides from 1 to %d, not \"%s\"",
-                       MAX_PICTURE_SIDE, text);
+                       "must be like %s, with sides from 1 to %d, not \"%s\"", example, max, text);
     }
-    settings->width = (int)width;
-    settings->height = (int)height;
+    *across = (int)width;
+    *down = (int)height;
     return true;
 }
 
@@ -149,7 +154,16 @@ static bool read_option(int letter, const char *value, options *settings, fv_err
         return read_count(value, 1024, &settings->threads, error);
     case 'z':
         settings->has_size = true;
-        return read_size(value, settings, error);
+        return read_sides(value, "800x600", MAX_PICTURE_SIDE, &settings->width, &settings->height,
+                          error);
+    case 'a':
+        settings->has_start = true;
+        return read_real(value, 0, FV_MAX_SECONDS, &settings->start, error);
+    case 'm':
+        return read_count(value, MAX_SHEET_FRAMES, &settings->frames, error);
+    case 'c':
+        return read_sides(value, "8x4", MAX_SHEET_CELLS, &settings->columns, &settings->rows,
+                          error);
     case 'b':
         settings->has_background = true;
         return read_background(value, &settings->background, error);
@@ -159,6 +173,8 @@ static bool read_option(int letter, const char *value, options *settings, fv_err
         settings->gpu = settings->gpu || letter == 'g';
         settings->raw = settings->raw || letter == 'r';
         settings->gles = settings->gles || letter == 'l';
+        settings->loop = settings->loop || letter == 'p';
+        settings->premultiplied = settings->premultiplied || letter == 'u';
         settings->every = settings->every || letter == 'e';
         settings->summary = settings->summary || letter == 's';
         settings->deps = settings->deps || letter == 'd';
@@ -181,6 +197,25 @@ static bool refuse_option(int result, const char *argument, fv_error *error) {
                : fv_fail(error, FV_ERROR_INVALID, "unknown option -%c", optopt);
 }
 
+static bool check_sheet(const options *settings, fv_error *error) {
+    int cells = settings->columns * settings->rows;
+    if (settings->output && !file_has_extension(settings->output, ".png")) {
+        return fv_fail(error, FV_ERROR_INVALID, "%s: the output must end in .png",
+                       settings->output);
+    }
+    if (cells > MAX_SHEET_FRAMES) {
+        return fv_fail(error, FV_ERROR_LIMIT, "--grid has more than the limit of %d frames",
+                       MAX_SHEET_FRAMES);
+    }
+    if (cells > 0 && settings->frames > cells) {
+        return fv_fail(error, FV_ERROR_INVALID, "--frames %d do not fit a --grid of %d",
+                       settings->frames, cells);
+    }
+    return !settings->has_time || settings->time > settings->start ||
+           fv_fail(error, FV_ERROR_INVALID, "--time is the end, and must be after %.9g s",
+                   settings->start);
+}
+
 static bool check_complete(const command_info *command, const options *settings, fv_error *error) {
     if (settings->file_count == 0) {
         return fv_fail(error, FV_ERROR_INVALID, "a file is needed");
@@ -197,6 +232,9 @@ static bool check_complete(const command_info *command, const options *settings,
         !file_has_extension(settings->output, ".webp")) {
         return fv_fail(error, FV_ERROR_INVALID, "%s: the output must end in .png or .webp",
                        settings->output);
+    }
+    if (command->run == command_bake && !check_sheet(settings, error)) {
+        return false;
     }
     if (command->run == command_sim && !settings->has_time) {
         return fv_fail(error, FV_ERROR_INVALID, "--time is needed");
@@ -236,9 +274,9 @@ bool parse_command_line(int count, char **arguments, command_request *request, f
     *request = (command_request){.settings = {.fps = 60, .threads = 1, .instances = 1}};
     const char *first = count > 1 ? arguments[1] : NULL;
     if (!first) {
-        return fv_fail(error, FV_ERROR_INVALID,
-                       "favilla: a command is needed: view, render, sim, check, import or bench; "
-                       "see `favilla --help`");
+        return fv_fail(
+            error, FV_ERROR_INVALID,
+            "favilla: a command is needed, such as view or render; see `favilla --help`");
     }
     if (strcmp(first, "--version") == 0) {
         request->text = "favilla " FV_VERSION "\n";

@@ -6,11 +6,13 @@
 #include <favilla/world.h>
 
 #define MAX_PICTURE_SIDE 16384
+#define MAX_SHEET_FRAMES 4096
+#define MAX_SHEET_CELLS 256 ///< Across or down, which is the most that a flipbook plays.
 
 typedef struct options {
     const char *const *files; ///< At least one; only `check` and `import` take more.
     int file_count;
-    const char *output; ///< -o. Never NULL for `render` and `import`.
+    const char *output; ///< -o. Never NULL for a command that takes it.
 
     bool has_time;
     double time; ///< Seconds, from 0 to FV_MAX_SECONDS.
@@ -20,7 +22,7 @@ typedef struct options {
     int threads; ///< No command runs unless it is 1.
     bool gpu;    ///< No command runs if it is set.
 
-    // render and view
+    // render, view and bake
     bool has_size;
     int width; ///< Pixels, from 1 to MAX_PICTURE_SIDE.
     int height;
@@ -28,6 +30,15 @@ typedef struct options {
     fv_rgba background; ///< Linear. "transparent" is all zeroes.
     bool raw;           ///< No bloom, tone mapping or floor grid.
     bool gles;          ///< Draw with OpenGL ES 3 and not OpenGL 3.3.
+
+    // bake
+    bool has_start;
+    double start; ///< Seconds.
+    int frames;   ///< 0 unless given. No more than fit the grid.
+    int columns;  ///< 0 unless given, as `rows` is.
+    int rows;
+    bool loop;
+    bool premultiplied;
 
     // sim
     bool every;
