@@ -1,118 +1,112 @@
-// A radix sort, lowest digit first, over only the bits in which the keys differ.
+// A radix sort, lowest digit first, with digits as wide as the number of keys repays.
 #include "base/sort.h"
 
+#include <string.h>
+
 enum {
-    MOST_DIGIT_BITS = 12,
-    FEW_KEYS = 24, // Up to this many are sorted by insertion.
+    FEW_KEYS = 64, // Up to this many are each compared with every other.
+    MANY_KEYS = 1024,
+    MOST_PACKED = 1 << 21, // Past this, an index and a wide digit do not fit in one word.
+    NARROW_DIGIT = 8,
+    WIDE_DIGIT = 11,
+    MOST_PLACES = 2 << WIDE_DIGIT,
+    GROUP = 16, // Loops over whole groups compile to vector code with no remainder.
 };
 
-// A key less the lowest, with its index in the low half.
-typedef uint64_t item;
-
-typedef struct sorting {
-    uint32_t *keys; // The result takes their place.
-    item *items[2];
-    uint32_t *places; // For each value of a digit, where its next item goes.
-    size_t count;
-    unsigned digit_bits;
-} sorting;
-
 bool fv_sorter_reserve(fv_sorter *sorter, const fv_allocator *allocator, size_t count) {
-    size_t capacity = fv_round_up(count, 2);
-    if (capacity <= sorter->capacity) {
-        return true;
-    }
-    size_t size =
-        capacity * (sizeof(uint32_t) + 2 * sizeof(item)) + (sizeof(uint32_t) << MOST_DIGIT_BITS);
-    if (!fv_buffer_reserve(&sorter->memory, allocator, size)) {
-        return false;
-    }
-    sorter->capacity = capacity;
-    return true;
+    size_t words = 3 * fv_round_up(count, GROUP) + MOST_PLACES;
+    return fv_buffer_reserve(&sorter->memory, allocator, words * sizeof(uint32_t));
 }
 
-static void sort_few(const sorting *s) {
-    item *items = s->items[0];
-    for (size_t i = 0; i < s->count; i++) {
-        item next = (item)s->keys[i] << 32 | i;
-        size_t place = i;
-        for (; place > 0 && items[place - 1] > next; place--) {
-            items[place] = items[place - 1];
+// With its index in its low bits no key ties, so its place is the number of lower ones.
+static void sort_few(const uint32_t *keys, size_t count, uint32_t *order) {
+    int32_t unique[FEW_KEYS];
+    size_t padded = fv_round_up(count, GROUP);
+    for (size_t i = 0; i < padded; i++) {
+        unique[i] = i < count ? (int32_t)(keys[i] << NARROW_DIGIT | i) : INT32_MAX;
+    }
+    int32_t places[FEW_KEYS];
+    for (size_t i = 0; i < count; i++) {
+        int32_t lower = 0;
+        for (size_t other = 0; other < padded; other++) {
+            lower += unique[other] < unique[i];
         }
-        items[place] = next;
+        places[i] = lower;
     }
-    for (size_t i = 0; i < s->count; i++) {
-        s->keys[i] = (uint32_t)items[i];
-    }
-}
-
-static unsigned width_of(size_t number) {
-    unsigned bits = 0;
-    for (; number > 0; number >>= 1) {
-        bits++;
-    }
-    return bits;
-}
-
-// Makes the items, and returns how many bits their keys have.
-static unsigned make_items(const sorting *s) {
-    uint32_t lowest = UINT32_MAX;
-    uint32_t highest = 0;
-    for (size_t i = 0; i < s->count; i++) {
-        lowest = s->keys[i] < lowest ? s->keys[i] : lowest;
-        highest = s->keys[i] > highest ? s->keys[i] : highest;
-    }
-    for (size_t i = 0; i < s->count; i++) {
-        s->items[0][i] = (item)(s->keys[i] - lowest) << 32 | i;
-    }
-    return width_of(highest - lowest);
-}
-
-static void find_places(const sorting *s, const item *items, unsigned shift) {
-    uint32_t mask = (1U << s->digit_bits) - 1;
-    memset(s->places, 0, sizeof *s->places << s->digit_bits);
-    for (size_t i = 0; i < s->count; i++) {
-        s->places[(items[i] >> shift) & mask]++;
-    }
-    uint32_t total = 0;
-    for (uint32_t digit = 0; digit <= mask; digit++) {
-        uint32_t count = s->places[digit];
-        s->places[digit] = total;
-        total += count;
+    for (size_t i = 0; i < count; i++) {
+        order[places[i]] = (uint32_t)i;
     }
 }
 
-static void sort_many(sorting *s) {
-    unsigned key_bits = make_items(s);
-    unsigned widest = width_of(s->count) < MOST_DIGIT_BITS ? width_of(s->count) : MOST_DIGIT_BITS;
-    unsigned passes = key_bits > widest ? (key_bits + widest - 1) / widest : 1;
-    s->digit_bits = (key_bits + passes - 1) / passes;
-    uint32_t mask = (1U << s->digit_bits) - 1;
+static inline uint32_t digit_of(uint32_t key, unsigned bits, unsigned pass) {
+    return (key >> (pass * bits)) & ((1U << bits) - 1);
+}
+
+// For each pass and each value of its digit, where the first key with that value goes.
+static inline void find_places(const uint32_t *keys, size_t count, unsigned bits, unsigned passes,
+                               uint32_t *restrict places) {
+    memset(places, 0, (passes * sizeof *places) << bits);
+    for (size_t i = 0; i < count; i++) {
+        for (unsigned pass = 0; pass < passes; pass++) {
+            places[(pass << bits) + digit_of(keys[i], bits, pass)]++;
+        }
+    }
     for (unsigned pass = 0; pass < passes; pass++) {
-        const item *from = s->items[pass % 2];
-        item *to = s->items[1 - pass % 2];
-        unsigned shift = 32 + pass * s->digit_bits;
-        find_places(s, from, shift);
-        for (size_t i = 0; i < s->count; i++) {
-            uint32_t place = s->places[(from[i] >> shift) & mask]++;
-            if (pass + 1 < passes) {
-                to[place] = from[i];
-            } else {
-                s->keys[place] = (uint32_t)from[i];
-            }
+        uint32_t total = 0;
+        for (uint32_t i = pass << bits; i < (pass + 1) << bits; i++) {
+            uint32_t found = places[i];
+            places[i] = total;
+            total += found;
         }
+    }
+}
+
+// Each item is an index with the digits that are still to come below it, and each pass uses up
+// the lowest of them. Returns which of `items` holds the result.
+static inline unsigned sort_packed(const uint32_t *keys, size_t count, unsigned bits,
+                                   uint32_t *restrict places, uint32_t *items[2]) {
+    unsigned passes = (FV_KEY_BITS + bits - 1) / bits;
+    find_places(keys, count, bits, passes, places);
+    for (size_t i = 0; i < count; i++) {
+        uint32_t item = (uint32_t)i << ((passes - 1) * bits) | keys[i] >> bits;
+        items[0][places[digit_of(keys[i], bits, 0)]++] = item;
+    }
+    for (unsigned pass = 1; pass < passes; pass++) {
+        const uint32_t *restrict from = items[(pass - 1) % 2];
+        uint32_t *restrict to = items[pass % 2];
+        for (size_t i = 0; i < count; i++) {
+            to[places[(pass << bits) + digit_of(from[i], bits, 0)]++] = from[i] >> bits;
+        }
+    }
+    return (passes - 1) % 2;
+}
+
+// The result is in the second of `items`.
+static void sort_unpacked(const uint32_t *keys, size_t count, uint32_t *places,
+                          uint32_t *items[2]) {
+    find_places(keys, count, WIDE_DIGIT, 2, places);
+    for (size_t i = 0; i < count; i++) {
+        items[0][places[digit_of(keys[i], WIDE_DIGIT, 0)]++] = (uint32_t)i;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t digit = digit_of(keys[items[0][i]], WIDE_DIGIT, 1);
+        items[1][places[(1U << WIDE_DIGIT) + digit]++] = items[0][i];
     }
 }
 
 const uint32_t *fv_sort_keys(fv_sorter *sorter, size_t count) {
-    sorting s = {.keys = fv_sorter_keys(sorter), .count = count};
-    s.items[0] = (item *)(s.keys + sorter->capacity);
-    s.items[1] = s.items[0] + sorter->capacity;
-    s.places = (uint32_t *)(s.items[1] + sorter->capacity);
+    uint32_t *keys = fv_sorter_keys(sorter);
+    size_t stride = fv_round_up(count, GROUP);
+    uint32_t *orders[] = {keys + stride, keys + 2 * stride};
+    uint32_t *places = keys + 3 * stride;
     if (count <= FEW_KEYS) {
-        sort_few(&s);
-    } else {
-        sort_many(&s);
+        sort_few(keys, count, orders[0]);
+        return orders[0];
     }
-    return s.keys;
+    if (count > MOST_PACKED) {
+        sort_unpacked(keys, count, places, orders);
+        return orders[1];
+    }
+    return orders[count < MANY_KEYS ? sort_packed(keys, count, NARROW_DIGIT, places, orders)
+                                    : sort_packed(keys, count, WIDE_DIGIT, places, orders)];
 }

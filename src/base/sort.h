@@ -1,15 +1,15 @@
-// A stable sort by 32-bit keys, in time that grows with their number alone.
+// A stable sort by short keys, in time that grows with their number alone.
 #ifndef FV_BASE_SORT_H
 #define FV_BASE_SORT_H
 
 #include "base/memory.h"
 
-#include <string.h>
+/// Keys are below 2 to the power of this.
+#define FV_KEY_BITS 22
 
 /// Working memory. All zeroes is empty.
 typedef struct fv_sorter {
     fv_buffer memory;
-    size_t capacity;
 } fv_sorter;
 
 /// Makes room to sort `count` keys. False if there is no memory.
@@ -22,13 +22,5 @@ static inline uint32_t *fv_sorter_keys(const fv_sorter *sorter) {
 
 /// Returns the keys' indices, lowest key first. They last until the sorter is next used.
 const uint32_t *fv_sort_keys(fv_sorter *sorter, size_t count);
-
-/// A key that sorts as the number does.
-static inline uint32_t fv_float_key(float number) {
-    uint32_t bits = 0;
-    number += 0.0f; // A negative zero must tie with the positive one.
-    memcpy(&bits, &number, sizeof bits);
-    return bits >> 31 ? ~bits : bits | 0x80000000U;
-}
 
 #endif

@@ -1,5 +1,6 @@
 #include "effect/compile_material.h"
 
+#include "base/matrix.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 
@@ -169,6 +170,8 @@ void fv_compile_material(fv_compiling *compiling, fv_scope scope, const fv_compi
     emitter->layer = def->layer;
     emitter->offset = (float)def->offset;
     emitter->margin = (float)def->margin;
+    fv_vec3 half = {0.5, 0.5, def->type == FV_RENDER_MESH ? 0.5 : 0};
+    emitter->corner = fv_add(half, fv_absolute(def->pivot));
     emitter->can_be_culled =
         def->has_margin || (!emitter->material.shader && !emitter->material.mesh);
     emitter->is_oriented = def->type == FV_RENDER_FREE || def->type == FV_RENDER_MESH;

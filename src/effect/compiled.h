@@ -222,6 +222,7 @@ typedef struct fv_compiled_emitter {
     int layer;
     float offset;
     float margin;
+    fv_vec3 corner; ///< The furthest one from the pivot, in sizes.
     bool can_be_culled;
     bool is_oriented; ///< It is a free quad or a mesh.
     fv_material material;

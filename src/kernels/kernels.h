@@ -4,6 +4,7 @@
 #define FV_KERNELS_KERNELS_H
 
 #include "base/pose.h"
+#include "base/sort.h"
 #include "effect/compiled.h"
 
 enum {
@@ -145,23 +146,27 @@ typedef struct fv_stepping {
 typedef struct fv_viewpoint {
     bool is_perspective;
     fv_vec3 eye; ///< With no perspective, the direction to it.
-    /// A point is dot(point, backward) + backward_offset behind the camera.
-    fv_vec3 backward;
-    double backward_offset;
 } fv_viewpoint;
+
+/// Keys to sort by depth: dot(position, `slope`) + `base`, rounded.
+typedef struct fv_depth_keys {
+    uint32_t *keys; ///< NULL if they are not wanted.
+    fv_vec3 slope;
+    double base;
+} fv_depth_keys;
 
 /// Where a block's draw data goes.
 typedef struct fv_draw_target {
     char *streams[FV_STREAM_COUNT]; ///< NULL for those that are not wanted.
     const int *strides;
     bool has_other_streams; ///< Besides the sprites.
-    uint32_t *depth_keys;   ///< For sorting, the furthest lowest; or NULL.
-    fv_vec3 offset;         ///< The block's anchor, from the camera's origin.
-    fv_quat turn;           ///< The frame's rotation, for FV_STREAM_ORIENTATION.
+    fv_depth_keys depth;
+    fv_vec3 offset; ///< The block's anchor, from the camera's origin.
+    fv_quat turn;   ///< The frame's rotation, for FV_STREAM_ORIENTATION.
     float size_scale;
     uint16_t span;
     float pull;               ///< How far toward the eye to draw them.
-    const fv_viewpoint *view; ///< For the keys and the pull.
+    const fv_viewpoint *view; ///< For the pull.
     const float *data;        ///< The instance's own values, as in fv_span.
 } fv_draw_target;
 

@@ -194,7 +194,8 @@ static fv_vec3 from_anchor(const fv_block *block, const float offset[3]) {
     return fv_add(block->anchor, (fv_vec3){offset[0], offset[1], offset[2]});
 }
 
-fv_bounds fv_pool_centers(const fv_pool *pool) {
+// A box in the frame's coordinates around the particles' centres.
+static fv_bounds box_of_centers(const fv_pool *pool) {
     fv_bounds bounds = fv_bounds_empty();
     for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         const fv_block *block = &chunk->block;
@@ -235,13 +236,12 @@ static double sprite_reach(const fv_pool *pool, const fv_pool_context *context, 
     const fv_material *material = &emitter->material;
     double size = largest * fv_number_largest(&emitter->size, context->parameters) * frame->scale;
     size *= emitter->has_axes ? fv_largest_axis(emitter->axes, context->parameters) : 1;
-    // A sheared frame lengthens a vector by at most the root of 3 times its longest axis.
-    double speed = fastest * frame->scale * sqrt(3) + orbit_speed(context, centers);
-    fv_vec3 corner = {
-        size * (0.5 + fabsf(material->pivot[0])),
-        (size + material->stretch * speed) * (0.5 + fabsf(material->pivot[1])),
-        size * ((material->type == FV_RENDER_MESH ? 0.5 : 0) + fabsf(material->pivot[2])),
-    };
+    fv_vec3 corner = fv_scale(emitter->corner, size);
+    if (material->stretch > 0) {
+        // A sheared frame lengthens a vector by at most the root of 3 times its longest axis.
+        double speed = fastest * frame->scale * sqrt(3) + orbit_speed(context, centers);
+        corner.y += emitter->corner.y * material->stretch * speed;
+    }
     double extra = (fabsf(emitter->offset) + emitter->margin) * context->placement.instance->scale;
     // Draw data rounds sizes to 1 part in 2,048.
     return 1.002 * fv_length(corner) + extra;
@@ -251,7 +251,11 @@ fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context) {
     if (pool->chunks.count == 0 || context->emitter->material.type == FV_RENDER_NONE) {
         return fv_bounds_empty();
     }
-    fv_bounds centers = fv_map_bounds(&context->placement.frame->matrix, fv_pool_centers(pool));
+    const fv_pose *frame = context->placement.frame;
+    fv_bounds centers = box_of_centers(pool);
+    centers = frame->only_moves ? (fv_bounds){fv_add(centers.min, frame->matrix.position),
+                                              fv_add(centers.max, frame->matrix.position)}
+                                : fv_map_bounds(&frame->matrix, centers);
     double reach = sprite_reach(pool, context, centers);
     fv_vec3 margin = {reach, reach, reach};
     return (fv_bounds){fv_subtract(centers.min, margin), fv_add(centers.max, margin)};

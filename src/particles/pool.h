@@ -61,9 +61,6 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
 /// Works out again what the pool keeps from its emitter and parameters, after either changed.
 void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context *context);
 
-/// A box in the frame's coordinates around the particles' centres.
-fv_bounds fv_pool_centers(const fv_pool *pool);
-
 /// A box in the root's frame around all that is drawn.
 fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context);
 

@@ -62,15 +62,20 @@ size_t fv_lay_out_batch(fv_batch *batch, size_t start) {
     return start;
 }
 
-fv_draw_target fv_batch_target(const fv_batch *batch, char *data, int first) {
-    fv_draw_target target = {.strides = batch->strides,
-                             .has_other_streams = batch->streams != 1U << FV_STREAM_SPRITE};
-    for (int stream = 0; batch->streams >> stream != 0; stream++) {
-        if (has_stream(batch, stream)) {
-            target.streams[stream] =
-                data + batch->offsets[stream] + (size_t)first * (size_t)batch->strides[stream];
-        }
+void fv_aim_target(fv_draw_target *target, const fv_batch *batch, char *data, int first) {
+    target->strides = batch->strides;
+    target->has_other_streams = batch->streams != 1U << FV_STREAM_SPRITE;
+    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
+        target->streams[stream] =
+            has_stream(batch, stream)
+                ? data + batch->offsets[stream] + (size_t)first * (size_t)batch->strides[stream]
+                : NULL;
     }
+}
+
+fv_draw_target fv_batch_target(const fv_batch *batch, char *data, int first) {
+    fv_draw_target target = {0};
+    fv_aim_target(&target, batch, data, first);
     return target;
 }
 
@@ -80,8 +85,8 @@ void fv_advance_target(fv_draw_target *target, int count) {
             target->streams[stream] += (size_t)count * (size_t)target->strides[stream];
         }
     }
-    if (target->depth_keys) {
-        target->depth_keys += count;
+    if (target->depth.keys) {
+        target->depth.keys += count;
     }
 }
 

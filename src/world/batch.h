@@ -14,6 +14,9 @@ size_t fv_lay_out_batch(fv_batch *batch, size_t start);
 /// Nothing else about the target is set.
 fv_draw_target fv_batch_target(const fv_batch *batch, char *data, int first);
 
+/// The same, for a target that is used again: the rest of it is left as it is.
+void fv_aim_target(fv_draw_target *target, const fv_batch *batch, char *data, int first);
+
 /// Moves a target past `count` particles.
 void fv_advance_target(fv_draw_target *target, int count);
 

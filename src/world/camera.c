@@ -122,8 +122,7 @@ fv_viewpoint fv_camera_viewpoint(const fv_camera *camera) {
     const float *v = camera->view;
     fv_matrix view = {
         {v[0], v[1], v[2]}, {v[4], v[5], v[6]}, {v[8], v[9], v[10]}, {v[12], v[13], v[14]}};
-    fv_viewpoint point = {
-        .eye = {0, 0, 1}, .backward = {v[2], v[6], v[10]}, .backward_offset = v[14]};
+    fv_viewpoint point = {.eye = {0, 0, 1}};
     if (fv_matrix_has_inverse(&view)) {
         fv_matrix inverse = fv_matrix_inverse(&view);
         point.is_perspective = camera->projection[11] != 0;

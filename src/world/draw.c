@@ -3,6 +3,8 @@
 
 #include "world/camera.h"
 
+#include <string.h>
+
 fv_draw_list *fv_draw_list_create(const fv_allocator *allocator) {
     fv_full_list *list = fv_allocate(allocator, sizeof *list);
     if (!list) {

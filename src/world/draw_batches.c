@@ -6,6 +6,8 @@
 #include "base/matrix.h"
 #include "world/camera.h"
 
+#include <string.h>
+
 enum {
     MOST_SPANS = UINT16_MAX + 1,
     GRID_SIZE = 32,

@@ -4,6 +4,8 @@
 #include "base/matrix.h"
 #include "world/camera.h"
 
+#include <string.h>
+
 // An instance's own place does not tremble as its particles come and go, which would make two
 // instances at nearly one depth swap every frame. It serves unless they have left it behind.
 static fv_vec3 place_to_sort_by(fv_vec3 own, fv_bounds bounds) {
@@ -50,28 +52,38 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
     return true;
 }
 
-// Both sorts are stable, so an instance's pieces stay together and in their own order.
+// A number that orders pieces by layer, then from the furthest to the nearest.
+static uint64_t rank_of(const fv_piece *piece) {
+    float nearness = 0.0f - piece->depth; // Never a negative zero.
+    uint32_t bits = 0;
+    memcpy(&bits, &nearness, sizeof bits);
+    bits = bits >> 31 ? ~bits : bits | 0x80000000U;
+    return (uint64_t)(piece->layer + 2 * FV_MAX_LAYER) << 32 | bits;
+}
+
+// Sorts by one part of the ranks after another. Each sort is stable, so an instance's pieces stay
+// together and in their own order.
 static void sort_pieces(fv_full_list *list) {
     size_t count = (size_t)list->piece_count;
-    const fv_piece *pieces = list->pieces.data;
-    uint32_t *keys = fv_sorter_keys(&list->sorter);
+    uint64_t *ranks = (uint64_t *)((uint32_t *)list->order.data + 2 * count);
     uint32_t *order = list->order.data;
-    bool has_layers = false;
+    uint32_t *before = order + count;
+    uint64_t differing = 0;
     for (size_t i = 0; i < count; i++) {
-        keys[i] = fv_float_key(-pieces[i].depth);
-        has_layers |= pieces[i].layer != pieces[0].layer;
+        ranks[i] = rank_of(fv_piece_at(list, (int)i));
+        differing |= ranks[i] ^ ranks[0];
+        order[i] = (uint32_t)i;
     }
-    uint32_t *by_depth = has_layers ? order + count : order;
-    memcpy(by_depth, fv_sort_keys(&list->sorter, count), count * sizeof *order);
-    if (!has_layers) {
-        return;
-    }
-    for (size_t i = 0; i < count; i++) {
-        keys[i] = (uint32_t)(pieces[by_depth[i]].layer + 2 * FV_MAX_LAYER);
-    }
-    const uint32_t *by_layer = fv_sort_keys(&list->sorter, count);
-    for (size_t i = 0; i < count; i++) {
-        order[i] = by_depth[by_layer[i]];
+    uint32_t *keys = fv_sorter_keys(&list->sorter);
+    for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += FV_KEY_BITS) {
+        for (size_t i = 0; i < count; i++) {
+            before[i] = order[i];
+            keys[i] = (ranks[order[i]] >> shift) & ((1U << FV_KEY_BITS) - 1);
+        }
+        const uint32_t *sorted = fv_sort_keys(&list->sorter, count);
+        for (size_t i = 0; i < count; i++) {
+            order[i] = before[sorted[i]];
+        }
     }
 }
 
@@ -93,7 +105,8 @@ bool fv_gather_pieces(fv_full_list *list) {
         return true;
     }
     if (!fv_sorter_reserve(&list->sorter, &list->allocator, count) ||
-        !fv_buffer_reserve(&list->order, &list->allocator, 2 * count * sizeof(uint32_t))) {
+        !fv_buffer_reserve(&list->order, &list->allocator,
+                           count * (2 * sizeof(uint32_t) + sizeof(uint64_t)))) {
         return false;
     }
     sort_pieces(list);

@@ -3,6 +3,8 @@
 
 #include "base/matrix.h"
 
+#include <string.h>
+
 // A batch of just this span's particles, laid out from 0. Returns its size.
 static size_t lay_out_alone(const fv_batch *batch, int count, fv_batch *alone) {
     *alone = *batch;
@@ -90,6 +92,19 @@ static void gather_stream(const char *from, const uint32_t *order, size_t count,
     }
 }
 
+// Keys that rise from the far side of a box to the near side. They count in a power of two from
+// the camera's origin, so two particles that stand still seldom change between tied and ordered.
+static fv_depth_keys keys_across(const fv_camera *camera, fv_bounds bounds, uint32_t *keys) {
+    fv_vec3 backward = {camera->view[2], camera->view[6], camera->view[10]};
+    fv_vec3 middle = fv_subtract(fv_scale(fv_add(bounds.min, bounds.max), 0.5), camera->origin);
+    double range = fv_dot(fv_absolute(backward), fv_subtract(bounds.max, bounds.min));
+    int exponent = 0;
+    (void)frexp(fv_max(range, 1e-12), &exponent);
+    double scale = ldexp(1, FV_KEY_BITS - exponent);
+    double lowest = floor((fv_dot(middle, backward) - range / 2) * scale);
+    return (fv_depth_keys){keys, fv_scale(backward, scale), -lowest};
+}
+
 // The particles go by way of the list's own memory, so that a mapped buffer is written in order.
 static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_span *span,
                          const fv_draw_target *target) {
@@ -100,7 +115,9 @@ static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_spa
     fv_batch alone;
     lay_out_alone(fv_batch_at(list, piece->batch), span->count, &alone);
     fv_draw_target unsorted = fv_batch_target(&alone, memory, 0);
-    unsorted.depth_keys = is_by_depth ? keys : NULL;
+    if (is_by_depth) {
+        unsorted.depth = keys_across(&list->shown.camera, piece->bounds, keys);
+    }
     write_particles(list, piece, span, &unsorted);
 
     for (size_t i = 0; !is_by_depth && i < count; i++) {
@@ -117,11 +134,12 @@ static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_spa
 
 // In the order of playing, which is nearer to that of the world's memory than the drawing order.
 void fv_write_pieces(fv_full_list *list, char *data) {
+    fv_draw_target target = {0};
     for (int i = 0; i < list->piece_count; i++) {
         const fv_piece *piece = fv_piece_at(list, i);
         const fv_batch *batch = fv_batch_at(list, piece->batch);
         const fv_span *span = &batch->spans[piece->span];
-        fv_draw_target target = fv_batch_target(batch, data, span->first);
+        fv_aim_target(&target, batch, data, span->first);
         if (piece->emitter->sort == FV_SORT_OLDEST_FIRST) {
             write_particles(list, piece, span, &target);
         } else {

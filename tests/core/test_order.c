@@ -190,7 +190,7 @@ TEST(particles_sort_by_depth_at_any_count_and_ties_go_oldest_first) {
         "'type': 'box', 'size': [9, 9, 0]",
         "'type': 'box', 'size': [9, 9, 0.00002]",
     };
-    static const int counts[] = {1, 2, 24, 25, 300, 20000};
+    static const int counts[] = {1, 2, 64, 65, 1023, 20000};
     for (size_t n = 0; n < 24; n++) {
         fv_world *world = new_world();
         fv_effect *effect =
@@ -205,11 +205,26 @@ TEST(particles_sort_by_depth_at_any_count_and_ties_go_oldest_first) {
         for (int i = 0; i < batch->count; i++) {
             assert_near(batch->sprites[i].position[0], all.at[ids[i].id].position.x, 0);
         }
+        fv_bounds bounds = fv_world_bounds(world);
         for (int i = 1; i < batch->count; i++) {
-            float before = batch->sprites[i - 1].position[2] - 20;
-            float now = batch->sprites[i].position[2] - 20;
-            assert_true(before < now || (before == now && ids[i - 1].id < ids[i].id));
+            float before = batch->sprites[i - 1].position[2];
+            float now = batch->sprites[i].position[2];
+            bool ties = fabsf(before - now) < (bounds.max.z - bounds.min.z) / 2e6;
+            assert_true(before < now || (ties && ids[i - 1].id < ids[i].id));
         }
+    }
+}
+
+TEST(millions_of_particles_sort_too) {
+    fv_world *world = new_world();
+    fv_effect *effect = new_emitter("'shape': {'type': 'box'}, 'render': {'sort': 'depth'}");
+    fv_instance_emit(world, play(world, effect), NULL, 2200000);
+    fv_draw_list *list = new_list();
+    assert_true(fv_world_draw(world, NULL, list));
+    const fv_sprite *sprites = list->batches[0].sprites;
+    assert_near(sprites[2199999].position[2], 0.5, 1e-4);
+    for (int i = 1; i < list->particle_count; i++) {
+        assert_true(sprites[i - 1].position[2] < sprites[i].position[2] + 2e-6f);
     }
 }
 
@@ -281,6 +296,7 @@ int main(void) {
         ENTRY(two_fires_side_by_side_do_not_trade_places_as_they_burn),
         ENTRY(merging_never_reorders_what_overlaps_in_random_scenes),
         ENTRY(particles_sort_by_depth_at_any_count_and_ties_go_oldest_first),
+        ENTRY(millions_of_particles_sort_too),
         ENTRY(the_newest_can_be_drawn_first),
         ENTRY(an_offset_pulls_particles_nearer_and_leaves_them_where_they_were_on_screen),
         ENTRY(what_a_shader_or_a_mesh_file_may_move_is_culled_only_with_a_margin),

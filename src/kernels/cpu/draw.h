@@ -65,18 +65,16 @@ FV_KERNEL void write_sprites(const tile *t, const look *seen, const placing *pla
     }
 }
 
-// Keys that rise from the furthest particle to the nearest, as integers.
-static void write_depth_keys(const tile *t, const placing *placed, const fv_viewpoint *view,
-                             uint32_t *out) {
-    vvec3 backward = splat_vector(view->backward);
-    column keys;
+static void write_depth_keys(const tile *t, const placing *placed, const fv_draw_target *target,
+                             int first) {
+    vvec3 slope = splat_vector(target->depth.slope);
+    float base = (float)(fv_dot(target->offset, target->depth.slope) + target->depth.base);
+    vuint keys[TILE_VECTORS];
     for (int i = 0; i < t->vectors; i++) {
-        vvec3 position = v3_add(get(placed->positions, i), placed->offset);
-        // Adding zero turns a negative zero into the positive one that it ties with.
-        vuint bits = v_bits(v3_dot(position, backward) + (float)view->backward_offset + 0.0f);
-        keys[i] = v_from_bits(bits ^ ((0U - (bits >> 31)) | 0x80000000U));
+        vfloat key = v3_dot(get(placed->positions, i), slope) + base;
+        keys[i] = v_round_to_int(v_clamp(key, 0.0f, (float)((1 << FV_KEY_BITS) - 1)));
     }
-    memcpy(out, keys, (size_t)t->count * sizeof *out);
+    memcpy(target->depth.keys + first, keys, (size_t)t->count * sizeof(uint32_t));
 }
 
 // Moves particles along their lines of sight, and keeps their sizes on screen.
@@ -143,8 +141,8 @@ static void draw_tile(tile *t, fv_vec3 anchor, const fv_draw_target *target, int
     placed.positions = in_root_axes(t, stream_triple(t, FV_POSITION), placed.spare);
     placed.offset = splat_vector(target->offset);
     placed.size_scale = seen.size_factor * target->size_scale;
-    if (target->depth_keys) {
-        write_depth_keys(t, &placed, target->view, target->depth_keys + first);
+    if (target->depth.keys) {
+        write_depth_keys(t, &placed, target, first);
     }
     if (target->pull != 0) {
         pull_toward_eye(t, target->view, target->pull, &seen, &placed);

@@ -53,11 +53,17 @@ static void write_orientations(const tile *t, const look *seen, const vfloat *de
     for (int n = 0; n < 4; n++) {
         born[n] = start_values(t, FV_START_TURN + n, turns[n]);
     }
+    column own[4];
     for (int i = 0; i < t->vectors; i++) {
         vvec3 degrees = v3(tilts[0][i], tilts[1][i], seen->rotations[i]);
-        vquat own = v_quat_from_turns(v3_scale(degrees, v_splat(TURNS_PER_DEGREE)));
+        vquat q = v_quat_from_turns(v3_scale(degrees, v_splat(TURNS_PER_DEGREE)));
+        put(column_triple(own), i, q.v);
+        own[3][i] = q.w;
+    }
+    for (int i = 0; i < t->vectors; i++) {
         vquat birth = v_quat(v3(born[0][i], born[1][i], born[2][i]), born[3][i]);
-        vquat q = v_quat_multiply(splat_quat(frame), v_quat_multiply(birth, own));
+        vquat q = v_quat_multiply(birth, v_quat(get(column_triple(own), i), own[3][i]));
+        q = v_quat_multiply(splat_quat(frame), q);
         put(column_triple(turns), i, q.v);
         turns[3][i] = q.w;
     }

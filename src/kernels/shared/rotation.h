@@ -21,14 +21,14 @@ FV_KERNEL vquat v_quat_multiply(vquat outer, vquat inner) {
 
 // Turns about x, then y, then z.
 FV_KERNEL vquat v_quat_from_turns(vvec3 turns) {
-    vfloat zero = v_splat(0.0f);
     vangle x = v_angle(turns.x * 0.5f);
     vangle y = v_angle(turns.y * 0.5f);
     vangle z = v_angle(turns.z * 0.5f);
-    vquat about_x = v_quat(v3(x.sine, zero, zero), x.cosine);
-    vquat about_y = v_quat(v3(zero, y.sine, zero), y.cosine);
-    vquat about_z = v_quat(v3(zero, zero, z.sine), z.cosine);
-    return v_quat_multiply(about_z, v_quat_multiply(about_y, about_x));
+    vvec3 v = v3(x.sine * y.cosine, x.cosine * y.sine, -x.sine * y.sine);
+    vfloat w = x.cosine * y.cosine;
+    return v_quat(v3(z.cosine * v.x - z.sine * v.y, z.cosine * v.y + z.sine * v.x,
+                     z.cosine * v.z + z.sine * w),
+                  z.cosine * w - z.sine * v.z);
 }
 
 FV_KERNEL vquat v_quat_normalize(vquat q) {
