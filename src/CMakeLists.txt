@@ -53,5 +53,7 @@ elseif(FAVILLA_FOR_AARCH64 AND NOT MSVC)
 endif()
 
 add_subdirectory(decals)
+add_subdirectory(geometry)
+add_subdirectory(projection)
 add_subdirectory(shading)
 add_subdirectory(expand)

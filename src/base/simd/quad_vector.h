@@ -1,0 +1,94 @@
+// Quads as GCC's and Clang's vectors. quad_plain.h says what each primitive means.
+#ifndef FV_BASE_SIMD_QUAD_VECTOR_H
+#define FV_BASE_SIMD_QUAD_VECTOR_H
+
+#if defined(__SSE2__)
+#include <emmintrin.h>
+#endif
+
+#define FV_QUAD static inline __attribute__((always_inline))
+
+// Aligned only as a float is, so that it can live in any allocator's memory.
+typedef float quad __attribute__((vector_size(16), aligned(4)));
+typedef int32_t quad_bits __attribute__((vector_size(16)));
+
+FV_QUAD void fv_prefetch(const void *address) {
+    __builtin_prefetch(address);
+}
+
+FV_QUAD int fv_lowest_bit(uint32_t bits) {
+    return __builtin_ctz(bits);
+}
+
+FV_QUAD quad q_make(float x, float y, float z, float w) {
+    return (quad){x, y, z, w};
+}
+
+FV_QUAD float q_lane(quad q, int lane) {
+    return q[lane];
+}
+
+FV_QUAD quad q_spread(quad q, int lane) {
+    return (quad){q[lane], q[lane], q[lane], q[lane]};
+}
+
+FV_QUAD quad q_xyz(quad q) {
+    return (quad)((quad_bits)q & (quad_bits){-1, -1, -1, 0});
+}
+
+FV_QUAD quad q_yzx(quad q) {
+    return (quad){q[1], q[2], q[0], q[3]};
+}
+
+FV_QUAD quad q_add(quad a, quad b) {
+    return a + b;
+}
+
+FV_QUAD quad q_sub(quad a, quad b) {
+    return a - b;
+}
+
+FV_QUAD quad q_mul(quad a, quad b) {
+    return a * b;
+}
+
+FV_QUAD quad q_abs(quad q) {
+    return (quad)((quad_bits)q & INT32_MAX);
+}
+
+#if defined(__SSE2__)
+
+FV_QUAD quad q_min(quad a, quad b) {
+    return _mm_min_ps(a, b);
+}
+
+FV_QUAD quad q_max(quad a, quad b) {
+    return _mm_max_ps(a, b);
+}
+
+FV_QUAD unsigned q_less_bits(quad a, quad b) {
+    return (unsigned)_mm_movemask_ps(_mm_cmplt_ps(a, b));
+}
+
+#else
+
+FV_QUAD quad q_select(quad_bits mask, quad if_set, quad if_clear) {
+    return (quad)(((quad_bits)if_set & mask) | ((quad_bits)if_clear & ~mask));
+}
+
+FV_QUAD quad q_min(quad a, quad b) {
+    return q_select(a < b, a, b);
+}
+
+FV_QUAD quad q_max(quad a, quad b) {
+    return q_select(a > b, a, b);
+}
+
+FV_QUAD unsigned q_less_bits(quad a, quad b) {
+    quad_bits bits = (a < b) & (quad_bits){1, 2, 4, 8};
+    return (unsigned)(bits[0] | bits[1] | bits[2] | bits[3]);
+}
+
+#endif
+
+#endif

@@ -1,0 +1,161 @@
+// A projection's working state, and its stages in order:
+//
+//   search     finds the leaves of a target's index that the box may touch
+//   faces      places their vertices in box space, once each, and keeps the triangles that count
+//   lift       gives each vertex the offset that raises all its faces alike
+//   clip       cuts each face to the box, and with `occlusion` to what is in sight
+//   vertices   writes the points that are left in the target's own space
+//
+// Box space has the axes of fv_projection_frame. Its unit is the larger of the box's width and
+// height, so tolerances mean the same for a decal of any size.
+#ifndef FV_PROJECTION_CUTTER_H
+#define FV_PROJECTION_CUTTER_H
+
+#include "geometry/poser.h"
+#include "projection/polygon.h"
+
+#include <favilla/projection.h>
+
+#define FV_NONE UINT32_MAX
+
+/// A target's vertex, near the box.
+typedef struct fv_corner {
+    quad position;   ///< In box space.
+    quad normals;    ///< The sum over its marked faces, with their count in the last lane.
+    uint32_t vertex; ///< In the geometry.
+    uint32_t beyond; ///< A bit for each side of the box that it is past: fv_sides_passed.
+    uint32_t point;  ///< The point that is this corner, or FV_NONE.
+    uint32_t cuts;   ///< The newest point on an edge to a later corner, or FV_NONE.
+} fv_corner;
+
+/// A triangle that the box may touch.
+typedef struct fv_face {
+    quad normal; ///< Of its front, in box space.
+    uint32_t corners[3];
+    uint32_t triangle;
+    bool is_marked; ///< Or else it can only hide others.
+} fv_face;
+
+/// What a corner of a marked face is lifted by.
+typedef struct fv_lift {
+    quad offset;     ///< In box space, for a lift of 1.
+    uint32_t leader; ///< The first corner in the same place, in any target.
+    bool is_creased;
+} fv_lift;
+
+/// A vertex of the decal.
+typedef struct fv_point {
+    fv_polygon_point at;
+    uint32_t face;
+    uint32_t far_corner; ///< For a cut on an edge: the later of its corners,
+    uint32_t next_cut;   ///< and the next in the earlier one's list.
+} fv_point;
+
+typedef struct fv_range {
+    uint32_t begin, end;
+} fv_range;
+
+/// A target's share of the cutter's lists, and its way into box space.
+typedef struct fv_part {
+    /// A point near the box in the target's own space. Measuring from it keeps floats precise.
+    quad origin;
+    qmatrix to_box;   ///< From there.
+    quad reach;       ///< Half the size of a box along the target's axes around the projection's.
+    qmatrix turn;     ///< The axes of `to_box`, scaled so that the longest has length 1.
+    float lift;       ///< The projection's, divided by the target's scale.
+    bool is_mirrored; ///< By its matrix.
+    fv_range faces, marked, vertices, indices, skins;
+} fv_part;
+
+/// The projection in the form that the stages use.
+typedef struct fv_cut {
+    const fv_projection *projection;
+    fv_matrix frame;
+    double unit;
+    quad half_size;
+    float least_cosine; ///< Of the angle of a face that is marked.
+    float full_cosine;  ///< Of the angle where the fade starts.
+} fv_cut;
+
+/// A buffer, and how many items are in use.
+typedef struct fv_list {
+    fv_buffer buffer;
+    uint32_t count;
+} fv_list;
+
+typedef enum fv_list_name {
+    FV_LIST_PARTS,     ///< An fv_part for each target.
+    FV_LIST_BRANCHES,  ///< uint32_t: the search's queue.
+    FV_LIST_TRIANGLES, ///< fv_triangle: what the latest search found.
+    FV_LIST_TABLE,     ///< The hash table of the stage that is running.
+    FV_LIST_CORNERS,   ///< fv_corner.
+    FV_LIST_FACES,     ///< fv_face.
+    FV_LIST_MARKED,    ///< uint32_t: the corners of marked faces, in order.
+    FV_LIST_LIFTS,     ///< An fv_lift for each corner, set if it is marked.
+    FV_LIST_LOOKS,     ///< For each corner, what vertices.c needs of it.
+    FV_LIST_ORDER,     ///< uint32_t: one target's faces, in the order of clipping.
+    FV_LIST_POINTS,    ///< fv_point, of one target.
+    FV_LIST_BLOCKERS,  ///< This and the next three belong to occlusion.c.
+    FV_LIST_CELLS,
+    FV_LIST_CELL_ENTRIES,
+    FV_LIST_PIECES,
+    FV_LIST_VERTICES, ///< The result: fv_decal_vertex,
+    FV_LIST_SOURCES,  ///< fv_decal_source,
+    FV_LIST_SKINS,    ///< fv_decal_skin
+    FV_LIST_INDICES,  ///< and uint32_t.
+    FV_LIST_COUNT,
+} fv_list_name;
+
+struct fv_cutter {
+    fv_allocator allocator;
+    fv_cut cut;
+    int64_t work;
+    int grid_size; ///< Cells on a side of the grid in occlusion.c.
+    fv_list lists[FV_LIST_COUNT];
+};
+
+static inline void *fv_items(const fv_cutter *cutter, fv_list_name name) {
+    return cutter->lists[name].buffer.data;
+}
+
+static inline uint32_t fv_count(const fv_cutter *cutter, fv_list_name name) {
+    return cutter->lists[name].count;
+}
+
+/// Makes room for `more` items past the list's count. False if there is no memory.
+static inline bool fv_make_room(fv_cutter *cutter, fv_list_name name, uint64_t more,
+                                size_t item_size) {
+    uint64_t count = cutter->lists[name].count + more;
+    return count <= INT32_MAX && count <= SIZE_MAX / item_size &&
+           fv_buffer_reserve(&cutter->lists[name].buffer, &cutter->allocator,
+                             (size_t)count * item_size);
+}
+
+/// Fills FV_LIST_TABLE with FV_NONE. It gets 2 ^ `*bits` slots, well over `count`.
+bool fv_clear_table(fv_cutter *cutter, uint32_t count, size_t slot_size, int *bits);
+
+static inline uint32_t fv_table_slot(uint32_t key, int bits) {
+    return key * 0x9e3779b1U >> (32 - bits);
+}
+
+/// Bits 0 to 2 for the high sides in x, y and z, and bits 4 to 6 for the low sides.
+static inline uint32_t fv_sides_passed(quad position, quad half_size) {
+    quad limit = q_add(half_size, q_splat(FV_ON_PLANE));
+    return q_less_bits(limit, position) | q_less_bits(position, q_sub(q_zero(), limit)) << 4;
+}
+
+// The stages. Each returns false if there is no memory.
+bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser);
+bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
+bool fv_find_lifts(fv_cutter *cutter);
+bool fv_index_blockers(fv_cutter *cutter);
+bool fv_clip_faces(fv_cutter *cutter, fv_part *part);
+bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
+
+/// Adds a piece of a face to the decal.
+bool fv_add_polygon(fv_cutter *cutter, uint32_t face, const fv_polygon *polygon);
+
+/// Adds those parts of the piece that no blocker hides.
+bool fv_add_visible_parts(fv_cutter *cutter, uint32_t face, const fv_polygon *polygon);
+
+#endif
