@@ -7,6 +7,11 @@ favilla_configure(bench_start)
 target_compile_definitions(bench_start PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_start PRIVATE favilla_json)
 
+add_executable(bench_expand favilla_expand.c)
+favilla_configure(bench_expand)
+target_compile_definitions(bench_expand PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_expand PRIVATE favilla_json)
+
 # Much of osgParticle is in its headers, so it gets the best code for this CPU and none of our
 # floating-point rules.
 add_executable(bench_osg osg_particle.cpp)

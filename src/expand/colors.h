@@ -37,26 +37,20 @@ FV_KERNEL vuint to_byte(vfloat value) {
     return v_round_to_int(v_min(value, v_splat(1.0f)) * 255.0f);
 }
 
-/// Four floats, or four bytes in the first word.
-FV_KERNEL void pack_color(const fv_expand_job *job, vvec3 light, vfloat alpha, vuint words[4]) {
-    bool is_bytes = job->def->colors >= FV_COLOR_LINEAR_BYTES;
-    if (job->def->premultiplied || job->material->blend == FV_BLEND_PREMULTIPLIED) {
+FV_KERNEL bool is_premultiplied(const fv_expand_job *job) {
+    return job->def->premultiplied || job->material->blend == FV_BLEND_PREMULTIPLIED;
+}
+
+FV_KERNEL vuint color_bytes(const fv_expand_job *job, vvec3 light, vfloat alpha) {
+    if (is_premultiplied(job)) {
         light = v3_scale(light, alpha);
-    } else if (is_bytes && job->material->blend == FV_BLEND_ADDITIVE) {
+    } else if (job->material->blend == FV_BLEND_ADDITIVE) {
         // Only the product shows, so alpha takes what it can of the light that a byte would lose.
         vfloat peak = v_max(v_max(light.x, light.y), v_max(light.z, v_splat(1.0f)));
         light = v3_scale(light, v_max(alpha, 1.0f / peak));
         alpha = alpha * peak;
     }
-    if (is_bytes) {
-        words[0] = to_byte(light.x) | to_byte(light.y) << 8 | to_byte(light.z) << 16 |
-                   to_byte(alpha) << 24;
-        return;
-    }
-    words[0] = v_bits(light.x);
-    words[1] = v_bits(light.y);
-    words[2] = v_bits(light.z);
-    words[3] = v_bits(alpha);
+    return to_byte(light.x) | to_byte(light.y) << 8 | to_byte(light.z) << 16 | to_byte(alpha) << 24;
 }
 
 #endif

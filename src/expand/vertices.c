@@ -1,13 +1,7 @@
 // Writes vertices, a vector of particles at a time. The build compiles this file once for each
 // instruction set, and names its function in FV_VERTEX_KERNEL.
 #include "expand/colors.h"
-
-/// Where the vertices of one vector of particles go.
-typedef struct destination {
-    size_t first;        ///< The first particle's first vertex.
-    size_t per_particle; ///< Vertices.
-    int count;           ///< Particles.
-} destination;
+#include "expand/scatter.h"
 
 FV_KERNEL vvec3 splat_floats(const float floats[3]) {
     return v3_splat(floats[0], floats[1], floats[2]);
@@ -76,128 +70,138 @@ FV_KERNEL vvec3 project(const fv_expand_job *job, vvec3 point) {
     return v3_scale(pixels, 1.0f / v_max(apply_row(screen->w, point), v_splat(1e-20f)));
 }
 
-/// Writes one member, of `width` words, to the same vertex of each particle.
-FV_KERNEL void scatter(fv_vertex_array array, destination to, int vertex, const vuint *words,
-                       int width) {
-    uint32_t columns[4][FV_LANES];
-    memcpy(columns, words, (size_t)width * sizeof(vuint));
-    char *out = (char *)array.first + (to.first + (size_t)vertex) * (size_t)array.stride;
-    size_t step = to.per_particle * (size_t)array.stride;
-    for (int lane = 0; lane < to.count; lane++) {
-        for (int word = 0; word < width; word++) {
-            memcpy(out + (size_t)lane * step + 4 * word, &columns[word][lane], 4);
-        }
+/// Which of the mesh's vertices the written ones from `first` on are. The last fills the group.
+FV_KERNEL void find_group(const fv_expand_job *job, int first, size_t group[GROUP]) {
+    for (int i = 0; i < GROUP; i++) {
+        int vertex = first + i < job->copy_vertices ? first + i : job->copy_vertices - 1;
+        group[i] = job->def->indices == FV_INDEX_NONE ? job->mesh->indices[vertex] : (size_t)vertex;
     }
 }
 
-FV_KERNEL void scatter_vector(fv_vertex_array array, destination to, int vertex, vvec3 vector,
-                              bool is_flat) {
-    vuint words[3] = {v_bits(vector.x), v_bits(vector.y), v_bits(vector.z)};
-    if (is_flat) {
-        scatter(array, to, vertex, words, 2);
-    } else {
-        scatter(array, to, vertex, words, 3);
-    }
-}
-
-/// Which of the mesh's vertices a written one is.
-FV_KERNEL size_t mesh_vertex(const fv_expand_job *job, int vertex) {
-    return job->def->indices == FV_INDEX_NONE ? job->mesh->indices[vertex] : (size_t)vertex;
-}
-
-FV_KERNEL vvec3 place_vertex(const fv_expand_job *job, const vpose *pose, int vertex) {
+FV_KERNEL vvec3 place_vertex(const fv_expand_job *job, const vpose *pose, size_t vertex) {
     return v_pose_point(*pose, splat_floats(job->material->pivot),
-                        splat_floats(job->mesh->positions + 3 * mesh_vertex(job, vertex)));
+                        splat_floats(job->mesh->positions + 3 * vertex));
 }
 
-static void write_positions(const fv_expand_job *job, const vpose *pose, destination to) {
-    for (int vertex = 0; vertex < job->copy_vertices; vertex++) {
-        vvec3 point = place_vertex(job, pose, vertex);
-        point.y = job->def->y_down ? -point.y : point.y;
-        scatter_vector(job->target->positions, to, vertex, point, job->def->flat);
+FV_KERNEL void to_pixels(const fv_expand_job *job, const vpose *pose, vvec3 points[GROUP]) {
+    for (int i = 0; i < GROUP; i++) {
+        points[i] = project(job, points[i]);
     }
-}
-
-static void write_pixels(const fv_expand_job *job, const vpose *pose, destination to) {
-    bool snaps = (job->def->snap || job->material->snap) && job->material->type != FV_RENDER_MESH;
-    fv_viewport viewport = job->target->viewport;
-    vvec3 corner = v3_splat(0.0f, 0.0f, 0.0f);
-    for (int vertex = 0; vertex < job->copy_vertices; vertex++) {
-        vvec3 pixels = project(job, place_vertex(job, pose, vertex));
-        if (snaps) {
-            corner = vertex == 0 ? pixels : corner;
-            pixels.x = (pixels.x - corner.x) + v_snap(corner.x);
-            pixels.y = (pixels.y - corner.y) + v_snap(corner.y);
+    if ((job->def->snap || job->material->snap) && job->material->type != FV_RENDER_MESH) {
+        vvec3 corner = project(job, place_vertex(job, pose, 0));
+        for (int i = 0; i < GROUP; i++) {
+            points[i].x = (points[i].x - corner.x) + v_snap(corner.x);
+            points[i].y = (points[i].y - corner.y) + v_snap(corner.y);
         }
-        pixels.x = viewport.x + pixels.x;
-        pixels.y = viewport.y + (job->def->y_down ? pixels.y : viewport.height - pixels.y);
-        scatter_vector(job->target->positions, to, vertex, pixels, job->def->flat);
+    }
+    fv_viewport viewport = job->target->viewport;
+    for (int i = 0; i < GROUP; i++) {
+        points[i].x = viewport.x + points[i].x;
+        points[i].y = viewport.y + (job->def->y_down ? points[i].y : viewport.height - points[i].y);
     }
 }
 
-static void write_normals(const fv_expand_job *job, const vpose *pose, destination to) {
-    for (int vertex = 0; vertex < job->copy_vertices; vertex++) {
-        const float *own = job->mesh->normals + 3 * mesh_vertex(job, vertex);
-        vvec3 normal = job->material->type == FV_RENDER_MESH
-                           ? v_pose_normal(*pose, splat_floats(own))
-                           : pose->axes.z;
-        normal.y = job->def->y_down && !job->def->pixels ? -normal.y : normal.y;
-        scatter_vector(job->target->normals, to, vertex, normal, false);
+/// What multiplies the y of a position or a normal that is in the root's axes.
+FV_KERNEL float y_factor(const fv_expand_job *job) {
+    return job->def->y_down && !job->def->pixels ? -1.0f : 1.0f;
+}
+
+static void write_positions(const fv_expand_job *job, const vpose *pose, const size_t group[GROUP],
+                            const destination *to) {
+    vvec3 points[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        points[i] = place_vertex(job, pose, group[i]);
+        points[i].y = points[i].y * y_factor(job);
+    }
+    if (job->def->pixels) {
+        to_pixels(job, pose, points);
+    }
+    if (job->def->flat) {
+        scatter_pairs(job->target->positions, *to, points);
+    } else {
+        scatter_triples(job->target->positions, *to, points);
     }
 }
 
-static void write_uvs(const fv_expand_job *job, const records *particles, int copy,
-                      destination to) {
-    static const float no_uv[2] = {0, 0};
+static void write_mesh_normals(const fv_expand_job *job, const vpose *pose,
+                               const size_t group[GROUP], const destination *to) {
+    vvec3 normals[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        normals[i] = v_pose_normal(*pose, splat_floats(job->mesh->normals + 3 * group[i]));
+        normals[i].y = normals[i].y * y_factor(job);
+    }
+    scatter_triples(job->target->normals, *to, normals);
+}
+
+static void write_quad_normals(const fv_expand_job *job, vvec3 front, const destination *to) {
+    vuint words[4] = {v_bits(front.x), v_bits(front.y * y_factor(job)), v_bits(front.z)};
+    scatter_shared(job->target->normals, *to, job->copy_vertices, words, 12);
+}
+
+FV_KERNEL vregion region_of(const fv_expand_job *job, const records *particles, int copy) {
     const fv_material *material = job->material;
     vregion region = {v_splat(material->region[0]), v_splat(material->region[1]),
                       v_splat(material->region[2]), v_splat(material->region[3])};
-    if (job->streams[FV_STREAM_FRAME]) {
-        vuint frame = (particles->words[WORD_FRAMES] >> (16 * copy)) & 0xffffU;
-        region = v_frame_region(region, v_splat((float)material->columns),
-                                v_splat((float)material->rows), v_from_int(frame));
+    if (!job->streams[FV_STREAM_FRAME]) {
+        return region;
     }
-    for (int vertex = 0; vertex < job->copy_vertices; vertex++) {
-        const float *uv = job->mesh->uvs ? job->mesh->uvs + 2 * mesh_vertex(job, vertex) : no_uv;
-        vuint words[2] = {v_bits(region.x + uv[0] * region.width),
-                          v_bits(region.y + uv[1] * region.height)};
-        scatter(job->target->uvs, to, vertex, words, 2);
+    vuint frame = (particles->words[WORD_FRAMES] >> (16 * copy)) & 0xffffU;
+    return v_frame_region(region, v_splat((float)material->columns), v_splat((float)material->rows),
+                          v_from_int(frame));
+}
+
+static void write_uvs(const fv_expand_job *job, const vregion *region, const size_t group[GROUP],
+                      const destination *to) {
+    static const float no_uv[2] = {0, 0};
+    vvec3 uvs[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        const float *uv = job->mesh->uvs ? job->mesh->uvs + 2 * group[i] : no_uv;
+        uvs[i].x = region->x + uv[0] * region->width;
+        uvs[i].y = region->y + uv[1] * region->height;
     }
+    scatter_pairs(job->target->uvs, *to, uvs);
 }
 
 static void write_colors(const fv_expand_job *job, const records *particles, int copy,
-                         destination to) {
+                         const destination *to) {
     vfloat alpha = half_in(particles->words[WORD_BLUE_ALPHA] >> 16);
     if (job->copies > 1) {
         vfloat next = v_from_int(particles->words[WORD_FRAME_BLEND] & 0xffffU) / 65535.0f;
         alpha = alpha * (copy == 0 ? 1.0f - next : next);
     }
-    vuint words[4];
-    pack_color(job, light_of(job->def, particles), alpha, words);
-    for (int vertex = 0; vertex < job->copy_vertices; vertex++) {
-        if (job->def->colors >= FV_COLOR_LINEAR_BYTES) {
-            scatter(job->target->colors, to, vertex, words, 1);
-        } else {
-            scatter(job->target->colors, to, vertex, words, 4);
-        }
+    vvec3 light = light_of(job->def, particles);
+    if (job->def->colors >= FV_COLOR_LINEAR_BYTES) {
+        vuint words[4] = {color_bytes(job, light, alpha)};
+        scatter_shared(job->target->colors, *to, job->copy_vertices, words, 4);
+        return;
     }
+    light = is_premultiplied(job) ? v3_scale(light, alpha) : light;
+    vuint words[4] = {v_bits(light.x), v_bits(light.y), v_bits(light.z), v_bits(alpha)};
+    scatter_shared(job->target->colors, *to, job->copy_vertices, words, 16);
 }
 
 FV_KERNEL void write_copy(const fv_expand_job *job, const records *particles, const vpose *pose,
                           int copy, destination to) {
-    if (job->def->pixels) {
-        write_pixels(job, pose, to);
-    } else {
-        write_positions(job, pose, to);
+    const fv_expand_target *target = job->target;
+    bool is_mesh = job->material->type == FV_RENDER_MESH;
+    if (target->colors.first) {
+        write_colors(job, particles, copy, &to);
     }
-    if (job->target->uvs.first) {
-        write_uvs(job, particles, copy, to);
+    if (target->normals.first && !is_mesh) {
+        write_quad_normals(job, pose->axes.z, &to);
     }
-    if (job->target->colors.first) {
-        write_colors(job, particles, copy, to);
-    }
-    if (job->target->normals.first) {
-        write_normals(job, pose, to);
+    vregion region = region_of(job, particles, copy);
+    for (int first = 0; first < job->copy_vertices; first += GROUP, to.first += GROUP) {
+        size_t group[GROUP];
+        find_group(job, first, group);
+        to.vertices = job->copy_vertices - first < GROUP ? job->copy_vertices - first : GROUP;
+        write_positions(job, pose, group, &to);
+        if (target->uvs.first) {
+            write_uvs(job, &region, group, &to);
+        }
+        if (target->normals.first && is_mesh) {
+            write_mesh_normals(job, pose, group, &to);
+        }
     }
 }
 
@@ -225,7 +229,7 @@ int FV_VERTEX_KERNEL(const fv_expand_job *job) {
         for (int copy = 0; copy < job->copies && particles.count > 0; copy++) {
             size_t vertex = kept * per_particle + (size_t)copy * job->copy_vertices;
             write_copy(job, &particles, &pose, copy,
-                       (destination){vertex, per_particle, particles.count});
+                       (destination){vertex, per_particle, GROUP, particles.count});
         }
         kept += particles.count;
     }
