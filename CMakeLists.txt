@@ -9,6 +9,7 @@ option(FAVILLA_TOOLS "Build the favilla command" ${PROJECT_IS_TOP_LEVEL})
 option(FAVILLA_TESTS "Build the tests (needs cmocka)" OFF)
 option(FAVILLA_BENCH "Build the benchmarks" OFF)
 option(FAVILLA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(FAVILLA_TSAN "Build with ThreadSanitizer" OFF)
 option(FAVILLA_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

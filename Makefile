@@ -4,6 +4,7 @@
 #   make demo       draws the campfire
 #   make test       runs the tests
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
+#   make tsan       runs those that start threads under ThreadSanitizer
 #   make bench      runs the benchmarks, with osgParticle and Godot beside them
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make docs       rewrites docs/reference.md from the schema
@@ -35,7 +36,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all demo test sanitize cross docs bench lint format clean
+.PHONY: all demo test sanitize tsan cross docs bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -49,7 +50,7 @@ demo: all
 	@echo "The picture is $(CURDIR)/build/campfire.png"
 	@echo "To see it move: build/favilla view effects/campfire.json"
 
-test sanitize:
+test sanitize tsan:
 	$(NEED) $(TEST_PACKAGES)
 	$(CONFIGURE) $@
 	$(BUILD) $@

@@ -12,6 +12,11 @@ favilla_configure(bench_expand)
 target_compile_definitions(bench_expand PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_expand PRIVATE favilla_json)
 
+add_executable(bench_decal_world decal_world.c)
+favilla_configure(bench_decal_world)
+target_compile_definitions(bench_decal_world PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_decal_world PRIVATE favilla)
+
 # Much of osgParticle is in its headers, so it gets the best code for this CPU and none of our
 # floating-point rules.
 add_executable(bench_osg osg_particle.cpp)

@@ -26,6 +26,7 @@ endfunction()
 
 add_subdirectory(core)
 add_subdirectory(expand)
+add_subdirectory(decals)
 add_subdirectory(json)
 add_subdirectory(model)
 add_subdirectory(gl)

@@ -68,8 +68,9 @@ typedef struct fv_decal_def {
     int receiver_count;
     uint32_t mask; ///< Marks only receivers whose mask shares a bit with it. Every bit.
 
-    int group;       ///< Groups have separate batches, and can be removed as one. 0.
-    double lifetime; ///< It fades out to be gone by then, whatever its kind says. 0 means never.
+    int group; ///< Groups have separate batches, and can be removed as one. 0.
+    /// In place of its kind's, unless it is 0. Where the kind has none, it fades out at the end.
+    double lifetime;
 
     /// Keeps the id valid until fv_decal_destroy. Otherwise the id goes with the last of its
     /// marks, or if it makes none, lasts through the next step.

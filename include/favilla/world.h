@@ -49,7 +49,7 @@ FV_API const char *fv_simd_name(fv_simd simd);
 typedef struct fv_decal_limits {
     int max_decals; ///< 8,192.
     /// In all decals. A decal with more is cancelled, as is one with over a quarter of this that
-    /// would evict more than half of the others. 500,000.
+    /// would evict more than four others, and more than half of them. 500,000.
     int max_vertices;
     /// How many of about one size may lie on one spot of a batch. 0 means any number. 16.
     int max_overlap;

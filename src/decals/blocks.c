@@ -15,7 +15,8 @@ static int rank_of(size_t size) {
     return rank;
 }
 
-size_t fv_block_size_for(size_t size) {
+// 0 if no block is large enough.
+static size_t block_size_for(size_t size) {
     int rank = rank_of(size);
     return rank < FV_BLOCK_SIZE_COUNT && size < SIZE_MAX / 2 ? (size_t)SMALLEST_BLOCK << rank : 0;
 }
@@ -30,7 +31,7 @@ static void *take_spare(fv_blocks *blocks, int rank) {
 }
 
 fv_buffer fv_blocks_take(fv_blocks *blocks, size_t size) {
-    size = fv_block_size_for(size);
+    size = block_size_for(size);
     if (size == 0) {
         return (fv_buffer){0};
     }
@@ -57,6 +58,15 @@ void fv_blocks_give_back(fv_blocks *blocks, fv_buffer *block) {
     *spare = block->data;
     blocks->spare_bytes += block->size;
     *block = (fv_buffer){0};
+}
+
+bool fv_blocks_refit(fv_blocks *blocks, fv_buffer *block, size_t size) {
+    if (size <= block->size && block->size <= block_size_for(size)) {
+        return true;
+    }
+    fv_blocks_give_back(blocks, block);
+    *block = fv_blocks_take(blocks, size);
+    return block->data != NULL;
 }
 
 void fv_blocks_free_spare(fv_blocks *blocks) {

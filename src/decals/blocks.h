@@ -17,14 +17,15 @@ typedef struct fv_blocks {
     size_t used_bytes;
 } fv_blocks;
 
-/// The size of the block that would serve for `size` bytes, or 0 if none can.
-size_t fv_block_size_for(size_t size);
-
 /// At least `size` bytes. Empty if there is no memory.
 fv_buffer fv_blocks_take(fv_blocks *blocks, size_t size);
 
 /// Leaves `block` empty. One that is empty already is ignored.
 void fv_blocks_give_back(fv_blocks *blocks, fv_buffer *block);
+
+/// Swaps `block` for one that suits `size`, unless it does already. False, leaving it empty, if
+/// there is no memory.
+bool fv_blocks_refit(fv_blocks *blocks, fv_buffer *block, size_t size);
 
 /// Hands the spare blocks to the allocator.
 void fv_blocks_free_spare(fv_blocks *blocks);

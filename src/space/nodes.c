@@ -51,6 +51,12 @@ static fv_matrix place_in(const fv_matrix *parent_pose, const fv_node_record *no
                                         : fv_matrix_multiply(parent_pose, &node->local);
 }
 
+static void tell_watcher(const fv_nodes *nodes, int index, bool is_removal) {
+    if (nodes->on_change) {
+        nodes->on_change(nodes->watcher, index, is_removal);
+    }
+}
+
 // False if some pose has grown past the limit.
 static bool update_poses(fv_nodes *nodes, int top) {
     for (int index = top; index != FV_NONE; index = next_under(nodes, index, top)) {
@@ -64,6 +70,7 @@ static bool update_poses(fv_nodes *nodes, int top) {
             node->moved_in = nodes->step;
         }
         fv_pose_set(&node->pose, &matrix, ++nodes->revision);
+        tell_watcher(nodes, index, false);
     }
     return true;
 }
@@ -299,6 +306,7 @@ static void end_any_ride(fv_nodes *nodes, int index) {
 
 void fv_nodes_remove(fv_nodes *nodes, int index) {
     fv_node_record *node = fv_nodes_at(nodes, index);
+    tell_watcher(nodes, index, true);
     end_any_ride(nodes, index);
     while (node->first_child != FV_NONE) {
         int child = node->first_child;

@@ -44,6 +44,9 @@ typedef struct fv_nodes {
     uint64_t step;       ///< Counts the steps in which time passed, from 1.
     uint64_t step_calls; ///< Counts all steps, from 1.
     uint64_t revision;
+    /// NULL, or told of each node whose pose has changed or that is about to be removed.
+    void (*on_change)(void *watcher, int node, bool is_removal);
+    void *watcher;
 } fv_nodes;
 
 /// Makes the root. False if there is no memory.

@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "base/text.h"
 #include "world/batch.h"
+#include "world/decals.h"
 
 #include <favilla/inspect.h>
 
@@ -148,5 +149,5 @@ static void hash_particle(void *user, const fv_particle *p) {
 uint64_t fv_world_hash(const fv_world *world) {
     uint64_t hash = FV_HASH_START;
     fv_world_visit_particles(world, hash_particle, &hash);
-    return hash;
+    return fv_hash_decals(world, hash);
 }

@@ -3,6 +3,7 @@
 
 #include "base/real.h"
 #include "base/text.h"
+#include "world/decals.h"
 
 bool fv_is_emitting(const fv_instance_record *instance) {
     if (!instance->is_emitting || instance->is_starting) {
@@ -84,6 +85,9 @@ static bool check_dt(fv_world *world, double dt) {
 }
 
 bool fv_world_step(fv_world *world, double dt) {
+    if (world->decals.is_calling_back) {
+        return fv_fail(&world->error, FV_ERROR_INVALID, "a callback cannot step its world");
+    }
     // Even a refused step ends the last one's events, or a caller would handle them twice.
     world->event_count = 0;
     if (!check_dt(world, dt)) {
@@ -94,10 +98,10 @@ bool fv_world_step(fv_world *world, double dt) {
         return fv_fail_memory(&world->error);
     }
     world->revision++;
+    bool is_complete = fv_begin_decal_step(world);
     fv_clock_advance(&world->clock, dt);
     fv_store_begin_step(&world->store);
 
-    bool is_complete = true;
     for (int index = world->first; index != FV_NONE;) {
         fv_instance_record *instance = fv_record_at(world, index);
         is_complete &= fv_take_up_edit(world, instance);
@@ -106,5 +110,12 @@ bool fv_world_step(fv_world *world, double dt) {
     }
     remove_finished(world);
     fv_nodes_end_step(&world->nodes, dt > 0);
-    return world->store.ran_out_of_memory ? fv_fail_memory(&world->error) : is_complete;
+    is_complete &= !world->store.ran_out_of_memory || fv_fail_memory(&world->error);
+    if (is_complete) {
+        return fv_end_decal_step(world);
+    }
+    fv_error cause = world->error; // The callbacks' own calls may fail too.
+    fv_end_decal_step(world);
+    world->error = cause;
+    return false;
 }

@@ -1,13 +1,22 @@
 // Making a world, and asking about it as a whole.
 #include "world/world.h"
 
+#include "base/tasks.h"
+#include "world/decals.h"
+
 enum {
     WORLD_DEF_COOKIE = 0x46577264,
     DEFAULT_PARTICLE_LIMIT = 1 << 22
 };
 
 fv_world_def fv_default_world_def(void) {
-    return (fv_world_def){.max_particles = DEFAULT_PARTICLE_LIMIT, .cookie = WORLD_DEF_COOKIE};
+    return (fv_world_def){.decals = {.max_decals = 8192,
+                                     .max_vertices = 500000,
+                                     .max_overlap = 16,
+                                     .fade_time = 1,
+                                     .work_per_step = 20000},
+                          .max_particles = DEFAULT_PARTICLE_LIMIT,
+                          .cookie = WORLD_DEF_COOKIE};
 }
 
 static bool check_def(const fv_world_def *def, fv_error *error) {
@@ -23,7 +32,7 @@ static bool check_def(const fv_world_def *def, fv_error *error) {
         return fv_fail(error, FV_ERROR_INVALID, "this CPU or this build has no %s kernels",
                        name ? name : "such");
     }
-    return true;
+    return fv_tasks_check(&def->tasks, error) && fv_check_decal_limits(&def->decals, error);
 }
 
 fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
@@ -42,6 +51,7 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
                         .first = FV_NONE,
                         .last = FV_NONE,
                         .next_seed = def->seed};
+    fv_start_decals(world, def);
     if (!fv_nodes_init(&world->nodes, &def->allocator) ||
         !fv_store_init(&world->store, &def->allocator, fv_kernels_for(def->simd),
                        def->max_particles)) {
@@ -56,6 +66,7 @@ void fv_world_destroy(fv_world *world) {
     if (!world) {
         return;
     }
+    fv_end_decals(world);
     while (world->last != FV_NONE) {
         fv_remove_instance(world, fv_record_at(world, world->last));
     }
@@ -88,7 +99,7 @@ fv_world_stats fv_world_get_stats(const fv_world *world) {
 }
 
 fv_bounds fv_world_bounds(const fv_world *world) {
-    fv_bounds bounds = fv_bounds_empty();
+    fv_bounds bounds = fv_bounds_of_decals(world);
     for (int index = 0; index < world->record_count; index++) {
         fv_instance id = fv_id_of(world, fv_record_at(world, index));
         bounds = fv_bounds_union(bounds, fv_instance_bounds(world, id));

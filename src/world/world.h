@@ -2,6 +2,7 @@
 #ifndef FV_WORLD_WORLD_H
 #define FV_WORLD_WORLD_H
 
+#include "decals/decals.h"
 #include "effect/effect.h"
 #include "particles/pool.h"
 #include "space/nodes.h"
@@ -54,6 +55,7 @@ struct fv_world {
     fv_allocator allocator;
     fv_store store;
     fv_nodes nodes;
+    fv_decals decals;
 
     fv_buffer instances;
     int record_count;

@@ -1,0 +1,136 @@
+#include "world/decal_mirror.h"
+
+#include "base/matrix.h"
+#include "base/text.h"
+
+#include <string.h>
+
+static uint64_t shape_of(const fv_part *part) {
+    uint64_t geometry[] = {(uintptr_t)part->geometry, fv_geometry_get_info(part->geometry).version};
+    uint64_t hash = fv_hash_bytes(FV_HASH_START, geometry, sizeof geometry);
+    size_t weights = part->pose.morph_weights ? (size_t)part->pose.morph_count : 0;
+    return fv_hash_bytes(hash, part->pose.morph_weights, weights * sizeof(float)) | 1;
+}
+
+// The first `kept` vertices are as they were at the last filling.
+static bool reshape(fv_decal_mirror *mirror, const fv_part *part, int kept, fv_blocks *blocks,
+                    size_t *copied, fv_error *error) {
+    uint64_t shape = shape_of(part);
+    int first = shape == mirror->shape ? kept : 0;
+    mirror->shape = 0;
+    size_t size = (size_t)mirror->mesh.capacity.vertices * sizeof(fv_decal_vertex);
+    if (!fv_blocks_refit(blocks, &mirror->moved, size)) {
+        return fv_fail_memory(error);
+    }
+    fv_decal_mesh cut =
+        fv_batch_mesh_vertices(&mirror->mesh, first, mirror->mesh.used.vertices - first);
+    fv_mesh_pose unskinned = part->pose;
+    unskinned.bones = NULL;
+    if (cut.vertex_count > 0 &&
+        !fv_decal_follow_pose(&cut, part->geometry, &unskinned,
+                              (fv_decal_vertex *)mirror->moved.data + first, error)) {
+        return false;
+    }
+    *copied += (size_t)cut.vertex_count * sizeof(fv_decal_vertex);
+    mirror->shape = shape;
+    return true;
+}
+
+bool fv_mirror_geometry(fv_decal_mirror *mirror, const fv_decals *decals,
+                        const fv_batch_record *batch, fv_blocks *blocks, size_t *copied,
+                        fv_error *error) {
+    int kept;
+    if (!fv_batch_mesh_copy(&mirror->mesh, &batch->mesh, blocks, copied, &kept)) {
+        return fv_fail_memory(error);
+    }
+    if (fv_batch_is_reshaped(decals, batch)) {
+        return reshape(mirror, fv_part_at(&decals->receivers, batch->part), kept, blocks, copied,
+                       error);
+    }
+    mirror->shape = 0;
+    return true;
+}
+
+void fv_mirror_let_go(fv_decal_mirror *mirror) {
+    fv_geometry_release(mirror->geometry);
+    fv_compiled_release(mirror->compiled);
+    mirror->geometry = NULL;
+    mirror->compiled = NULL;
+}
+
+void fv_mirror_free(fv_decal_mirror *mirror, fv_blocks *blocks) {
+    fv_mirror_let_go(mirror);
+    fv_blocks_give_back(blocks, &mirror->mesh.block);
+    fv_blocks_give_back(blocks, &mirror->moved);
+    fv_blocks_give_back(blocks, &mirror->extras);
+    *mirror = (fv_decal_mirror){0};
+}
+
+bool fv_decal_batch_next_change(const fv_decal_batch *batch, fv_decal_version *version,
+                                fv_decal_change *change) {
+    const fv_decal_mirror *mirror = batch->mirror;
+    uint64_t shape = version->shape;
+    if (fv_batch_mesh_next_change(&mirror->mesh, version, change)) {
+        version->shape = change->is_whole ? mirror->shape : shape;
+        return true;
+    }
+    version->shape = mirror->shape;
+    *change = (fv_decal_change){.vertex_count = shape != mirror->shape ? batch->vertex_count : 0};
+    return change->vertex_count > 0;
+}
+
+// Writes four floats for each vertex, `stride` bytes apart.
+static void write_colors(const fv_decal_batch *batch, char *colors, size_t stride) {
+    for (int i = 0; i < batch->vertex_count;) {
+        uint32_t index = batch->look_indices[i];
+        const fv_sprite *look = &batch->looks.sprites[index];
+        float tint[4] = {[3] = fv_half_to_float(look->alpha)};
+        for (int channel = 0; channel < 3; channel++) {
+            tint[channel] =
+                fv_half_to_float(look->color[channel]) * fv_half_to_float(look->emission);
+        }
+        for (; i < batch->vertex_count && batch->look_indices[i] == index; i++) {
+            const float *own = batch->vertices[i].color;
+            float color[4] = {own[0] * tint[0], own[1] * tint[1], own[2] * tint[2],
+                              own[3] * tint[3]};
+            memcpy(colors + (size_t)i * stride, color, sizeof color);
+        }
+    }
+}
+
+void fv_decal_batch_colors(const fv_decal_batch *batch, float (*colors)[4]) {
+    write_colors(batch, (char *)colors, sizeof *colors);
+}
+
+static fv_vec3 load(const float numbers[3]) {
+    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
+}
+
+static void store(float numbers[3], fv_vec3 v) {
+    numbers[0] = (float)v.x;
+    numbers[1] = (float)v.y;
+    numbers[2] = (float)v.z;
+}
+
+bool fv_decal_batch_expand(const fv_decal_batch *batch, fv_decal_vertex *vertices,
+                           fv_error *error) {
+    const fv_decal_mirror *mirror = batch->mirror;
+    if (mirror->geometry &&
+        !fv_decal_follow_pose(&batch->cut, mirror->geometry, &mirror->pose, vertices, error)) {
+        return false;
+    }
+    const fv_decal_vertex *posed = mirror->geometry ? vertices : batch->vertices;
+    const fv_matrix *matrix = &mirror->pose.matrix;
+    fv_matrix turn = fv_normal_matrix(matrix);
+    float handedness = fv_determinant(matrix) < 0 ? -1 : 1;
+    for (int i = 0; i < batch->vertex_count; i++) {
+        fv_decal_vertex vertex = posed[i];
+        store(vertex.position, fv_map_point(matrix, load(vertex.position)));
+        store(vertex.normal, fv_normalize(fv_map_vector(&turn, load(vertex.normal))));
+        store(vertex.tangent, fv_normalize(fv_map_vector(matrix, load(vertex.tangent))));
+        vertex.tangent[3] *= handedness;
+        vertices[i] = vertex;
+    }
+    write_colors(batch, (char *)vertices + offsetof(fv_decal_vertex, color), sizeof *vertices);
+    return true;
+}
