@@ -15,7 +15,7 @@
 FV_BEGIN_DECLS
 
 /// One draw call: `index_count` - `first_index` indices from `first_index` on. Newer decals come
-/// later. A removed one leaves triangles with no area until the batch is next packed.
+/// later. A removed one may leave triangles with no area, and vertices that nothing uses.
 typedef struct fv_decal_batch {
     uint64_t id; ///< The same in every list, for as long as the batch has decals. Never 0.
     fv_receiver receiver;
@@ -97,9 +97,7 @@ FV_API bool fv_world_draw_decals(const fv_world *world, const fv_camera *camera,
 typedef struct fv_decal_version {
     uint64_t history;
     uint64_t shape;
-    int changes;
-    int vertex_count;
-    int index_count;
+    int64_t changes;
 } fv_decal_version;
 
 /// Ranges to copy, to the same places in your buffers. Either may be empty.

@@ -49,13 +49,13 @@ FV_API const char *fv_simd_name(fv_simd simd);
 typedef struct fv_decal_limits {
     int max_decals; ///< 8,192.
     /// In all decals. A decal with more is cancelled, as is one with over a quarter of this that
-    /// would evict more than four others, and more than half of them. 500,000.
+    /// would evict more than four others, and more than half of them. 250,000.
     int max_vertices;
     /// How many of about one size may lie on one spot of a batch. 0 means any number. 16.
     int max_overlap;
     double fade_time; ///< Seconds that eviction takes, and the end of a decal's `lifetime`. 1.
     /// A step takes no more from the queue once it has visited this many triangles, or done as
-    /// much to prepare geometry. 20,000.
+    /// much to prepare geometry. 10,000.
     int work_per_step;
 } fv_decal_limits;
 

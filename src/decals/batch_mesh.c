@@ -1,59 +1,27 @@
 #include "decals/batch_mesh.h"
 
-#include "base/text.h"
-
 #include <string.h>
+
+// Room is in proportion to what is live, so that moving things costs a constant for each decal.
+#define LEAST_ROOM 1.25
+#define NEW_ROOM 1.5
+#define RING_ROOM 2 // For decals that do not go in the order that they came.
+#define MOST_ROOM 8
 
 enum {
     MOST_ELEMENTS = INT32_MAX / 8 // So that a capacity several times as large is still an int.
 };
-
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
-// Four chains of multiplications run side by side, since this is on the path of every launch.
-static uint64_t mix_bytes(uint64_t hash, const void *data, size_t size) {
-    const char *bytes = data;
-    uint64_t chains[4] = {hash, hash + 1, hash + 2, hash + 3};
-    for (; size >= sizeof chains; size -= sizeof chains, bytes += sizeof chains) {
-        for (int i = 0; i < 4; i++) {
-            uint64_t word;
-            memcpy(&word, bytes + i * sizeof word, sizeof word);
-            chains[i] = mix(chains[i], word);
-        }
-    }
-    return fv_hash_bytes(mix(mix(mix(chains[0], chains[1]), chains[2]), chains[3]), bytes, size);
-}
-
-static uint64_t mix_decal(uint64_t hash, const fv_decal_mesh *decal) {
-    size_t count = (size_t)decal->vertex_count;
-    hash = mix_bytes(hash, decal->vertices, count * sizeof *decal->vertices);
-    hash = mix_bytes(hash, decal->indices, (size_t)decal->index_count * sizeof *decal->indices);
-    // Where the vertices agree, the rest of their sources follows from which corners they name.
-    for (size_t i = 0; i < count; i++) {
-        const uint32_t *corners = decal->sources[i].corners;
-        hash = hash * 31 + ((uint64_t)corners[0] << 32 | corners[1]) + corners[2];
-    }
-    return decal->skins ? mix_bytes(hash, decal->skins, count * sizeof *decal->skins) : hash;
-}
-
-static void add_to_log(fv_batch_mesh *mesh, uint64_t history, int first_erased, int erased_count) {
-    mesh->log[mesh->log_count++] = (fv_mesh_log_entry){history, first_erased, erased_count};
-}
 
 static size_t vertex_bytes(bool has_skins) {
     return sizeof(fv_decal_vertex) + sizeof(fv_decal_source) + sizeof(uint32_t) +
            (has_skins ? sizeof(fv_decal_skin) : 0);
 }
 
-// A patch is logged when it comes and when it goes. The packing's own entry has room because the
-// last patch is never erased.
 static uint64_t bytes_for(fv_mesh_size size, bool has_skins) {
     return (uint64_t)size.vertices * vertex_bytes(has_skins) +
            (uint64_t)size.indices * sizeof(uint32_t) +
-           (uint64_t)size.patches * (sizeof(fv_patch) + 2 * sizeof(fv_mesh_log_entry));
+           (uint64_t)size.patches *
+               (sizeof(fv_patch) + FV_LOG_ENTRIES_PER_PATCH * sizeof(fv_mesh_log_entry));
 }
 
 static void lay_out(fv_batch_mesh *mesh, fv_buffer block, fv_mesh_size capacity) {
@@ -63,7 +31,7 @@ static void lay_out(fv_batch_mesh *mesh, fv_buffer block, fv_mesh_size capacity)
     mesh->sources = (fv_decal_source *)(mesh->vertices + capacity.vertices);
     mesh->patches = (fv_patch *)(mesh->sources + capacity.vertices);
     mesh->log = (fv_mesh_log_entry *)(mesh->patches + capacity.patches);
-    mesh->indices = (uint32_t *)(mesh->log + 2 * (size_t)capacity.patches);
+    mesh->indices = (uint32_t *)(mesh->log + FV_LOG_ENTRIES_PER_PATCH * (size_t)capacity.patches);
     mesh->patch_of_vertex = mesh->indices + capacity.indices;
     mesh->skins =
         mesh->has_skins ? (fv_decal_skin *)(mesh->patch_of_vertex + capacity.vertices) : NULL;
@@ -80,18 +48,45 @@ static fv_mesh_size scaled(fv_mesh_size size, double factor) {
                           (int)(size.patches * factor)};
 }
 
+static int larger(int a, int b) {
+    return a > b ? a : b;
+}
+
 static bool fits(fv_mesh_size size, fv_mesh_size room) {
     return size.vertices <= room.vertices && size.indices <= room.indices &&
            size.patches <= room.patches;
 }
 
+static const fv_patch *oldest_patch(const fv_batch_mesh *mesh) {
+    return &mesh->patches[mesh->first_patch];
+}
+
+static bool do_vertices_wrap(const fv_batch_mesh *mesh) {
+    return mesh->patch_span > 0 && mesh->next_vertex <= oldest_patch(mesh)->first_vertex;
+}
+
+// Where that many vertices can go, or -1.
+static int place_for_vertices(const fv_batch_mesh *mesh, int count) {
+    int oldest = mesh->patch_span > 0 ? oldest_patch(mesh)->first_vertex : 0;
+    if (do_vertices_wrap(mesh)) {
+        return mesh->next_vertex + count <= oldest ? mesh->next_vertex : -1;
+    }
+    if (mesh->next_vertex + count <= mesh->capacity.vertices) {
+        return mesh->next_vertex;
+    }
+    return count <= oldest ? 0 : -1;
+}
+
 bool fv_batch_mesh_has_room(const fv_batch_mesh *mesh, const fv_decal_mesh *decal) {
-    return fits(with_decal(mesh->used, decal), mesh->capacity);
+    bool do_indices_fit =
+        mesh->used.indices + decal->index_count <= mesh->capacity.indices ||
+        (mesh->live.indices + decal->index_count) * LEAST_ROOM <= mesh->capacity.indices;
+    return do_indices_fit && mesh->patch_span < mesh->capacity.patches &&
+           place_for_vertices(mesh, decal->vertex_count) >= 0;
 }
 
 bool fv_batch_mesh_is_sparse(const fv_batch_mesh *mesh) {
-    return mesh->live.indices < mesh->used.indices / 4 ||
-           mesh->live.patches < mesh->used.patches / 4;
+    return bytes_for(mesh->live, mesh->has_skins) < mesh->block.size / MOST_ROOM;
 }
 
 fv_bounds fv_vertex_bounds(const fv_decal_vertex *vertices, int count) {
@@ -126,46 +121,94 @@ static void put_vertices(fv_batch_mesh *mesh, int first, const fv_decal_mesh *fr
     }
 }
 
-// The decal's indices count its vertices from `base`.
-static fv_patch put_patch(fv_batch_mesh *mesh, const fv_decal_mesh *decal, int base) {
-    fv_mesh_size at = mesh->used;
-    put_vertices(mesh, at.vertices, decal);
-    uint32_t *owners = mesh->patch_of_vertex + at.vertices;
-    for (int i = 0, count = decal->vertex_count; i < count; i++) {
-        owners[i] = (uint32_t)at.patches;
+// Fills in the ranges of the patch at the end of the ring. The decal's indices count its vertices
+// from `base`.
+static fv_patch *put_patch(fv_batch_mesh *mesh, fv_patch patch, const fv_decal_mesh *decal,
+                           int base) {
+    patch.first_vertex = place_for_vertices(mesh, decal->vertex_count);
+    patch.vertex_count = decal->vertex_count;
+    patch.first_index = mesh->used.indices;
+    patch.index_count = decal->index_count;
+    fv_patch *placed = fv_patch_in_order(mesh, mesh->patch_span++);
+    int number = (int)(placed - mesh->patches);
+    *placed = patch;
+
+    put_vertices(mesh, patch.first_vertex, decal);
+    for (int i = 0; i < patch.vertex_count; i++) {
+        mesh->patch_of_vertex[patch.first_vertex + i] = (uint32_t)number;
     }
-    uint32_t *indices = mesh->indices + at.indices;
-    uint32_t shift = (uint32_t)(at.vertices - base);
-    for (int i = 0, count = decal->index_count; i < count; i++) {
-        indices[i] = decal->indices[i] + shift;
+    for (int i = 0; i < patch.index_count; i++) {
+        mesh->indices[patch.first_index + i] =
+            decal->indices[i] + (uint32_t)(patch.first_vertex - base);
     }
-    mesh->used = with_decal(mesh->used, decal);
+    mesh->next_vertex = patch.first_vertex + patch.vertex_count;
+    mesh->used = (fv_mesh_size){larger(mesh->used.vertices, mesh->next_vertex),
+                                patch.first_index + patch.index_count,
+                                larger(mesh->used.patches, number + 1)};
     mesh->live = with_decal(mesh->live, decal);
-    return (fv_patch){.first_vertex = at.vertices,
-                      .vertex_count = decal->vertex_count,
-                      .first_index = at.indices,
-                      .index_count = decal->index_count};
+    return placed;
+}
+
+// Closes the holes among the indices alone.
+static void slide_indices(fv_batch_mesh *mesh) {
+    mesh->used.indices = 0;
+    for (int place = 0; place < mesh->patch_span; place++) {
+        fv_patch *patch = fv_patch_in_order(mesh, place);
+        if (patch->mark) {
+            memmove(mesh->indices + mesh->used.indices, mesh->indices + patch->first_index,
+                    (size_t)patch->index_count * sizeof(uint32_t));
+            patch->first_index = mesh->used.indices;
+            mesh->used.indices += patch->index_count;
+        }
+    }
+    fv_log_indices(mesh, 0, mesh->used.indices);
 }
 
 int fv_batch_mesh_append(fv_batch_mesh *mesh, const fv_decal_mesh *decal, const fv_bounds *bounds) {
-    int patch = mesh->used.patches;
-    mesh->patches[patch] = put_patch(mesh, decal, 0);
+    if (mesh->used.indices + decal->index_count > mesh->capacity.indices) {
+        slide_indices(mesh);
+    }
+    const fv_patch *patch = put_patch(mesh, (fv_patch){0}, decal, 0);
     mesh->bounds = fv_bounds_union(mesh->bounds, *bounds);
-    add_to_log(mesh, mix_decal(fv_batch_mesh_history(mesh), decal), 0, 0);
-    return patch;
+    fv_log_decal(mesh, decal, patch);
+    return (int)(patch - mesh->patches);
 }
 
-// Leaves room to spare in proportion to the need, so that packings cost a constant for each decal.
+void fv_batch_mesh_erase(fv_batch_mesh *mesh, int patch) {
+    fv_patch *gone = &mesh->patches[patch];
+    gone->mark = 0;
+    mesh->live.vertices -= gone->vertex_count;
+    mesh->live.indices -= gone->index_count;
+    mesh->live.patches--;
+
+    // The oldest is only skipped when drawing, so copies have nothing to fetch.
+    int erased_count = patch == mesh->first_patch ? 0 : gone->index_count;
+    memset(mesh->indices + gone->first_index, 0, (size_t)erased_count * sizeof(uint32_t));
+    fv_log_indices(mesh, gone->first_index, erased_count);
+    for (; !oldest_patch(mesh)->mark; mesh->patch_span--) {
+        mesh->first_patch = (mesh->first_patch + 1) % mesh->capacity.patches;
+    }
+    int drawn = mesh->used.indices - oldest_patch(mesh)->first_index;
+    if (mesh->live.indices < drawn / 2) {
+        slide_indices(mesh);
+    }
+}
+
+// The block that it has will do only if the rings can be closed up from front to back.
 static bool find_room(fv_batch_mesh *mesh, fv_blocks *blocks, fv_mesh_size need) {
     if (need.vertices > MOST_ELEMENTS || need.indices > MOST_ELEMENTS) {
         return false;
     }
     uint64_t bytes = bytes_for(need, mesh->has_skins);
-    if (fits(scaled(need, 1.25), mesh->capacity) && mesh->block.size / 4 <= bytes) {
+    bool wraps =
+        do_vertices_wrap(mesh) || mesh->first_patch + mesh->patch_span > mesh->capacity.patches;
+    if (!wraps && fits(scaled(need, LEAST_ROOM), mesh->capacity) &&
+        mesh->block.size / MOST_ROOM <= bytes) {
         return true;
     }
+    double size = (double)bytes * (wraps ? RING_ROOM : NEW_ROOM);
     fv_buffer block =
-        bytes < SIZE_MAX / 2 ? fv_blocks_take(blocks, (size_t)(bytes + bytes / 2)) : (fv_buffer){0};
+        size < (double)(SIZE_MAX / 2) ? fv_blocks_take(blocks, (size_t)size) : (fv_buffer){0};
     if (block.data) {
         lay_out(mesh, block, scaled(need, (double)(block.size - 1) / (double)bytes));
     }
@@ -178,84 +221,30 @@ static void keep_patch(fv_batch_mesh *mesh, const fv_batch_mesh *old, fv_patch p
     decal.index_count = patch.index_count;
     mesh->bounds =
         fv_bounds_union(mesh->bounds, fv_vertex_bounds(decal.vertices, decal.vertex_count));
-    fv_patch placed = put_patch(mesh, &decal, patch.first_vertex);
-    patch.first_vertex = placed.first_vertex;
-    patch.first_index = placed.first_index;
-    mesh->patches[mesh->used.patches - 1] = patch;
+    put_patch(mesh, patch, &decal, patch.first_vertex);
 }
 
 bool fv_batch_mesh_pack(fv_batch_mesh *mesh, fv_blocks *blocks, const fv_decal_mesh *decal) {
     fv_batch_mesh old = *mesh;
-    uint64_t history = fv_batch_mesh_history(mesh);
     if (!find_room(mesh, blocks, with_decal(mesh->live, decal))) {
         return false;
     }
     mesh->used = mesh->live = (fv_mesh_size){0};
-    mesh->first_patch = mesh->log_count = 0;
+    mesh->first_patch = mesh->patch_span = mesh->next_vertex = 0;
     mesh->bounds = fv_bounds_empty();
-    for (int i = old.first_patch; i < old.used.patches; i++) {
-        if (old.patches[i].mark) {
-            keep_patch(mesh, &old, old.patches[i]);
+    for (int place = 0; place < old.patch_span; place++) {
+        if (fv_patch_in_order(&old, place)->mark) {
+            keep_patch(mesh, &old, *fv_patch_in_order(&old, place));
         }
     }
-    history = mix_bytes(mix(history, mesh->has_skins), &mesh->capacity, sizeof mesh->capacity);
-    add_to_log(mesh, history, 0, 0);
+    fv_log_packing(mesh);
     if (old.block.data != mesh->block.data) {
         fv_blocks_give_back(blocks, &old.block);
     }
     return true;
 }
 
-void fv_batch_mesh_erase(fv_batch_mesh *mesh, int patch) {
-    fv_patch *gone = &mesh->patches[patch];
-    gone->mark = 0;
-    mesh->live.vertices -= gone->vertex_count;
-    mesh->live.indices -= gone->index_count;
-    mesh->live.patches--;
-
-    // The oldest is only skipped when drawing, so copies have nothing to fetch.
-    int erased_count = patch == mesh->first_patch ? 0 : gone->index_count;
-    for (int i = 0; i < erased_count; i++) {
-        mesh->indices[gone->first_index + i] = (uint32_t)gone->first_vertex;
-    }
-    add_to_log(mesh, mix(fv_batch_mesh_history(mesh), (uint64_t)patch + 1), gone->first_index,
-               erased_count);
-    while (!mesh->patches[mesh->first_patch].mark) {
-        mesh->first_patch++;
-    }
-}
-
-static fv_decal_version version_of(const fv_batch_mesh *mesh) {
-    return (fv_decal_version){.history = fv_batch_mesh_history(mesh),
-                              .changes = mesh->log_count,
-                              .vertex_count = mesh->used.vertices,
-                              .index_count = mesh->used.indices};
-}
-
-// Holes in what the consumer has come first, and then all that has been added, in one piece.
-bool fv_batch_mesh_next_change(const fv_batch_mesh *mesh, fv_decal_version *version,
-                               fv_decal_change *change) {
-    bool is_whole = version->changes < 1 || version->changes > mesh->log_count ||
-                    mesh->log[version->changes - 1].history != version->history;
-    while (!is_whole && version->changes < mesh->log_count) {
-        const fv_mesh_log_entry *entry = &mesh->log[version->changes++];
-        version->history = entry->history;
-        if (entry->erased_count > 0 && entry->first_erased < version->index_count) {
-            *change = (fv_decal_change){.first_index = entry->first_erased,
-                                        .index_count = entry->erased_count};
-            return true;
-        }
-    }
-    int vertices = is_whole ? 0 : version->vertex_count;
-    int indices = is_whole ? 0 : version->index_count;
-    *change = (fv_decal_change){is_whole, vertices, mesh->used.vertices - vertices, indices,
-                                mesh->used.indices - indices};
-    *version = version_of(mesh);
-    return change->vertex_count > 0;
-}
-
-// Forgets the contents, and takes the mesh's capacity.
-static bool start_copy(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_blocks *blocks) {
+bool fv_batch_mesh_imitate(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_blocks *blocks) {
     fv_buffer block = copy->block;
     *copy = (fv_batch_mesh){.has_skins = mesh->has_skins};
     if (!fv_blocks_refit(blocks, &block, mesh->block.size)) {
@@ -265,7 +254,8 @@ static bool start_copy(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_blocks
     return true;
 }
 
-static size_t copy_change(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_decal_change change) {
+size_t fv_batch_mesh_copy_change(fv_batch_mesh *copy, const fv_batch_mesh *mesh,
+                                 fv_decal_change change) {
     fv_decal_mesh vertices = fv_batch_mesh_vertices(mesh, change.first_vertex, change.vertex_count);
     size_t index_bytes = (size_t)change.index_count * sizeof(uint32_t);
     put_vertices(copy, change.first_vertex, &vertices);
@@ -273,22 +263,4 @@ static size_t copy_change(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_dec
            (size_t)change.vertex_count * sizeof(uint32_t));
     memcpy(copy->indices + change.first_index, mesh->indices + change.first_index, index_bytes);
     return (size_t)change.vertex_count * vertex_bytes(mesh->has_skins) + index_bytes;
-}
-
-bool fv_batch_mesh_copy(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_blocks *blocks,
-                        size_t *copied, int *kept) {
-    fv_decal_version version = version_of(copy);
-    fv_decal_change change;
-    while (fv_batch_mesh_next_change(mesh, &version, &change)) {
-        if (change.is_whole && !start_copy(copy, mesh, blocks)) {
-            return false;
-        }
-        *copied += copy_change(copy, mesh, change);
-    }
-    *kept = copy->used.vertices;
-    memcpy(copy->log + copy->log_count, mesh->log + copy->log_count,
-           (size_t)(mesh->log_count - copy->log_count) * sizeof *mesh->log);
-    copy->log_count = mesh->log_count;
-    copy->used = mesh->used;
-    return true;
 }

@@ -156,7 +156,7 @@ void fv_remove_marks(fv_decals *decals, int decal) {
 
 void fv_remove_batch(fv_decals *decals, int batch) {
     const fv_batch_mesh *mesh = &fv_decal_batch_at(decals, batch)->mesh;
-    for (int patch = mesh->first_patch; patch < mesh->used.patches; patch++) {
+    for (int patch = 0; patch < mesh->used.patches; patch++) {
         if (mesh->patches[patch].mark) {
             free_mark(decals, mesh->patches[patch].mark);
         }

@@ -4,7 +4,7 @@
 
 enum {
     SMALLEST_BLOCK = 256,
-    SPARE_ALLOWANCE = 4 << 20 // On top of as much as is in use.
+    SPARE_ALLOWANCE = 4 << 20 // On top of as much as is in use. No larger block is kept.
 };
 
 static int rank_of(size_t size) {
@@ -49,7 +49,8 @@ void fv_blocks_give_back(fv_blocks *blocks, fv_buffer *block) {
         return;
     }
     blocks->used_bytes -= block->size;
-    if (blocks->spare_bytes + block->size > blocks->used_bytes + SPARE_ALLOWANCE) {
+    if (block->size > SPARE_ALLOWANCE ||
+        blocks->spare_bytes + block->size > blocks->used_bytes + SPARE_ALLOWANCE) {
         fv_buffer_free(block, &blocks->allocator);
         return;
     }

@@ -60,9 +60,10 @@ static const fv_geometry *find_unprepared(const fv_request *request) {
 }
 
 // Takes decals from the head of the queue, up to one that is not ready.
-static int plan_round(fv_decals *decals) {
+static int plan_round(fv_decals *decals, int64_t likely_count) {
     int workers = fv_worker_count(&decals->tasks);
     int most = workers > 1 ? workers * JOBS_PER_WORKER : 1;
+    most = likely_count < most ? (int)likely_count : most;
     int count = 0;
     for (int decal = decals->queue.first; decal && count < most; count++) {
         fv_request *request = fv_request_of(decals, decal);
@@ -119,14 +120,17 @@ static bool get_head_ready(fv_decals *decals, int64_t *budget) {
 
 bool fv_run_queue(fv_decals *decals, int64_t *budget) {
     bool had_memory = true;
+    int64_t work_each = WORK_PER_DECAL; // A guess, so as to cut few that the budget will not take.
     while (decals->queue.first && *budget > 0) {
-        int count = plan_round(decals);
+        int count = plan_round(decals, *budget / work_each + 1);
+        int64_t before = *budget;
         if (count == 0) {
             had_memory &= get_head_ready(decals, budget);
         }
         fv_for_each(&decals->tasks, count, cut, decals);
         for (int i = 0; i<count && * budget> 0; i++) {
             had_memory &= take_result(decals, job_at(decals, i), budget);
+            work_each = (before - *budget) / (i + 1);
         }
     }
     return had_memory;

@@ -78,7 +78,7 @@ static bool fit_mirrors(full_list *list, const fv_table *batches) {
 static void describe_geometry(fv_decal_batch *shown, const fv_decal_mirror *mirror,
                               const fv_batch_mesh *original) {
     const fv_batch_mesh *mesh = &mirror->mesh;
-    shown->vertices = mirror->shape ? mirror->moved.data : mesh->vertices;
+    shown->vertices = mirror->version.shape ? mirror->moved.data : mesh->vertices;
     shown->look_indices = mesh->patch_of_vertex;
     shown->skins = mesh->skins;
     shown->indices = mesh->indices;

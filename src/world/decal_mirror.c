@@ -12,42 +12,42 @@ static uint64_t shape_of(const fv_part *part) {
     return fv_hash_bytes(hash, part->pose.morph_weights, weights * sizeof(float)) | 1;
 }
 
-// The first `kept` vertices are as they were at the last filling.
-static bool reshape(fv_decal_mirror *mirror, const fv_part *part, int kept, fv_blocks *blocks,
-                    size_t *copied, fv_error *error) {
+// The moved vertices keep up with the copy as any consumer would.
+static bool reshape(fv_decal_mirror *mirror, const fv_part *part, fv_blocks *blocks, size_t *copied,
+                    fv_error *error) {
     uint64_t shape = shape_of(part);
-    int first = shape == mirror->shape ? kept : 0;
-    mirror->shape = 0;
+    fv_decal_version version =
+        shape == mirror->version.shape ? mirror->version : (fv_decal_version){.shape = shape};
+    mirror->version = (fv_decal_version){0};
     size_t size = (size_t)mirror->mesh.capacity.vertices * sizeof(fv_decal_vertex);
     if (!fv_blocks_refit(blocks, &mirror->moved, size)) {
         return fv_fail_memory(error);
     }
-    fv_decal_mesh cut =
-        fv_batch_mesh_vertices(&mirror->mesh, first, mirror->mesh.used.vertices - first);
     fv_mesh_pose unskinned = part->pose;
     unskinned.bones = NULL;
-    if (cut.vertex_count > 0 &&
-        !fv_decal_follow_pose(&cut, part->geometry, &unskinned,
-                              (fv_decal_vertex *)mirror->moved.data + first, error)) {
-        return false;
+    for (fv_decal_change change; fv_batch_mesh_next_change(&mirror->mesh, &version, &change);) {
+        fv_decal_mesh cut =
+            fv_batch_mesh_vertices(&mirror->mesh, change.first_vertex, change.vertex_count);
+        fv_decal_vertex *moved = (fv_decal_vertex *)mirror->moved.data + change.first_vertex;
+        if (!fv_decal_follow_pose(&cut, part->geometry, &unskinned, moved, error)) {
+            return false;
+        }
+        *copied += (size_t)cut.vertex_count * sizeof *moved;
     }
-    *copied += (size_t)cut.vertex_count * sizeof(fv_decal_vertex);
-    mirror->shape = shape;
+    mirror->version = version;
     return true;
 }
 
 bool fv_mirror_geometry(fv_decal_mirror *mirror, const fv_decals *decals,
                         const fv_batch_record *batch, fv_blocks *blocks, size_t *copied,
                         fv_error *error) {
-    int kept;
-    if (!fv_batch_mesh_copy(&mirror->mesh, &batch->mesh, blocks, copied, &kept)) {
+    if (!fv_batch_mesh_copy(&mirror->mesh, &batch->mesh, blocks, copied)) {
         return fv_fail_memory(error);
     }
     if (fv_batch_is_reshaped(decals, batch)) {
-        return reshape(mirror, fv_part_at(&decals->receivers, batch->part), kept, blocks, copied,
-                       error);
+        return reshape(mirror, fv_part_at(&decals->receivers, batch->part), blocks, copied, error);
     }
-    mirror->shape = 0;
+    mirror->version = (fv_decal_version){0};
     return true;
 }
 
@@ -69,13 +69,13 @@ void fv_mirror_free(fv_decal_mirror *mirror, fv_blocks *blocks) {
 bool fv_decal_batch_next_change(const fv_decal_batch *batch, fv_decal_version *version,
                                 fv_decal_change *change) {
     const fv_decal_mirror *mirror = batch->mirror;
-    uint64_t shape = version->shape;
+    uint64_t shape = mirror->version.shape;
     if (fv_batch_mesh_next_change(&mirror->mesh, version, change)) {
-        version->shape = change->is_whole ? mirror->shape : shape;
+        version->shape = change->is_whole ? shape : version->shape;
         return true;
     }
-    version->shape = mirror->shape;
-    *change = (fv_decal_change){.vertex_count = shape != mirror->shape ? batch->vertex_count : 0};
+    *change = (fv_decal_change){.vertex_count = version->shape != shape ? batch->vertex_count : 0};
+    version->shape = shape;
     return change->vertex_count > 0;
 }
 

@@ -8,7 +8,8 @@
 typedef struct fv_decal_mirror {
     fv_batch_mesh mesh;
     fv_buffer moved; ///< The vertices on a part that has been reshaped.
-    uint64_t shape;  ///< A hash of what they were moved for, or 0.
+    /// Theirs. Its `shape` is a hash of what they were moved for, or 0 if they are not in use.
+    fv_decal_version version;
 
     fv_buffer extras;      ///< The pose's arrays, the parameters and the material's name.
     fv_mesh_pose pose;     ///< Measured from the camera's origin.

@@ -11,10 +11,10 @@ enum {
 
 fv_world_def fv_default_world_def(void) {
     return (fv_world_def){.decals = {.max_decals = 8192,
-                                     .max_vertices = 500000,
+                                     .max_vertices = 250000,
                                      .max_overlap = 16,
                                      .fade_time = 1,
-                                     .work_per_step = 20000},
+                                     .work_per_step = 10000},
                           .max_particles = DEFAULT_PARTICLE_LIMIT,
                           .cookie = WORLD_DEF_COOKIE};
 }

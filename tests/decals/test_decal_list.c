@@ -60,6 +60,26 @@ TEST(uploads_grow_no_faster_than_the_decals_that_come_and_go) {
     fv_decal_list_destroy(list);
 }
 
+TEST(a_full_batch_takes_new_decals_without_moving_its_vertices) {
+    fv_decal_limits limits = fv_default_world_def().decals;
+    limits.max_decals = 100;
+    fv_world *world = world_with_limits(limits);
+    add_sheet(world, 16);
+    fv_decal_list *list = fv_decal_list_create(NULL);
+    consumer gpu = {0};
+    dice d = {7};
+    for (int i = 0; i < 2000; i++) {
+        fv_decal decal = stamp(world, decal_at(roll(&d, -0.9, 0.9), roll(&d, -0.9, 0.9), 0.15));
+        step(world, 0.1);
+        draw(world, NULL, list);
+        gpu.uploaded_vertices = 0;
+        consume(&gpu, list);
+        assert_true(i < 200 || gpu.uploaded_vertices == info_of(world, decal).vertex_count);
+    }
+    free_consumer(&gpu);
+    fv_decal_list_destroy(list);
+}
+
 TEST(a_version_from_an_earlier_world_is_not_mistaken_for_this_ones) {
     fv_decal_list *list = fv_decal_list_create(NULL);
     fv_decal_version version = {0};
@@ -184,6 +204,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(an_unchanged_or_fading_frame_copies_no_geometry),
         ENTRY(uploads_grow_no_faster_than_the_decals_that_come_and_go),
+        ENTRY(a_full_batch_takes_new_decals_without_moving_its_vertices),
         ENTRY(a_version_from_an_earlier_world_is_not_mistaken_for_this_ones),
         ENTRY(layers_and_culling_hide_batches_without_forgetting_them),
         ENTRY(morph_targets_and_updates_arrive_in_the_vertices),
