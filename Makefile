@@ -5,10 +5,10 @@
 #   make test       runs the tests
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make tsan       runs those that start threads under ThreadSanitizer
-#   make bench      runs the benchmarks, with osgParticle and Godot beside them
+#   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make docs       rewrites docs/reference.md from the schema
-#   make lint       clang-format, clang-tidy and shellcheck
+#   make lint       clang-format, clang-tidy, shellcheck, tsc and eslint
 #   make format     rewrites the code with clang-format
 #   make clean      removes build/
 #
@@ -20,7 +20,9 @@ BUILD_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev libepoxy-dev lib
 DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
 TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools
 TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth
-BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
+# Node.js's own packages include npm, and conflict with Debian's.
+NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
+BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) $(NODE_PACKAGES) g++ libopenscenegraph-dev
 BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server
 CROSS_PACKAGES := cmake gcc libc6-dev clang \
 	$(if $(filter aarch64,$(shell uname -m)),,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
@@ -72,6 +74,8 @@ lint:
 	$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(CODE)
 	shellcheck $(SCRIPTS)
+	sh bench/decals/install-peer.sh
+	npm --prefix build/decal-peer run --silent lint
 	$(CONFIGURE) lint
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }

@@ -24,8 +24,12 @@ target_compile_features(bench_osg PRIVATE cxx_std_17)
 target_compile_options(bench_osg PRIVATE -O3 -march=native -Wall -Wextra)
 target_link_libraries(bench_osg PRIVATE PkgConfig::OSG)
 
+add_subdirectory(decals)
+
 add_custom_target(run_bench
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh $<TARGET_FILE:favilla_cli>
         $<TARGET_FILE:bench_start> $<TARGET_FILE:bench_osg> godot3-server
-    DEPENDS favilla_cli bench_start bench_osg
+    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/decals/run.sh $<TARGET_FILE:bench_decals>
+        ${PROJECT_SOURCE_DIR}/../shared/models/CesiumMan.gltf
+    DEPENDS favilla_cli bench_start bench_osg bench_decals
     USES_TERMINAL VERBATIM)

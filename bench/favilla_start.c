@@ -1,27 +1,15 @@
 // Prints the live count, and the nanoseconds that it takes to play one instance and step it once.
 //
 //   bench_start FILE
+#include "timing.h"
+
 #include <favilla/favilla.h>
 #include <favilla/json.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
 
 #define FRAME_SECONDS (1.0 / 60)
 #define INSTANCES 1000
 #define ROUNDS 101
-
-static double cpu_nanoseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e9 + (double)now.tv_nsec;
-}
-
-static int compare_doubles(const void *a, const void *b) {
-    double left = *(const double *)a;
-    double right = *(const double *)b;
-    return (left > right) - (left < right);
-}
 
 static bool measure_start(fv_world *world, fv_effect *effect) {
     double times[ROUNDS];
@@ -45,8 +33,7 @@ static bool measure_start(fv_world *world, fv_effect *effect) {
             fv_instance_destroy(world, instances[i]);
         }
     }
-    qsort(times, ROUNDS, sizeof times[0], compare_doubles);
-    printf("%d %g\n", stats.alive, times[ROUNDS / 2]);
+    printf("%d %g\n", stats.alive, median(times, ROUNDS));
     return true;
 }
 

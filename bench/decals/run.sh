@@ -1,0 +1,51 @@
+#!/bin/sh
+# Runs each decal workload in Favilla and then in three.js, and prints one table.
+# Usage: run.sh BENCH_DECALS CESIUM_MAN
+set -eu
+
+bench=$1
+model=$2
+here=$(cd "$(dirname "$0")" && pwd)
+peer=$here/../../build/decal-peer/three_decals.js
+
+sh "$here/install-peer.sh"
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+columns='%-16s %9s %9s %7s   %9s %9s\n'
+
+# Usage: row TITLE MODE WORKLOAD...
+row() {
+    title=$1
+    mode=$2
+    shift 2
+    ours=$("$bench" "$mode" "$scratch/workload" "$@")
+    theirs=$(node "$peer" "$mode" "$scratch/workload")
+    echo "$ours $theirs" | LC_ALL=C awk -v title="$title" -v columns="$columns" '{
+        printf columns, title, sprintf("%.1f", $1), sprintf("%.0f", $3), sprintf("%.1fx", $3 / $1),
+            sprintf("%.0f", $2), sprintf("%.0f", $4)
+    }'
+}
+
+echo
+printf '%-16s %-29s %s\n' '' '  microseconds per decal' '  triangles'
+# shellcheck disable=SC2059 # The format is ours.
+printf "$columns" workload Favilla three.js ratio Favilla three.js
+row 'grid 10k' decals grid 10000 5000
+row 'grid 100k' decals grid 100000 5000
+row 'grid 1M' decals grid 1000000 5000
+if [ -f "$model" ]; then
+    row 'skinned 4.7k' decals character "$model" 0 0.25 2000
+    row 'skinned 75k' decals character "$model" 2 0.1 500
+fi
+row 'prepare 1M, ms' prepare grid 1000000 25
+echo
+if [ -f "$model" ]; then
+    drift=$("$bench" drift "$scratch/workload" character "$model" 0 0.25 200)
+    echo "$drift" | LC_ALL=C awk '{
+        printf "Worst drift from the skin: %.1f mm through four bone weights, ", $1
+        printf "%.4f mm through sources.\n", $2
+    }'
+else
+    echo "The skinned workloads were left out: there is no $model"
+fi
