@@ -116,7 +116,7 @@ static void put_vertices(fv_batch_mesh *mesh, int first, const fv_decal_mesh *fr
     size_t count = (size_t)from->vertex_count;
     memmove(mesh->vertices + first, from->vertices, count * sizeof *from->vertices);
     memmove(mesh->sources + first, from->sources, count * sizeof *from->sources);
-    if (mesh->skins) {
+    if (mesh->skins && from->skins) {
         memmove(mesh->skins + first, from->skins, count * sizeof *from->skins);
     }
 }

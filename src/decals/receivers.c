@@ -193,6 +193,11 @@ void fv_receivers_remove_part(fv_receivers *receivers, int part) {
     fv_table_remove(&receivers->parts, part);
 }
 
+bool fv_part_is_stale(const fv_receivers *receivers, const fv_part *part) {
+    return fv_geometry_get_info(part->geometry).version !=
+           shape_at(receivers, part->shape)->version;
+}
+
 static bool tend_shape(fv_receivers *receivers, fv_shape *shape, int64_t *budget, fv_error *error) {
     fv_geometry_info info = fv_geometry_get_info(shape->geometry);
     if (info.version != shape->version || info.is_prepared != shape->is_prepared) {

@@ -107,6 +107,9 @@ void fv_receivers_node_moved(fv_receivers *receivers, int node);
 bool fv_part_measure(const fv_receivers *receivers, const fv_part *part, fv_mesh_pose pose,
                      fv_bounds *bounds, fv_error *error);
 
+/// Whether its geometry has been updated since it was measured.
+bool fv_part_is_stale(const fv_receivers *receivers, const fv_part *part);
+
 /// Notices updates of geometries, and spends the budget on any that are not prepared.
 bool fv_receivers_tend_shapes(fv_receivers *receivers, int64_t *budget, fv_error *error);
 

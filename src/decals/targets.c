@@ -13,8 +13,9 @@ static bool consider_part(void *user, int index) {
     search *s = user;
     fv_decals *decals = s->decals;
     const fv_part *part = fv_part_at(&decals->receivers, index);
-    if (!fv_boxes_touch(&part->bounds, &s->reach) ||
-        !(fv_receiver_at(&decals->receivers, part->receiver)->mask & s->mask)) {
+    bool is_near =
+        fv_boxes_touch(&part->bounds, &s->reach) || fv_part_is_stale(&decals->receivers, part);
+    if (!is_near || !(fv_receiver_at(&decals->receivers, part->receiver)->mask & s->mask)) {
         return true;
     }
     size_t count = (size_t)s->count + 1;

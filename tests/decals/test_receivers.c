@@ -160,10 +160,14 @@ TEST(decals_follow_morph_targets_and_updates) {
 
     raise_sheet(def.geometry, 4, 7);
     fv_geometry_release(def.geometry);
+    raised.projection.position.z = 7;
+    fv_decal_def listed = raised;
+    listed.receivers = &face;
+    listed.receiver_count = 1;
+    assert_near(posed_area(world, stamp(world, listed)).z, 0.25, 1e-5);
     step(world, 0);
     assert_near(posed_bounds(world, decal).max.z, 7 + LIFT, 1e-5);
     assert_near(fv_world_bounds(world).max.z, 7 + LIFT, 0.05);
-    raised.projection.position.z = 7;
     assert_near(posed_area(world, stamp(world, raised)).z, 0.25, 1e-5);
 }
 
