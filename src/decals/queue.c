@@ -128,7 +128,7 @@ bool fv_run_queue(fv_decals *decals, int64_t *budget) {
             had_memory &= get_head_ready(decals, budget);
         }
         fv_for_each(&decals->tasks, count, cut, decals);
-        for (int i = 0; i<count && * budget> 0; i++) {
+        for (int i = 0; *budget > 0 && i < count; i++) {
             had_memory &= take_result(decals, job_at(decals, i), budget);
             work_each = (before - *budget) / (i + 1);
         }
