@@ -105,6 +105,27 @@ TEST(neighbours_on_a_stretched_receiver_do_not_count_as_overlapping) {
     assert_int_equal(stats_of(world).evicted, 1);
 }
 
+TEST(the_two_sides_of_a_thin_wall_are_not_one_spot) {
+    static const float corners[] = {-1, -1, 0, 1, -1, 0, 0, 1, 0};
+    static const uint8_t both_ways[] = {0, 1, 2, 2, 1, 0};
+    fv_mesh_def mesh = {.vertex_count = 3,
+                        .positions.data = corners,
+                        .index_count = 6,
+                        .indices = {both_ways, 0, FV_NUMBER_UINT8}};
+    fv_decal_limits limits = fv_default_world_def().decals;
+    limits.max_overlap = 1;
+    fv_world *world = world_with_limits(limits);
+    fv_receiver_def wall = fv_default_receiver_def();
+    wall.geometry = fv_geometry_from_mesh(&mesh, NULL);
+    fv_receiver_create(world, &wall);
+    fv_geometry_release(wall.geometry);
+    fv_decal_def def = decal_at(0, 0, 0.2);
+    stamp(world, def);
+    def.projection.direction.z = 1;
+    stamp(world, def);
+    assert_int_equal(stats_of(world).decals, 2);
+}
+
 static void stamp_many(fv_world *world, dice *d, int count) {
     for (int i = 0; i < count; i++) {
         stamp(world, decal_at(roll(d, -0.9, 0.9), roll(d, -0.9, 0.9), 0.04));
@@ -200,6 +221,7 @@ int main(void) {
         ENTRY(one_large_decal_does_not_clear_the_small_ones),
         ENTRY(a_pile_on_one_spot_spares_the_decals_elsewhere),
         ENTRY(neighbours_on_a_stretched_receiver_do_not_count_as_overlapping),
+        ENTRY(the_two_sides_of_a_thin_wall_are_not_one_spot),
         ENTRY(many_decals_of_one_material_are_one_batch_in_bounded_memory),
         ENTRY(lower_limits_take_effect_at_once_and_wrong_ones_are_refused),
         ENTRY(a_lifetime_ends_in_a_fade_and_a_faster_fade_carries_on_from_it),

@@ -33,8 +33,8 @@ typedef struct model {
 } model;
 
 static void make_sheet(model *m, int i) {
-    m->sheets[i] =
-        add_sheet_on(m->world, (sheet){.cells = 2 + 3 * i}, node_at(m->world, 2 * i, 0, 0));
+    m->sheets[i] = add_sheet_on(m->world, (sheet){.cells = 2 + 3 * i, .has_bones = i == 1},
+                                node_at(m->world, 2 * i, 0, 0));
 }
 
 static void make_marks(model *m, int index) {
@@ -172,6 +172,12 @@ static void tally_batch(const model *m, const fv_decal_batch *batch, double *are
         assert_int_equal(batch->group, decal->group);
         assert_int_equal(batch->material.index, m->materials[decal->material].index);
         assert_true(batch->looks.sprites[batch->look_indices[batch->indices[i]]].alpha != 0);
+        if (batch->skins) {
+            // The second bone's weight rises across the sheet.
+            const fv_decal_skin *skin = &batch->skins[batch->indices[i]];
+            float second = skin->bones[0] == 1 ? skin->weights[0] : 1 - skin->weights[0];
+            assert_near(second, (batch->vertices[batch->indices[i]].position[0] + 1) / 2, 1e-3);
+        }
         areas[index] += triangle_area(batch, i);
     }
 }
