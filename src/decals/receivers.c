@@ -93,8 +93,8 @@ static void leave_shape(fv_receivers *receivers, int index) {
 
 // With no index, nothing says where a part that deforms is.
 static fv_bounds rough_bounds(const fv_shape *shape, const fv_mesh_pose *pose) {
-    fv_vec3 far = {FV_MAX_COORDINATE, FV_MAX_COORDINATE, FV_MAX_COORDINATE};
-    return pose->bones || pose->morph_weights ? (fv_bounds){fv_scale(far, -1), far}
+    fv_vec3 corner = {FV_MAX_COORDINATE, FV_MAX_COORDINATE, FV_MAX_COORDINATE};
+    return pose->bones || pose->morph_weights ? (fv_bounds){fv_scale(corner, -1), corner}
                                               : shape->rest_bounds;
 }
 
