@@ -5,7 +5,7 @@
 #ifndef FAVILLA_GL_H
 #define FAVILLA_GL_H
 
-#include <favilla/draw.h>
+#include <favilla/shading.h>
 
 FV_BEGIN_DECLS
 
@@ -33,7 +33,8 @@ typedef struct fv_gl_texture {
     bool bottom_up; ///< The first row is the bottom of the picture, not the top.
 } fv_gl_texture;
 
-/// How texture files reach the renderer. Each name is asked for once, until it is forgotten.
+/// How texture files reach the renderer. Each name is asked for once for each way that it is
+/// used (as colour, as premultiplied colour, or as a shader's own), until it is forgotten.
 typedef struct fv_gl_texture_loader {
     /// Fills in `texture`, which starts as zeroes, or returns false with `error` filled in.
     bool (*load)(void *user, const char *name, fv_gl_texture *texture, fv_error *error);
@@ -43,15 +44,32 @@ typedef struct fv_gl_texture_loader {
     void *user;
 } fv_gl_texture_loader;
 
+/// A host's answer to a mesh's name. The renderer copies it.
+typedef struct fv_gl_mesh {
+    fv_particle_mesh mesh;
+    const float *colors; ///< Linear RGBA for each vertex, not multiplied by alpha; or NULL.
+    void *user;          ///< Yours, for `release`.
+} fv_gl_mesh;
+
+/// How mesh files reach the renderer. Each name is asked for once, until it is forgotten.
+typedef struct fv_gl_mesh_loader {
+    /// Fills in `mesh`, which starts as zeroes, or returns false with `error` filled in.
+    bool (*load)(void *user, const char *name, fv_gl_mesh *mesh, fv_error *error);
+    /// May be NULL. Follows each successful `load` at once.
+    void (*release)(void *user, const fv_gl_mesh *mesh);
+    void *user;
+} fv_gl_mesh_loader;
+
 /// Every field may be zero.
 typedef struct fv_gl_renderer_def {
     fv_gl_texture_loader textures; ///< Without one, only the built-in textures can be drawn.
+    fv_gl_mesh_loader meshes;      ///< Likewise.
+    fv_file_reader shaders;        ///< Likewise. fv_disk_reader() is the usual one.
     fv_gl_encoding output;         ///< A framebuffer with an sRGB format ignores it.
     fv_allocator allocator;
 } fv_gl_renderer_def;
 
-/// Compiles the shaders and makes the built-in textures, so that no later frame has to. Only a
-/// host's texture in another form than ours compiles more. `def` may be NULL. NULL on failure.
+/// `def` may be NULL. NULL on failure.
 FV_API fv_gl_renderer *fv_gl_renderer_create(const fv_gl_renderer_def *def, fv_error *error);
 
 /// NULL is ignored.
@@ -60,11 +78,14 @@ FV_API void fv_gl_renderer_destroy(fv_gl_renderer *renderer);
 /// Why the latest failed call on this renderer failed.
 FV_API const fv_error *fv_gl_error(const fv_gl_renderer *renderer);
 
+// Drawing.
+
 /// Draws a list from fv_world_draw into the bound framebuffer, within the host's viewport,
 /// scissor and stencil test. Particles are tested against its depth and do not write it.
+/// Distortion and the blend modes of CSS work on what it holds, so draw your background first.
 ///
-/// If a texture cannot be loaded, its batches are left out, the rest are drawn, and the call
-/// returns false with an error that names it.
+/// If a texture, mesh or shader cannot be had, its batches are left out, the rest are drawn, and
+/// the call returns false with an error that names it.
 FV_API bool fv_gl_draw(fv_gl_renderer *renderer, const fv_draw_list *list);
 
 /// fv_world_draw and fv_gl_draw in one, with the records written straight into GL's buffer. It
@@ -72,12 +93,53 @@ FV_API bool fv_gl_draw(fv_gl_renderer *renderer, const fv_draw_list *list);
 FV_API bool fv_gl_draw_world(fv_gl_renderer *renderer, const fv_world *world,
                              const fv_camera *camera, fv_draw_list *list);
 
-/// Loads a texture now, so that its first draw does not have to.
+/// Draws a list from fv_world_draw_decals in the same way, after your opaque geometry and before
+/// particles. It uploads only the geometry that has changed, and frees that of batches that this
+/// list once had and that are gone.
+FV_API bool fv_gl_draw_decals(fv_gl_renderer *renderer, const fv_decal_list *list);
+
+/// Frees the geometry of all decals now: when their world ends, say. Otherwise that of a list
+/// that is no longer drawn goes after 256 draws of others.
+FV_API void fv_gl_forget_decals(fv_gl_renderer *renderer);
+
+// What the host adds to later draws.
+
+/// The lights are copied. NULL goes back to those of fv_camera_uniforms.
+FV_API void fv_gl_set_lighting(fv_gl_renderer *renderer, const fv_lighting *lighting);
+
+/// Soft particles read this GL_TEXTURE_2D, which holds the scene's depth texel for pixel. With 0,
+/// as at first, a draw that has soft particles copies the framebuffer's own depth.
+FV_API void fv_gl_set_depth_texture(fv_gl_renderer *renderer, unsigned id);
+
+/// Seconds, which shaders read as fv_time.
+FV_API void fv_gl_set_time(fv_gl_renderer *renderer, double time);
+
+/// Sets the uniform of that name in every shader, in place of its material's value. It takes up
+/// to 16 numbers, as fv_shader_set_value does; 0 of them takes it back.
+FV_API bool fv_gl_set_uniform(fv_gl_renderer *renderer, const char *name, const float *numbers,
+                              int count);
+
+/// Likewise for a sampler2D. The GL texture stays the host's; 0 takes it back.
+FV_API bool fv_gl_set_texture(fv_gl_renderer *renderer, const char *name, unsigned id);
+
+// Loading ahead, and again. Failures are kept too, and are not tried again until forgotten.
+
+/// Loads and compiles all that the effect needs, for a framebuffer like the one that is bound,
+/// so that its first draw does not have to. It goes on past a failure.
+FV_API bool fv_gl_prepare_effect(fv_gl_renderer *renderer, const fv_effect *effect);
+
+/// Loads one texture, as a material's `texture`.
 FV_API bool fv_gl_load_texture(fv_gl_renderer *renderer, const char *name);
 
-/// Drops a texture, or the failure to load it, so that the next use asks the host again. NULL
-/// drops them all.
+/// Drops a texture, so that the next use asks the host again. NULL drops them all.
 FV_API void fv_gl_forget_texture(fv_gl_renderer *renderer, const char *name);
+
+/// Likewise for a mesh.
+FV_API void fv_gl_forget_mesh(fv_gl_renderer *renderer, const char *name);
+
+/// Has the next use read again each shader that is this file or includes it, or all for NULL. If
+/// the new text is wrong, draws go on with the last that worked, and return false to say why.
+FV_API void fv_gl_forget_shader(fv_gl_renderer *renderer, const char *name);
 
 FV_END_DECLS
 

@@ -9,6 +9,7 @@
 #define FAVILLA_JSON_H
 
 #include <favilla/effect.h>
+#include <favilla/reader.h>
 
 // Limits. Input past one of them is refused with FV_ERROR_LIMIT.
 #define FV_MAX_JSON_BYTES (16 << 20) ///< In one file.
@@ -17,26 +18,14 @@
 
 FV_BEGIN_DECLS
 
-typedef struct fv_bytes {
-    const void *data;
-    size_t size;
-} fv_bytes;
-
-/// Where files come from: a pak file, say. All zeroes means the file system.
-typedef struct fv_file_reader {
-    /// Points `bytes` at the whole file, or returns false with `error` (never NULL) filled in.
-    /// The library puts the path in front of the message.
-    bool (*read)(void *user, const char *path, fv_bytes *bytes, fv_error *error);
-    /// Takes back what `read` gave, before the next read. May be NULL.
-    void (*release)(void *user, fv_bytes bytes);
-    void *user;
-} fv_file_reader;
+/// Reads from the file system, up to FV_MAX_JSON_BYTES a file. For shaders, say.
+FV_API fv_file_reader fv_disk_reader(void);
 
 /// Every field may be zero, and NULL stands for that.
 typedef struct fv_json_options {
     /// For all that a call returns. The parser's scratch memory comes from jansson's allocator.
     fv_allocator allocator;
-    fv_file_reader reader;
+    fv_file_reader reader; ///< All zeroes means the file system.
 } fv_json_options;
 
 // Effects. Those that return one return NULL on failure; release it with fv_effect_release.

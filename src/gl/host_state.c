@@ -18,23 +18,42 @@ fv_gl_features fv_gl_query_features(void) {
         .has_blend_per_buffer = version >= (is_desktop ? 40 : 32) || has_indexed_calls,
         .has_srgb_switch = is_desktop || epoxy_has_gl_extension("GL_EXT_sRGB_write_control"),
         .has_clip_distances = is_desktop || epoxy_has_gl_extension("GL_EXT_clip_cull_distance"),
+        .has_clip_control = (is_desktop && version >= 45) ||
+                            epoxy_has_gl_extension("GL_ARB_clip_control") ||
+                            epoxy_has_gl_extension("GL_EXT_clip_control"),
+        .has_offset_clamp = epoxy_has_gl_extension("GL_ARB_polygon_offset_clamp") ||
+                            epoxy_has_gl_extension("GL_EXT_polygon_offset_clamp"),
         .max_texture_size = fv_gl_integer(GL_MAX_TEXTURE_SIZE),
+        .block_alignment = fv_gl_integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
     };
 }
 
-static fv_gl_unit_state borrow_unit(void) {
-    fv_gl_unit_state state = {.active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE)};
-    glActiveTexture(GL_TEXTURE0);
-    state.texture = fv_gl_integer(GL_TEXTURE_BINDING_2D);
-    state.sampler = fv_gl_integer(GL_SAMPLER_BINDING);
-    glBindSampler(0, 0);
-    return state;
+/// Leaves the unit active.
+static fv_gl_unit_state query_unit(int unit) {
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    return (fv_gl_unit_state){fv_gl_integer(GL_TEXTURE_BINDING_2D),
+                              fv_gl_integer(GL_SAMPLER_BINDING)};
 }
 
-static void give_back_unit(const fv_gl_unit_state *state) {
-    glBindSampler(0, (GLuint)state->sampler);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)state->texture);
-    glActiveTexture((GLenum)state->active_texture);
+static void set_unit(int unit, fv_gl_unit_state state) {
+    glActiveTexture(GL_TEXTURE0 + (GLenum)unit);
+    glBindTexture(GL_TEXTURE_2D, (GLuint)state.texture);
+    glBindSampler((GLuint)unit, (GLuint)state.sampler);
+}
+
+void fv_gl_give_back_program(GLint program) {
+    // A program that the host deleted while it was in use has gone now that ours replaced it.
+    glUseProgram(glIsProgram((GLuint)program) ? (GLuint)program : 0);
+}
+
+fv_gl_vertex_state fv_gl_borrow_for_vertices(void) {
+    return (fv_gl_vertex_state){fv_gl_integer(GL_VERTEX_ARRAY_BINDING),
+                                fv_gl_integer(GL_ARRAY_BUFFER_BINDING)};
+}
+
+void fv_gl_give_back_vertices(const fv_gl_vertex_state *state) {
+    glBindVertexArray((GLuint)state->vertex_array);
+    glBindBuffer(GL_ARRAY_BUFFER, (GLuint)state->array_buffer);
 }
 
 // Uploads.
@@ -53,7 +72,8 @@ static int unpack_setting_count(const fv_gl_features *features) {
 }
 
 fv_gl_upload_state fv_gl_borrow_for_upload(const fv_gl_features *features) {
-    fv_gl_upload_state state = {.unit = borrow_unit()};
+    fv_gl_upload_state state = {.active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE)};
+    state.unit = query_unit(0);
     state.unpack_buffer = fv_gl_integer(GL_PIXEL_UNPACK_BUFFER_BINDING);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
     for (int i = 0; i < unpack_setting_count(features); i++) {
@@ -68,7 +88,8 @@ void fv_gl_give_back_upload(const fv_gl_features *features, const fv_gl_upload_s
         glPixelStorei(unpack_settings[i].name, state->settings[i]);
     }
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)state->unpack_buffer);
-    give_back_unit(&state->unit);
+    set_unit(0, state->unit);
+    glActiveTexture((GLenum)state->active_texture);
 }
 
 // Draws.
@@ -99,6 +120,7 @@ static switch_list list_switches(const fv_gl_features *features, bool srgb_forma
     if (features->is_desktop) {
         add_switch(&list, GL_COLOR_LOGIC_OP, false);
         add_switch(&list, GL_POLYGON_SMOOTH, false);
+        add_switch(&list, GL_PRIMITIVE_RESTART, false);
         add_switch(&list, GL_SAMPLE_ALPHA_TO_ONE, false);
     }
     if (features->has_srgb_switch) {
@@ -180,16 +202,54 @@ static fv_gl_blend query_blend(void) {
     };
 }
 
+static fv_gl_block_state query_block(GLuint binding) {
+    fv_gl_block_state state = {0};
+    glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, binding, &state.buffer);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_START, binding, &state.start);
+    glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, binding, &state.size);
+    return state;
+}
+
+static void give_back_block(GLuint binding, const fv_gl_block_state *state) {
+    if (state->size > 0 && state->buffer != 0) {
+        glBindBufferRange(GL_UNIFORM_BUFFER, binding, (GLuint)state->buffer, (GLintptr)state->start,
+                          (GLsizeiptr)state->size);
+    } else {
+        glBindBufferBase(GL_UNIFORM_BUFFER, binding, (GLuint)state->buffer);
+    }
+}
+
+void fv_gl_bind_texture(fv_gl_draw_state *state, int unit, GLuint texture, GLuint sampler) {
+    if (!(state->borrowed_units & (1U << unit))) {
+        state->borrowed_units |= 1U << unit;
+        state->units[unit] = state->bound[unit] = query_unit(unit);
+    }
+    fv_gl_unit_state *bound = &state->bound[unit];
+    if (bound->texture != (GLint)texture || bound->sampler != (GLint)sampler) {
+        *bound = (fv_gl_unit_state){(GLint)texture, (GLint)sampler};
+        set_unit(unit, *bound);
+    }
+}
+
 fv_gl_draw_state fv_gl_borrow_for_draw(const fv_gl_features *features, bool srgb_format) {
     fv_gl_draw_state state = {
-        .unit = borrow_unit(),
+        .active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE),
+        .uniform_buffer = fv_gl_integer(GL_UNIFORM_BUFFER_BINDING),
+        .view_block = query_block(FV_BINDING_VIEW),
+        .batch_block = query_block(FV_BINDING_BATCH),
         .program = fv_gl_integer(GL_CURRENT_PROGRAM),
-        .vertex_array = fv_gl_integer(GL_VERTEX_ARRAY_BINDING),
-        .array_buffer = fv_gl_integer(GL_ARRAY_BUFFER_BINDING),
+        .vertices = fv_gl_borrow_for_vertices(),
         .blending = glIsEnabled(GL_BLEND),
         .blend = query_blend(),
         .depth_function = fv_gl_integer(GL_DEPTH_FUNC),
+        .cull_mode = fv_gl_integer(GL_CULL_FACE_MODE),
+        .front_face = fv_gl_integer(GL_FRONT_FACE),
     };
+    glGetFloatv(GL_POLYGON_OFFSET_FACTOR, &state.polygon_offset[0]);
+    glGetFloatv(GL_POLYGON_OFFSET_UNITS, &state.polygon_offset[1]);
+    if (features->has_offset_clamp) {
+        glGetFloatv(GL_POLYGON_OFFSET_CLAMP, &state.polygon_offset[2]);
+    }
     glGetBooleanv(GL_COLOR_WRITEMASK, state.color_mask);
     glGetBooleanv(GL_DEPTH_WRITEMASK, &state.depth_mask);
 
@@ -197,6 +257,7 @@ fv_gl_draw_state fv_gl_borrow_for_draw(const fv_gl_features *features, bool srgb
     state.switches = exchange_switches(&switches, switches.wanted);
     set_first_buffer(features, true, (const GLboolean[]){GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE});
     glDepthMask(GL_FALSE);
+    glCullFace(GL_BACK);
     if (features->is_desktop) {
         // A core profile may report one mode for both faces.
         glGetIntegerv(GL_POLYGON_MODE, state.polygon_mode);
@@ -213,6 +274,31 @@ static void give_back_polygon_mode(GLint front, GLint back) {
     }
 }
 
+static void give_back_faces(const fv_gl_draw_state *state) {
+    const GLfloat *offset = state->polygon_offset;
+    glCullFace((GLenum)state->cull_mode);
+    glFrontFace((GLenum)state->front_face);
+    if (offset[2] != 0) {
+        glPolygonOffsetClamp(offset[0], offset[1], offset[2]);
+    } else {
+        glPolygonOffset(offset[0], offset[1]);
+    }
+}
+
+static void give_back_bindings(const fv_gl_draw_state *state) {
+    fv_gl_give_back_program(state->program);
+    fv_gl_give_back_vertices(&state->vertices);
+    give_back_block(FV_BINDING_VIEW, &state->view_block);
+    give_back_block(FV_BINDING_BATCH, &state->batch_block);
+    glBindBuffer(GL_UNIFORM_BUFFER, (GLuint)state->uniform_buffer);
+    for (int unit = 0; unit < FV_GL_UNITS; unit++) {
+        if (state->borrowed_units & (1U << unit)) {
+            set_unit(unit, state->units[unit]);
+        }
+    }
+    glActiveTexture((GLenum)state->active_texture);
+}
+
 void fv_gl_give_back_draw(const fv_gl_features *features, const fv_gl_draw_state *state) {
     if (features->is_desktop) {
         give_back_polygon_mode(state->polygon_mode[0], state->polygon_mode[1]);
@@ -223,11 +309,6 @@ void fv_gl_give_back_draw(const fv_gl_features *features, const fv_gl_draw_state
     set_first_buffer(features, state->blending, state->color_mask);
     switch_list switches = list_switches(features, false);
     exchange_switches(&switches, state->switches);
-
-    // A program that the host deleted while it was in use has gone now that ours replaced it.
-    GLuint program = (GLuint)state->program;
-    glUseProgram(glIsProgram(program) ? program : 0);
-    glBindVertexArray((GLuint)state->vertex_array);
-    glBindBuffer(GL_ARRAY_BUFFER, (GLuint)state->array_buffer);
-    give_back_unit(&state->unit);
+    give_back_faces(state);
+    give_back_bindings(state);
 }

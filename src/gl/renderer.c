@@ -1,7 +1,5 @@
-// The renderer's life, with its programs and textures.
+// The renderer's life.
 #include "renderer.h"
-
-#include "texture_upload.h"
 
 static bool check_context(fv_error *error) {
     if (!glGetString(GL_VERSION)) {
@@ -15,28 +13,25 @@ static bool check_context(fv_error *error) {
     return true;
 }
 
-const fv_gl_program *fv_gl_find_program(fv_gl_renderer *renderer, const fv_material *material,
-                                        unsigned flags, fv_error *error) {
-    fv_gl_program *program = &renderer->programs[material->type][flags];
-    bool is_ready = program->id != 0 ||
-                    fv_gl_program_create(program, material, flags, &renderer->allocator, error);
-    return is_ready ? program : NULL;
-}
+static bool start(fv_gl_renderer *renderer, const fv_gl_renderer_def *def) {
+    *renderer = (fv_gl_renderer){
+        .allocator = def->allocator,
+        .output = def->output,
+        .features = fv_gl_query_features(),
+    };
+    const fv_allocator *allocator = &renderer->allocator;
+    renderer->settings.uniforms = (fv_gl_cache){allocator, sizeof(fv_gl_setting), {0}};
+    renderer->settings.textures = renderer->settings.uniforms;
+    fv_gl_textures_init(&renderer->textures, def->textures, &renderer->features, allocator);
+    fv_gl_meshes_init(&renderer->meshes, def->meshes, allocator);
+    fv_gl_shaders_init(&renderer->shaders, def->shaders, allocator);
 
-static bool create_objects(fv_gl_renderer *renderer, fv_error *error) {
-    for (int type = 0; type < FV_GL_RENDER_TYPES; type++) {
-        fv_material material = {.type = (fv_render_type)type};
-        if (!fv_gl_find_program(renderer, &material, 0, error) ||
-            !fv_gl_find_program(renderer, &material, FV_SHADER_ENCODE_OUTPUT, error)) {
-            return false;
-        }
-    }
-    if (!fv_gl_upload_builtins(renderer->builtins, &renderer->features, &renderer->allocator)) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory for the built-in textures");
-    }
     glGenVertexArrays(1, &renderer->vertex_array);
-    glGenBuffers(1, &renderer->buffer);
-    return true;
+    glGenBuffers(1, &renderer->records.id);
+    glGenBuffers(1, &renderer->uniforms.id);
+    glGenTextures(1, &renderer->table_texture);
+    renderer->plan.table = fv_table_create(allocator);
+    return renderer->plan.table != NULL;
 }
 
 fv_gl_renderer *fv_gl_renderer_create(const fv_gl_renderer_def *def, fv_error *error) {
@@ -49,21 +44,9 @@ fv_gl_renderer *fv_gl_renderer_create(const fv_gl_renderer_def *def, fv_error *e
         return NULL;
     }
     fv_gl_renderer *renderer = fv_allocate(&settings.allocator, sizeof *renderer);
-    if (!renderer) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory for the renderer");
-        return NULL;
-    }
-
-    *renderer = (fv_gl_renderer){
-        .allocator = settings.allocator,
-        .output = settings.output,
-        .features = fv_gl_query_features(),
-        .textures = {.loader = settings.textures,
-                     .features = &renderer->features,
-                     .allocator = &renderer->allocator},
-    };
-    if (!create_objects(renderer, error)) {
+    if (!renderer || !start(renderer, &settings)) {
         fv_gl_renderer_destroy(renderer);
+        fv_fail(error, FV_ERROR_MEMORY, "out of memory for the renderer");
         return NULL;
     }
     return renderer;
@@ -73,17 +56,19 @@ void fv_gl_renderer_destroy(fv_gl_renderer *renderer) {
     if (!renderer) {
         return;
     }
-    // GL ignores the zeroes of a renderer that was only half made.
-    fv_gl_texture_cache_clear(&renderer->textures);
-    glDeleteBuffers(1, &renderer->buffer);
-    glDeleteVertexArrays(1, &renderer->vertex_array);
-    glDeleteTextures(FV_TEXTURE_COUNT, renderer->builtins);
-    for (int type = 0; type < FV_GL_RENDER_TYPES; type++) {
-        for (int flags = 0; flags <= FV_SHADER_ALL_FLAGS; flags++) {
-            glDeleteProgram(renderer->programs[type][flags].id);
-        }
-    }
     fv_allocator allocator = renderer->allocator;
+    fv_gl_cache_sweep(&renderer->settings.uniforms, NULL, NULL);
+    fv_gl_cache_sweep(&renderer->settings.textures, NULL, NULL);
+    fv_gl_textures_free(&renderer->textures);
+    fv_gl_meshes_free(&renderer->meshes);
+    fv_gl_shaders_free(&renderer->shaders);
+    fv_gl_plan_free(&renderer->plan, &allocator);
+    fv_gl_copy_free(&renderer->backdrop);
+    fv_gl_copy_free(&renderer->depth);
+    glDeleteTextures(1, &renderer->table_texture);
+    glDeleteBuffers(1, &renderer->records.id);
+    glDeleteBuffers(1, &renderer->uniforms.id);
+    glDeleteVertexArrays(1, &renderer->vertex_array);
     fv_release(&allocator, renderer, sizeof *renderer);
 }
 
@@ -91,17 +76,39 @@ const fv_error *fv_gl_error(const fv_gl_renderer *renderer) {
     return &renderer->error;
 }
 
+bool fv_gl_prepare_effect(fv_gl_renderer *renderer, const fv_effect *effect) {
+    fv_gl_target target = fv_gl_query_target(&renderer->features, renderer->output);
+    unsigned flags = target.is_encoded ? FV_SHADER_ENCODE_OUTPUT : 0;
+    bool is_ready = true;
+    for (int i = 0; i < fv_effect_material_count(effect); i++) {
+        const fv_material *material = fv_effect_material(effect, i);
+        fv_gl_setup setup;
+        if (material->type != FV_RENDER_NONE) {
+            is_ready &= fv_gl_set_up(renderer, material, flags, &setup);
+        }
+        if (material->type == FV_RENDER_DECAL) {
+            is_ready &= fv_gl_set_up(renderer, material, flags | FV_SHADER_SKINNED, &setup);
+        }
+    }
+    return is_ready;
+}
+
 bool fv_gl_load_texture(fv_gl_renderer *renderer, const char *name) {
     if (!name) {
         return fv_fail(&renderer->error, FV_ERROR_INVALID, "the texture's name is NULL");
     }
-    return fv_gl_texture_cache_get(&renderer->textures, name, &renderer->error) != NULL;
+    return fv_gl_find_texture(&renderer->textures, name, FV_TEXTURE_NONE, FV_GL_USE_COLOR,
+                              &renderer->error) != NULL;
 }
 
 void fv_gl_forget_texture(fv_gl_renderer *renderer, const char *name) {
-    if (name) {
-        fv_gl_texture_cache_forget(&renderer->textures, name);
-    } else {
-        fv_gl_texture_cache_clear(&renderer->textures);
-    }
+    fv_gl_textures_forget(&renderer->textures, name);
+}
+
+void fv_gl_forget_mesh(fv_gl_renderer *renderer, const char *name) {
+    fv_gl_meshes_forget(&renderer->meshes, name);
+}
+
+void fv_gl_forget_shader(fv_gl_renderer *renderer, const char *name) {
+    fv_gl_shaders_forget(&renderer->shaders, name);
 }

@@ -1,28 +1,63 @@
 // The renderer's insides.
+//
+// A draw has two halves. Planning asks the host's hooks for what is missing, in the host's own GL
+// state, and lists the calls to make. The pass then borrows that state and makes them.
 #ifndef FAVILLA_GL_RENDERER_H
 #define FAVILLA_GL_RENDERER_H
 
-#include "program.h"
-#include "texture_cache.h"
+#include "copy.h"
+#include "meshes.h"
+#include "plan.h"
+#include "shaders.h"
+#include "textures.h"
 
-#define FV_GL_RENDER_TYPES (FV_RENDER_HORIZONTAL + 1)
+/// A buffer that is filled afresh for each draw.
+typedef struct fv_gl_stream {
+    GLuint id;
+    size_t capacity; ///< Bytes.
+} fv_gl_stream;
+
+/// What the host has set.
+typedef struct fv_gl_settings {
+    bool has_lighting;
+    fv_lighting lighting;
+    GLuint depth_texture;
+    double time;
+    fv_gl_cache uniforms; ///< Of fv_gl_setting.
+    fv_gl_cache textures; ///< Likewise.
+} fv_gl_settings;
+
+typedef struct fv_gl_setting {
+    fv_gl_key key;
+    float numbers[16];
+    int count;
+    GLuint texture;
+} fv_gl_setting;
 
 struct fv_gl_renderer {
     fv_allocator allocator;
     fv_gl_encoding output;
     fv_gl_features features;
-    /// By render type and shader flags. Those not yet needed have an id of 0.
-    fv_gl_program programs[FV_GL_RENDER_TYPES][FV_SHADER_ALL_FLAGS + 1];
-    GLuint builtins[FV_TEXTURE_COUNT];
-    fv_gl_texture_cache textures;
-    GLuint vertex_array;
-    GLuint buffer;          ///< Holds a draw list's data.
-    size_t buffer_capacity; ///< Bytes.
+    fv_gl_settings settings;
+
+    fv_gl_textures textures;
+    fv_gl_meshes meshes;
+    fv_gl_shaders shaders;
+    fv_gl_cache decals; ///< The buffers of each decal batch, by its id.
+    uint64_t decal_draws;
+
+    fv_gl_plan plan;
+    GLuint vertex_array;     ///< For all particles.
+    uint32_t used_locations; ///< The attributes that are on in it.
+    fv_gl_stream records;
+    fv_gl_stream uniforms;
+    GLuint table_texture;
+    fv_gl_copy backdrop;
+    fv_gl_copy depth;
     fv_error error;
 };
 
-/// The program for a material and these shader flags, compiling it if need be. NULL on failure.
-const fv_gl_program *fv_gl_find_program(fv_gl_renderer *renderer, const fv_material *material,
-                                        unsigned flags, fv_error *error);
+/// Sets up the cache of decals' buffers.
+void fv_gl_decals_init(fv_gl_renderer *renderer);
 
 #endif

@@ -2,62 +2,63 @@
 
 #include "mipmaps.h"
 
-#include <favilla/shading.h>
-
 #define BUILTIN_FLOATS ((size_t)4 * FV_BUILTIN_TEXTURE_SIZE * FV_BUILTIN_TEXTURE_SIZE)
 
-static GLuint bind_new_texture(GLint wrap) {
+static GLuint bind_new_texture(void) {
     GLuint id = 0;
     glGenTextures(1, &id);
     glBindTexture(GL_TEXTURE_2D, id);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR_MIPMAP_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, GL_LINEAR);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
-    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
     return id;
 }
 
-static GLuint upload_builtin(fv_builtin_texture texture, float *pixels, float *scratch) {
-    fv_builtin_texture_pixels(texture, pixels);
-    GLuint id = bind_new_texture(texture == FV_TEXTURE_NOISE ? GL_REPEAT : GL_CLAMP_TO_EDGE);
-    int size = texture == FV_TEXTURE_NONE ? 1 : FV_BUILTIN_TEXTURE_SIZE;
-    fv_gl_mipmaps mipmaps = fv_gl_mipmaps_begin(size, size, scratch);
-    for (int y = 0; y < size; y++) {
-        fv_gl_mipmaps_add_row(&mipmaps, pixels + 4 * size * y);
-    }
-    return id;
-}
-
-static GLuint upload_srgb(const fv_gl_texture *source, float *row, float *scratch) {
-    GLuint id = bind_new_texture(GL_CLAMP_TO_EDGE);
-    size_t width = (size_t)source->width;
-    fv_gl_mipmaps mipmaps = fv_gl_mipmaps_begin(source->width, source->height, scratch);
-    for (int y = 0; y < source->height; y++) {
-        fv_premultiply_srgb(source->pixels + 4 * width * (size_t)y, row, width);
-        fv_gl_mipmaps_add_row(&mipmaps, row);
-    }
-    return id;
-}
-
-bool fv_gl_upload_builtins(GLuint *ids, const fv_gl_features *features,
-                           const fv_allocator *allocator) {
+GLuint fv_gl_upload_builtin(fv_builtin_texture texture, const fv_gl_features *features,
+                            const fv_allocator *allocator) {
     size_t bytes =
         sizeof(float) * (BUILTIN_FLOATS + fv_gl_mipmaps_scratch(FV_BUILTIN_TEXTURE_SIZE));
     float *pixels = fv_allocate(allocator, bytes);
     if (!pixels) {
-        return false;
+        return 0;
     }
+    fv_builtin_texture_pixels(texture, pixels);
 
     fv_gl_upload_state host = fv_gl_borrow_for_upload(features);
-    for (int texture = 0; texture < FV_TEXTURE_COUNT; texture++) {
-        ids[texture] = upload_builtin((fv_builtin_texture)texture, pixels, pixels + BUILTIN_FLOATS);
+    GLuint id = bind_new_texture();
+    int size = texture == FV_TEXTURE_NONE ? 1 : FV_BUILTIN_TEXTURE_SIZE;
+    fv_gl_mipmaps mipmaps = fv_gl_mipmaps_begin(size, size, pixels + BUILTIN_FLOATS);
+    for (int y = 0; y < size; y++) {
+        fv_gl_mipmaps_add_row(&mipmaps, pixels + 4 * size * y);
     }
     fv_gl_give_back_upload(features, &host);
     fv_release(allocator, pixels, bytes);
-    return true;
+    return id;
 }
 
-GLuint fv_gl_upload_pixels(const fv_gl_texture *source, const fv_gl_features *features,
+static const uint8_t *row_of(const fv_gl_texture *source, int y) {
+    int row = source->bottom_up ? source->height - 1 - y : y;
+    return source->pixels + 4 * (size_t)source->width * (size_t)row;
+}
+
+static void upload_color(const fv_gl_texture *source, fv_gl_texture_use use, float *row,
+                         float *scratch) {
+    fv_gl_mipmaps mipmaps = fv_gl_mipmaps_begin(source->width, source->height, scratch);
+    for (int y = 0; y < source->height; y++) {
+        (use == FV_GL_USE_COLOR ? fv_premultiply_srgb : fv_decode_srgb)(row_of(source, y), row,
+                                                                       (size_t)source->width);
+        fv_gl_mipmaps_add_row(&mipmaps, row);
+    }
+}
+
+static void upload_data(const fv_gl_texture *source) {
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, source->width, source->height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, NULL);
+    for (int y = 0; y < source->height; y++) {
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, y, source->width, 1, GL_RGBA, GL_UNSIGNED_BYTE,
+                        row_of(source, y));
+    }
+    glGenerateMipmap(GL_TEXTURE_2D);
+}
+
+GLuint fv_gl_upload_pixels(const fv_gl_texture *source, fv_gl_texture_use use, const fv_gl_features *features,
                            const fv_allocator *allocator, fv_error *error) {
     int width = source->width;
     int height = source->height;
@@ -77,7 +78,12 @@ GLuint fv_gl_upload_pixels(const fv_gl_texture *source, const fv_gl_features *fe
     }
 
     fv_gl_upload_state host = fv_gl_borrow_for_upload(features);
-    GLuint id = upload_srgb(source, row, row + row_floats);
+    GLuint id = bind_new_texture();
+    if (use == FV_GL_USE_DATA) {
+        upload_data(source);
+    } else {
+        upload_color(source, use, row, row + row_floats);
+    }
     fv_gl_give_back_upload(features, &host);
     fv_release(allocator, row, bytes);
     return id;

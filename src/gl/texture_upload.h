@@ -1,4 +1,4 @@
-// Making mipmapped GL textures that hold colour multiplied by alpha. The host's state is kept.
+// Making mipmapped GL textures with the top row first. The host's state is kept.
 #ifndef FAVILLA_GL_TEXTURE_UPLOAD_H
 #define FAVILLA_GL_TEXTURE_UPLOAD_H
 
@@ -6,12 +6,19 @@
 
 #include <favilla/gl.h>
 
-/// Fills `ids` with FV_TEXTURE_COUNT textures. False if there is no memory.
-bool fv_gl_upload_builtins(GLuint *ids, const fv_gl_features *features,
-                           const fv_allocator *allocator);
+typedef enum fv_gl_texture_use {
+    FV_GL_USE_COLOR,         ///< Decoded from sRGB and multiplied by alpha.
+    FV_GL_USE_PREMULTIPLIED, ///< Only decoded.
+    FV_GL_USE_DATA,          ///< As it is, for a shader's own sampler.
+} fv_gl_texture_use;
+
+/// Returns 0 if there is no memory.
+GLuint fv_gl_upload_builtin(fv_builtin_texture texture, const fv_gl_features *features,
+                            const fv_allocator *allocator);
 
 /// Copies a host's pixels. Returns 0 on failure.
-GLuint fv_gl_upload_pixels(const fv_gl_texture *source, const fv_gl_features *features,
-                           const fv_allocator *allocator, fv_error *error);
+GLuint fv_gl_upload_pixels(const fv_gl_texture *source, fv_gl_texture_use use,
+                           const fv_gl_features *features, const fv_allocator *allocator,
+                           fv_error *error);
 
 #endif

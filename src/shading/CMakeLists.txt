@@ -1,5 +1,12 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
-target_sources(favilla PRIVATE builtin_textures.c material.c premultiply.c texture_noise.c
-               view_uniforms.c)
-favilla_embed(favilla glsl/srgb.glsl glsl/sprite_vertex.glsl glsl/sprite_fragment.glsl)
+target_sources(favilla PRIVATE builtin_textures.c premultiply.c texture_noise.c view_uniforms.c
+    attributes.c closed_mesh.c compile_log.c pipeline.c source.c source_channels.c
+    shader.c shader_channels.c shader_declarations.c shader_outline.c shader_tokens.c
+    shader_types.c shader_uv.c table.c table_batches.c table_decals.c table_values.c)
+favilla_embed(favilla glsl/backdrop.glsl glsl/builtin.glsl glsl/channels.glsl
+    glsl/decal_vertex.glsl glsl/fragment.glsl glsl/interface.glsl glsl/native_angle.glsl
+    glsl/noise.glsl glsl/particle_vertex.glsl glsl/primitives.glsl glsl/srgb.glsl glsl/table.glsl
+    glsl/texture.glsl glsl/vertex.glsl
+    ../kernels/shared/quad.h ../kernels/shared/random.h ../kernels/shared/real.h
+    ../kernels/shared/spline.h ../kernels/shared/vector.h)

@@ -14,17 +14,18 @@ static float pixels[SIZE][SIZE][4];
 
 static void shader_text_is_cut_as_snprintf_cuts_it(void **state) {
     (void)state;
-    static char text[16384];
+    static char text[65536];
     fv_material material = {.type = FV_RENDER_STRETCHED};
-    size_t length = fv_shader_source(&material, 0, FV_GLSL_300_ES, FV_STAGE_VERTEX, NULL, 0);
-    assert_int_equal(fv_shader_source(&material, 0, FV_GLSL_300_ES, FV_STAGE_VERTEX, text, 16),
+    fv_pipeline pipeline = {.material = &material};
+    size_t length = fv_shader_source(&pipeline, FV_GLSL_300_ES, FV_STAGE_VERTEX, NULL, 0);
+    assert_int_equal(fv_shader_source(&pipeline, FV_GLSL_300_ES, FV_STAGE_VERTEX, text, 16),
                      length);
     assert_string_equal(text, "#version 300 es");
-    fv_shader_source(&material, 0, FV_GLSL_300_ES, FV_STAGE_VERTEX, text, sizeof text);
+    fv_shader_source(&pipeline, FV_GLSL_300_ES, FV_STAGE_VERTEX, text, sizeof text);
     assert_int_equal(strlen(text), length);
 
     material.type = (fv_render_type)99;
-    assert_int_equal(fv_shader_source(&material, 0, FV_GLSL_330, FV_STAGE_VERTEX, text, 16), 0);
+    assert_int_equal(fv_shader_source(&pipeline, FV_GLSL_330, FV_STAGE_VERTEX, text, 16), 0);
     assert_string_equal(text, "");
 }
 

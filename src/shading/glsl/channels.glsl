@@ -1,0 +1,124 @@
+// Evaluates curves, palettes and channels from the table, as src/kernels/cpu/values.h does.
+
+float fv_curve(int at, float t) {
+    vtable table = vtable(at, int(fv_row(at).x), 2);
+    return v_spline_value(table, true, v_spline_find(table, t), 0);
+}
+
+vec4 fv_gradient(int at, float t) {
+    vtable table = vtable(at, int(fv_row(at).x), 5);
+    vspot spot = v_spline_find(table, t);
+    return vec4(v_spline_value(table, true, spot, 0), v_spline_value(table, true, spot, 1),
+                v_spline_value(table, true, spot, 2), v_spline_value(table, true, spot, 3));
+}
+
+// The instance's scale, and where its parameters, palettes and own values are.
+vec4 fv_span() {
+    return fv_row(fv_spans_at + fv_particle.span);
+}
+
+float fv_parameter(float index) {
+    return fv_item(int(fv_span().y), int(index));
+}
+
+int fv_palette_at(int slot) {
+    return int(fv_item(int(fv_span().z), slot));
+}
+
+vec3 fv_palette(int at, float t) {
+    return max(fv_gradient(at, t).rgb, 0.0);
+}
+
+// One of the palettes that the shader names.
+vec3 fv_named_palette(int input_index, float t) {
+    int slot = int(fv_row(fv_inputs_at + input_index).x);
+    return slot < 0 ? vec3(0.0) : fv_palette(fv_palette_at(slot), t);
+}
+
+float fv_curve_input(float over) {
+    if (over >= 0.0) {
+        return fv_parameter(over);
+    }
+    return int(over) == FV_INPUT_SPEED ? fv_particle.speed : fv_particle.life;
+}
+
+// `t`, if it is set, stands in for whatever the number's curves run over.
+float fv_number(int at, float t) {
+    vec4 ends = fv_row(at);
+    vec4 sources = fv_row(at + 1);
+    vec2 range = fv_row(at + 2).xy;
+    if (ends.z != 0.0) {
+        float x = FV_IS_SET(t) ? t : fv_curve_input(sources.x);
+        ends.x = ends.z < 0.0 ? x : fv_curve(int(ends.z), x);
+        ends.y = ends.w > 0.0 ? fv_curve(int(ends.w), x) : ends.x;
+    }
+    float value = v_lerp(ends.x, ends.y, v_random(fv_particle.random, fv_join(sources.zw)));
+    if (sources.y >= 0.0) {
+        value *= fv_parameter(sources.y);
+    }
+    return clamp(value, range.x, range.y);
+}
+
+vec4 fv_color_end(int at, float t) {
+    vec4 ramp = fv_row(at);
+    int gradient = ramp.x >= 0.0 ? fv_palette_at(int(ramp.x)) : int(ramp.y);
+    return gradient > 0 ? fv_gradient(gradient, fv_number(int(ramp.z), t)) : fv_row(at + 1);
+}
+
+vec4 fv_pick_color(vec4 low, vec4 high, uint purpose, bool per_channel) {
+    uint key = fv_particle.random;
+    vec4 color = low + (high - low) * v_random(key, purpose);
+    if (per_channel) {
+        vec3 picks = vec3(v_random_nth(key, purpose, 1U), v_random_nth(key, purpose, 2U),
+                          v_random_nth(key, purpose, 3U));
+        vec3 roots = mix(sqrt(max(low.rgb, 0.0)), sqrt(max(high.rgb, 0.0)), picks);
+        color.rgb = roots * roots;
+    }
+    return color;
+}
+
+vec4 fv_color(int at, float t) {
+    vec4 head = fv_row(at);
+    vec4 color = fv_color_end(at + 1, t);
+    if (head.x > 0.0) {
+        color = fv_pick_color(color, fv_color_end(at + 3, t), fv_join(head.zw), head.x > 1.0);
+    }
+    if (head.y >= 0.0) {
+        color.rgb *= clamp(fv_parameter(head.y), 0.0, FV_MAX_NUMBER);
+    }
+    return vec4(max(color.rgb, 0.0), clamp(color.a, 0.0, 1.0));
+}
+
+// What the game has given the particle, or else its instance. Its x is not set if neither.
+vec4 fv_given(int slot, int written_offset, bool is_color) {
+    if (written_offset >= 0) {
+        int column = written_offset >> 2;
+        vec4 written = column == 0   ? fv_particle.written[0]
+                       : column == 1 ? fv_particle.written[1]
+                                     : fv_particle.written[2];
+        written = is_color ? written : vec4(written[written_offset & 3]);
+        if (FV_IS_SET(written.x)) {
+            return written;
+        }
+    }
+    int values_at = int(fv_span().w);
+    return values_at > 0 ? fv_row(values_at + slot) : vec4(FV_NO_VALUE);
+}
+
+float fv_number_channel(int slot, float t) {
+    ivec2 channel = ivec2(fv_row(fv_inputs_at + slot).xy);
+    if (channel.x == 0) {
+        return 0.0;
+    }
+    float given = fv_given(slot, channel.y, false).x;
+    return FV_IS_SET(given) ? given : fv_number(channel.x, t);
+}
+
+vec4 fv_color_channel(int slot, float t) {
+    ivec2 channel = ivec2(fv_row(fv_inputs_at + slot).xy);
+    if (channel.x == 0) {
+        return vec4(0.0);
+    }
+    vec4 given = fv_given(slot, channel.y, true);
+    return FV_IS_SET(given.x) ? given : fv_color(channel.x, t);
+}
