@@ -37,7 +37,7 @@ FV_API uint64_t fv_program_key(const fv_pipeline *pipeline);
 FV_API uint64_t fv_pipeline_key(const fv_pipeline *pipeline);
 
 typedef enum fv_need {
-    FV_NEEDS_TABLE = 1 << 0,    ///< The texture of an fv_table.
+    FV_NEEDS_TABLE = 1 << 0,    ///< The texture of an fv_shader_table.
     FV_NEEDS_DEPTH = 1 << 1,    ///< The scene's depth, texel for pixel.
     FV_NEEDS_BACKDROP = 1 << 2, ///< A copy of the framebuffer, texel for pixel.
     FV_NEEDS_LIGHTS = 1 << 3,
@@ -204,11 +204,13 @@ typedef struct fv_batch_uniforms {
     float distortion;
     int32_t blend;
     int32_t palette;
-    int32_t inputs_at; ///< This and the rest are texels of the table. fv_table_add sets them.
+    int32_t speed_follows_scale; ///< A curve over speed reads it divided by the span's scale.
+    int32_t inputs_at; ///< This and the rest are texels of the table. fv_shader_table_add sets them.
     int32_t spans_at;
     int32_t looks_at;
     int32_t look_texels;
     int32_t bones_at;
+    int32_t unused[3];
 } fv_batch_uniforms;
 
 FV_API fv_batch_uniforms fv_material_uniforms(const fv_material *material);
@@ -218,27 +220,27 @@ FV_API fv_batch_uniforms fv_material_uniforms(const fv_material *material);
 
 /// What shaders need to evaluate channels and palettes: curves, and the values of each instance.
 /// Fill one for each draw list and upload it as an RGBA32F texture, which is never filtered.
-typedef struct fv_table {
+typedef struct fv_shader_table {
     const float *texels; ///< Four floats each. Whole rows can be read.
     int texel_count;
-} fv_table;
+} fv_shader_table;
 
 /// `allocator` may be NULL. Returns NULL if there is no memory.
-FV_API fv_table *fv_table_create(const fv_allocator *allocator);
+FV_API fv_shader_table *fv_shader_table_create(const fv_allocator *allocator);
 
 /// NULL is ignored.
-FV_API void fv_table_destroy(fv_table *table);
+FV_API void fv_shader_table_destroy(fv_shader_table *table);
 
 /// Empties it and keeps its memory. Do so before any batch or shader that is in it goes away.
-FV_API void fv_table_clear(fv_table *table);
+FV_API void fv_shader_table_clear(fv_shader_table *table);
 
 /// Adds what the batch needs, if anything, and notes in `uniforms` where it is. Batches share
 /// what they have in common. `shader` is as in fv_pipeline.
-FV_API bool fv_table_add(fv_table *table, const fv_batch *batch, const fv_shader *shader,
+FV_API bool fv_shader_table_add(fv_shader_table *table, const fv_batch *batch, const fv_shader *shader,
                          fv_batch_uniforms *uniforms, fv_error *error);
 
 /// The same for decals, with their looks and bones. It also sets the uniforms' `matrix`.
-FV_API bool fv_table_add_decals(fv_table *table, const fv_decal_batch *batch,
+FV_API bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *batch,
                                 const fv_shader *shader, fv_batch_uniforms *uniforms,
                                 fv_error *error);
 

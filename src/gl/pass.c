@@ -13,7 +13,7 @@ void fv_gl_renew_stream(fv_gl_stream *stream, GLenum target, size_t size) {
 }
 
 static void upload_table(const fv_gl_renderer *renderer) {
-    const fv_table *table = renderer->plan.table;
+    const fv_shader_table *table = renderer->plan.table;
     int width = 64; // A small table takes part of a row, in one of a few sizes.
     while (width < table->texel_count && width < FV_TABLE_WIDTH) {
         width *= 2;

@@ -16,7 +16,7 @@ bool fv_gl_plan_begin(fv_gl_renderer *renderer, const fv_camera *camera) {
     plan->target = fv_gl_query_target(&renderer->features, renderer->output);
     plan->groups.size = plan->calls.size = plan->blocks.size = 0;
     memset(plan->recent, 0, sizeof plan->recent);
-    fv_table_clear(plan->table);
+    fv_shader_table_clear(plan->table);
     plan->needs = 0;
     plan->is_whole = true;
 
@@ -85,9 +85,9 @@ static bool write_block(fv_gl_renderer *renderer, const fv_pipeline *pipeline, f
     if (rows > 0) {
         write_values(renderer, pipeline, (float *)(uniforms + 1));
     }
-    fv_table *table = renderer->plan.table;
-    return call->decals ? fv_table_add_decals(table, call->decals, shader, uniforms, &renderer->error)
-                        : fv_table_add(table, call->batch, shader, uniforms, &renderer->error);
+    fv_shader_table *table = renderer->plan.table;
+    return call->decals ? fv_shader_table_add_decals(table, call->decals, shader, uniforms, &renderer->error)
+                        : fv_shader_table_add(table, call->batch, shader, uniforms, &renderer->error);
 }
 
 static bool check_streams(const fv_gl_setup *setup, const fv_batch *batch, fv_error *error) {
@@ -135,5 +135,5 @@ void fv_gl_plan_free(fv_gl_plan *plan, const fv_allocator *allocator) {
     fv_gl_array_free(&plan->groups, allocator);
     fv_gl_array_free(&plan->calls, allocator);
     fv_gl_array_free(&plan->blocks, allocator);
-    fv_table_destroy(plan->table);
+    fv_shader_table_destroy(plan->table);
 }

@@ -34,7 +34,7 @@ typedef struct fv_gl_plan {
     int recent[FV_GL_RECENT_SETUPS]; ///< Groups, plus one, by a hash of their material.
     fv_gl_array calls;
     fv_gl_array blocks; ///< The view's comes first.
-    fv_table *table;
+    fv_shader_table *table;
     unsigned needs; ///< Of all the calls.
     bool is_whole;  ///< Nothing has failed.
 } fv_gl_plan;

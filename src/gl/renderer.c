@@ -30,7 +30,7 @@ static bool start(fv_gl_renderer *renderer, const fv_gl_renderer_def *def) {
     glGenBuffers(1, &renderer->records.id);
     glGenBuffers(1, &renderer->uniforms.id);
     glGenTextures(1, &renderer->table_texture);
-    renderer->plan.table = fv_table_create(allocator);
+    renderer->plan.table = fv_shader_table_create(allocator);
     return renderer->plan.table != NULL;
 }
 

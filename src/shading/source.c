@@ -130,6 +130,7 @@ static void put_settings(fv_source *source, const fv_features *features) {
              !is_vertex);
     fv_print(source, "#define FV_DIRECTION %s\n", is_vertex ? "out" : "in");
     fv_print(source, "#define FV_VALUE_COUNT %d\n", shader ? shader->info.value_count : 0);
+    fv_print(source, "#define FV_CHANNEL_COUNT %d\n", shader ? shader->channel_count : 0);
     for (int i = 0; i < FV_FEATURE_COUNT; i++) {
         fv_print(source, "#define FV_%s %d\n", names[i], features->has[i]);
     }

@@ -62,9 +62,25 @@ static void put_channel(fv_source *source, const plan *p, int slot) {
     if (source->stage == FV_STAGE_FRAGMENT && p->places[slot] != NOT_CARRIED) {
         put_place(source, p, slot);
     } else {
-        fv_print(source, "fv_data_%d(FV_NO_VALUE)", slot);
+        fv_print(source, "fv_channels[%d]%s", slot, p->is_color[slot] ? "" : ".x");
     }
     fv_put(source, "; }\n");
+}
+
+/// Evaluates the channels, unless this stage has no use for any.
+static void put_evaluation(fv_source *source, const plan *p, const fv_shader *shader) {
+    bool is_needed = false;
+    bool has_kind[2] = {false, false};
+    for (int slot = 0; slot < shader->channel_count; slot++) {
+        bool is_read = fv_channel_uses(shader)[slot].stages & (1U << source->stage);
+        bool is_carried = p->places[slot] != NOT_CARRIED;
+        is_needed |= source->stage == FV_STAGE_VERTEX ? is_read || is_carried : is_read && !is_carried;
+        has_kind[p->is_color[slot]] = true;
+    }
+    if (is_needed) {
+        fv_print(source, "    fv_evaluate_channels(%s, %s);\n", has_kind[0] ? "true" : "false",
+                 has_kind[1] ? "true" : "false");
+    }
 }
 
 static void put_carrier(fv_source *source, const plan *p, const fv_shader *shader) {
@@ -76,6 +92,7 @@ static void put_carrier(fv_source *source, const plan *p, const fv_shader *shade
                            : "    fv_particle.written[%d] = fv_carried_data%d;\n",
                  i, i);
     }
+    put_evaluation(source, p, shader);
     for (int slot = 0; is_vertex && slot < shader->channel_count; slot++) {
         if (p->places[slot] != NOT_CARRIED) {
             fv_put(source, "    ");

@@ -3,7 +3,7 @@
 
 #define MOST_TEXELS ((size_t)FV_TABLE_WIDTH * FV_MAX_TABLE_ROWS)
 
-fv_table *fv_table_create(const fv_allocator *allocator) {
+fv_shader_table *fv_shader_table_create(const fv_allocator *allocator) {
     fv_table_builder *builder = fv_allocate(allocator, sizeof *builder);
     if (!builder) {
         return NULL;
@@ -12,7 +12,7 @@ fv_table *fv_table_create(const fv_allocator *allocator) {
     return &builder->table;
 }
 
-void fv_table_destroy(fv_table *table) {
+void fv_shader_table_destroy(fv_shader_table *table) {
     if (!table) {
         return;
     }
@@ -31,7 +31,7 @@ static void clear_index(fv_index *index) {
     index->count = 0;
 }
 
-void fv_table_clear(fv_table *table) {
+void fv_shader_table_clear(fv_shader_table *table) {
     fv_table_builder *builder = (fv_table_builder *)table;
     table->texel_count = 0;
     clear_index(&builder->splines);
@@ -50,7 +50,7 @@ static bool make_room(fv_table_builder *builder, size_t count) {
     return true;
 }
 
-int fv_table_grow(fv_table_builder *builder, size_t count) {
+int fv_texels_grow(fv_table_builder *builder, size_t count) {
     size_t place = builder->table.texel_count > 0 ? (size_t)builder->table.texel_count : 1;
     if (builder->status != FV_OK) {
         return 0;
@@ -67,24 +67,24 @@ int fv_table_grow(fv_table_builder *builder, size_t count) {
     return (int)place;
 }
 
-int fv_table_put_floats(fv_table_builder *builder, const float *floats, size_t count) {
-    int place = count > 0 ? fv_table_grow(builder, (count + 3) / 4) : 0;
+int fv_texels_put_floats(fv_table_builder *builder, const float *floats, size_t count) {
+    int place = count > 0 ? fv_texels_grow(builder, (count + 3) / 4) : 0;
     if (place > 0) {
-        memcpy(fv_table_at(builder, place), floats, count * sizeof *floats);
+        memcpy(fv_texels_at(builder, place), floats, count * sizeof *floats);
     }
     return place;
 }
 
-int fv_table_put(fv_table_builder *builder, const fv_texel *texels, size_t count) {
-    return fv_table_put_floats(builder, (const float *)texels, 4 * count);
+int fv_texels_put(fv_table_builder *builder, const fv_texel *texels, size_t count) {
+    return fv_texels_put_floats(builder, (const float *)texels, 4 * count);
 }
 
-int fv_table_recall(const fv_index *index, uint64_t key) {
+int fv_texels_recall(const fv_index *index, uint64_t key) {
     const fv_index_entry *entry = fv_index_find(index, key, NULL);
     return entry ? entry->value : 0;
 }
 
-int fv_table_remember(fv_table_builder *builder, fv_index *index, uint64_t key, int place) {
+int fv_texels_remember(fv_table_builder *builder, fv_index *index, uint64_t key, int place) {
     if (builder->status == FV_OK && !fv_index_reserve(index, &builder->allocator)) {
         builder->status = FV_ERROR_MEMORY;
     }
@@ -94,7 +94,7 @@ int fv_table_remember(fv_table_builder *builder, fv_index *index, uint64_t key, 
     return place;
 }
 
-bool fv_table_finish(fv_table_builder *builder, const fv_batch *batch, fv_error *error) {
+bool fv_texels_finish(fv_table_builder *builder, const fv_batch *batch, fv_error *error) {
     if (builder->status == FV_ERROR_LIMIT) {
         return fv_fail(error, FV_ERROR_LIMIT,
                        "%s: its curves and values do not fit the %zu texels that one draw can have",

@@ -10,7 +10,7 @@ typedef struct fv_texel {
 } fv_texel;
 
 typedef struct fv_table_builder {
-    fv_table table;
+    fv_shader_table table;
     fv_allocator allocator;
     fv_buffer texels;
     fv_index splines; ///< From a spline's address to its place.
@@ -20,29 +20,29 @@ typedef struct fv_table_builder {
 
 /// Adds texels for the caller to set, and returns their place, or 0 on failure. Pointers to
 /// earlier texels go stale.
-int fv_table_grow(fv_table_builder *builder, size_t count);
+int fv_texels_grow(fv_table_builder *builder, size_t count);
 
-static inline fv_texel *fv_table_at(const fv_table_builder *builder, int place) {
+static inline fv_texel *fv_texels_at(const fv_table_builder *builder, int place) {
     return (fv_texel *)builder->texels.data + place;
 }
 
-int fv_table_put(fv_table_builder *builder, const fv_texel *texels, size_t count);
+int fv_texels_put(fv_table_builder *builder, const fv_texel *texels, size_t count);
 
 /// Adds floats, four to a texel.
-int fv_table_put_floats(fv_table_builder *builder, const float *floats, size_t count);
+int fv_texels_put_floats(fv_table_builder *builder, const float *floats, size_t count);
 
 /// The place that was remembered under a key, or 0.
-int fv_table_recall(const fv_index *index, uint64_t key);
-int fv_table_remember(fv_table_builder *builder, fv_index *index, uint64_t key, int place);
+int fv_texels_recall(const fv_index *index, uint64_t key);
+int fv_texels_remember(fv_table_builder *builder, fv_index *index, uint64_t key, int place);
 
 /// Ends a call that began by setting `status` to FV_OK.
-bool fv_table_finish(fv_table_builder *builder, const fv_batch *batch, fv_error *error);
+bool fv_texels_finish(fv_table_builder *builder, const fv_batch *batch, fv_error *error);
 
 /// A spline of 1 or 4 channels. It is added only once, and NULL gives 0.
-int fv_table_put_spline(fv_table_builder *builder, const fv_spline *spline, int channels);
+int fv_texels_put_spline(fv_table_builder *builder, const fv_spline *spline, int channels);
 
 /// A channel's number or colour.
-int fv_table_put_channel(fv_table_builder *builder, const fv_channel_op *op, bool is_color);
+int fv_texels_put_channel(fv_table_builder *builder, const fv_channel_op *op, bool is_color);
 
 /// A float holds 16 bits exactly, so 32 take two.
 static inline float fv_high_bits(uint32_t bits) {

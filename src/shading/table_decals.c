@@ -56,9 +56,9 @@ static void put_looks(fv_table_builder *builder, const fv_batch *looks, const fv
     };
     streams.written_floats = streams.written ? fv_written_floats(&looks->material) : 0;
     int texels = look_texels(looks, shader, streams.written_floats);
-    int place = fv_table_grow(builder, (size_t)looks->count * (size_t)texels);
+    int place = fv_texels_grow(builder, (size_t)looks->count * (size_t)texels);
     for (int i = 0; place > 0 && i < looks->count; i++) {
-        write_look(fv_table_at(builder, place + i * texels), texels, &looks->sprites[i], &streams, i);
+        write_look(fv_texels_at(builder, place + i * texels), texels, &looks->sprites[i], &streams, i);
     }
     uniforms->looks_at = place;
     uniforms->look_texels = texels;
@@ -66,23 +66,23 @@ static void put_looks(fv_table_builder *builder, const fv_batch *looks, const fv
 
 /// The first three rows of each.
 static int put_bones(fv_table_builder *builder, const float *bones, int count) {
-    int place = fv_table_grow(builder, 3 * (size_t)count);
+    int place = fv_texels_grow(builder, 3 * (size_t)count);
     for (int i = 0; place > 0 && i < 3 * count; i++) {
         const float *row = bones + 16 * (i / 3) + i % 3;
-        *fv_table_at(builder, place + i) = (fv_texel){row[0], row[4], row[8], row[12]};
+        *fv_texels_at(builder, place + i) = (fv_texel){row[0], row[4], row[8], row[12]};
     }
     return place;
 }
 
-bool fv_table_add_decals(fv_table *table, const fv_decal_batch *batch, const fv_shader *shader,
+bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *batch, const fv_shader *shader,
                          fv_batch_uniforms *uniforms, fv_error *error) {
     fv_table_builder *builder = (fv_table_builder *)table;
-    if (!fv_table_add(table, &batch->looks, shader, uniforms, error)) {
+    if (!fv_shader_table_add(table, &batch->looks, shader, uniforms, error)) {
         return false;
     }
     builder->status = FV_OK;
     memcpy(uniforms->matrix, batch->matrix, sizeof uniforms->matrix);
     put_looks(builder, &batch->looks, shader, uniforms);
     uniforms->bones_at = batch->skins && batch->bones ? put_bones(builder, batch->bones, batch->bone_count) : 0;
-    return fv_table_finish(builder, &batch->looks, error);
+    return fv_texels_finish(builder, &batch->looks, error);
 }

@@ -1,10 +1,11 @@
-favilla_add_test(shading SOURCES shading_test.c LIBRARIES m)
+add_library(gl_test_rig STATIC rig.c stage.c)
+favilla_configure_test(gl_test_rig)
+target_link_libraries(gl_test_rig PUBLIC shading_test_support favilla_gl favilla_cli_headless)
 
 # Each of these runs three times. Mesa gives its newest version unless told otherwise, and would
 # then accept calls that the oldest versions we support do not have.
-foreach(name pixels textures host_state)
-    favilla_add_test(gl_${name} SOURCES ${name}_test.c rig.c
-                     LIBRARIES favilla_gl favilla_cli_headless m)
+foreach(name channels host_state pixels textures)
+    favilla_add_test(gl_${name} SOURCES ${name}_test.c LIBRARIES gl_test_rig)
     add_test(NAME gl_${name}_gl33 COMMAND test_gl_${name})
     add_test(NAME gl_${name}_gles30 COMMAND test_gl_${name})
     set_tests_properties(gl_${name}_gl33 PROPERTIES ENVIRONMENT

@@ -1,10 +1,6 @@
 // favilla_gl among a host's own GL state: it must neither change it nor be spoilt by it.
 #include "rig.h"
 
-#include <string.h>
-
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-
 static const GLenum switches[] = {
     GL_BLEND,           GL_CULL_FACE,    GL_DEPTH_TEST,         GL_POLYGON_OFFSET_FILL,
     GL_SCISSOR_TEST,    GL_STENCIL_TEST, GL_RASTERIZER_DISCARD, GL_SAMPLE_ALPHA_TO_COVERAGE,

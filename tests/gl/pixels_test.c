@@ -5,12 +5,6 @@
 #define EGL_NO_X11
 #include <epoxy/egl.h>
 
-#define RED 1, 0, 0, 1
-#define GREEN 0, 1, 0, 1
-#define BLUE 0, 0, 1, 1
-#define WHITE 1, 1, 1, 1
-#define NOTHING 0, 0, 0, 0
-
 static quad colored_quad(float red, float green, float blue, float alpha, fv_blend blend) {
     return (quad){.size = {2, 2},
                   .color = {red, green, blue},

@@ -2,15 +2,17 @@
 
 #include "headless.h"
 
-#include <math.h>
 #include <stdlib.h>
-#include <string.h>
 
 #define MAX_QUADS 4
 
 test_rig rig;
 
 static GLuint color_buffer;
+static GLuint depth_buffer;
+static GLuint resolved_framebuffer; ///< For reading a multisampled one.
+static GLuint resolved_buffer;
+static int sample_count;
 static GLenum color_format;
 
 static bool load_texture(void *user, const char *name, fv_gl_texture *texture, fv_error *error) {
@@ -28,6 +30,14 @@ static bool load_texture(void *user, const char *name, fv_gl_texture *texture, f
 static void release_texture(void *user, const fv_gl_texture *texture) {
     (void)user;
     (texture->pixels == rig.corners.texture.pixels ? &rig.corners : &rig.custom)->releases++;
+}
+
+static bool load_mesh(void *user, const char *name, fv_gl_mesh *mesh, fv_error *error) {
+    (void)user;
+    (void)name;
+    rig.mesh_loads++;
+    *mesh = rig.mesh;
+    return mesh->mesh.positions || fv_fail(error, FV_ERROR_FILE, "not in the pak");
 }
 
 static void *allocate(void *user, size_t size) {
@@ -61,6 +71,8 @@ int rig_open(void **state) {
     fv_error error;
     rig.allocations_until_failure = -1;
     rig.def = (fv_gl_renderer_def){.textures = {load_texture, release_texture, NULL},
+                                   .meshes = {load_mesh, NULL, NULL},
+                                   .shaders = memory_reader,
                                    .allocator = {allocate, release, NULL}};
     if (headless_open(getenv("FAVILLA_TEST_GLES") != NULL, &error)) {
         rig.renderer = fv_gl_renderer_create(&rig.def, &error);
@@ -71,10 +83,14 @@ int rig_open(void **state) {
     }
     print_message("%s\n", (const char *)glGetString(GL_VERSION));
 
+    glGenFramebuffers(1, &resolved_framebuffer);
+    glBindFramebuffer(GL_FRAMEBUFFER, resolved_framebuffer);
+    resolved_buffer = attach_buffer(GL_COLOR_ATTACHMENT0, GL_RGBA8);
+
     GLuint framebuffer = 0;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
-    attach_buffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
+    depth_buffer = attach_buffer(GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT24);
     color_buffer = attach_buffer(GL_COLOR_ATTACHMENT0, GL_RGBA8);
     glViewport(0, 0, RIG_PIXELS, RIG_PIXELS);
     return 0;
@@ -96,7 +112,10 @@ int rig_reset(void **state) {
     fv_gl_forget_texture(rig.renderer, NULL);
     rig.corners = (rig_texture){"corners", {.pixels = corners, .width = 2, .height = 2}, 0, 0};
     rig.custom = (rig_texture){.name = "custom"};
-    rig.failed_loads = 0;
+    fv_gl_forget_mesh(rig.renderer, NULL);
+    fv_gl_set_lighting(rig.renderer, NULL);
+    rig.mesh = (fv_gl_mesh){0};
+    rig.mesh_loads = rig.failed_loads = 0;
 
     rig.camera = fv_default_camera();
     fv_camera_look_at(&rig.camera, (fv_vec3){0, 0, 5}, (fv_vec3){0, 0, 0}, (fv_vec3){0, 1, 0});
@@ -106,17 +125,29 @@ int rig_reset(void **state) {
 }
 
 int rig_check(void **state) {
-    (void)state;
+    clean_up(state);
+    clear_memory_files();
     assert_int_equal(glGetError(), GL_NO_ERROR);
     return 0;
 }
 
-void rig_clear(GLenum format, float red, float green, float blue, float alpha) {
+static void renew_buffer(GLuint buffer, GLenum format, int samples) {
+    glBindRenderbuffer(GL_RENDERBUFFER, buffer);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, format, RIG_PIXELS, RIG_PIXELS);
+}
+
+void rig_clear_with(GLenum format, GLenum depth_format, int samples, fv_rgba color) {
     color_format = format;
-    glBindRenderbuffer(GL_RENDERBUFFER, color_buffer);
-    glRenderbufferStorage(GL_RENDERBUFFER, format, RIG_PIXELS, RIG_PIXELS);
-    glClearBufferfv(GL_COLOR, 0, (const GLfloat[]){red, green, blue, alpha});
+    sample_count = samples;
+    renew_buffer(resolved_buffer, format, 0);
+    renew_buffer(color_buffer, format, samples);
+    renew_buffer(depth_buffer, depth_format, samples);
+    glClearBufferfv(GL_COLOR, 0, (const GLfloat[]){(float)color.r, (float)color.g, (float)color.b, (float)color.a});
     glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
+}
+
+void rig_clear(GLenum format, float red, float green, float blue, float alpha) {
+    rig_clear_with(format, GL_DEPTH_COMPONENT24, 0, (fv_rgba){red, green, blue, alpha});
 }
 
 quad plain_quad(void) {
@@ -175,8 +206,8 @@ void rig_draw(quad shape) {
     }
 }
 
-static fv_rgba read_pixel(int column, int row) {
-    if (color_format == GL_RGBA16F) {
+static fv_rgba read_sample(int column, int row) {
+    if (color_format == GL_RGBA16F || color_format == GL_R11F_G11F_B10F) {
         GLfloat value[4];
         glReadPixels(column, row, 1, 1, GL_RGBA, GL_FLOAT, value);
         return (fv_rgba){value[0], value[1], value[2], value[3]};
@@ -184,6 +215,20 @@ static fv_rgba read_pixel(int column, int row) {
     GLubyte value[4];
     glReadPixels(column, row, 1, 1, GL_RGBA, GL_UNSIGNED_BYTE, value);
     return (fv_rgba){value[0] / 255.0, value[1] / 255.0, value[2] / 255.0, value[3] / 255.0};
+}
+
+static fv_rgba read_pixel(int column, int row) {
+    if (sample_count == 0) {
+        return read_sample(column, row);
+    }
+    GLint framebuffer = 0;
+    glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer);
+    glBlitFramebuffer(0, 0, RIG_PIXELS, RIG_PIXELS, 0, 0, RIG_PIXELS, RIG_PIXELS, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBindFramebuffer(GL_FRAMEBUFFER, resolved_framebuffer);
+    fv_rgba pixel = read_sample(column, row);
+    glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)framebuffer);
+    return pixel;
 }
 
 fv_rgba rig_pixel(double x, double y) {

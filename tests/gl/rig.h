@@ -3,17 +3,20 @@
 #ifndef FAVILLA_TESTS_GL_RIG_H
 #define FAVILLA_TESTS_GL_RIG_H
 
+#include "core/support.h"
+#include "shading/memory_files.h"
+
 #include <epoxy/gl.h>
-#include <favilla/favilla.h>
 #include <favilla/gl.h>
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-#include <cmocka.h>
 
 #define RIG_PIXELS 64 ///< The framebuffer's width and height.
 #define RIG_UNITS 8   ///< How much of the world the default camera shows each way.
+
+#define RED 1, 0, 0, 1
+#define GREEN 0, 1, 0, 1
+#define BLUE 0, 0, 1, 1
+#define WHITE 1, 1, 1, 1
+#define NOTHING 0, 0, 0, 0
 
 typedef struct quad {
     float position[3];
@@ -41,6 +44,8 @@ typedef struct test_rig {
     /// "corners" is 2 by 2: red and green above blue and #808080. "custom" is the test's to fill.
     rig_texture corners;
     rig_texture custom;
+    fv_gl_mesh mesh; ///< What the loader gives for any name, if it has positions.
+    int mesh_loads;
     int failed_loads;
     int allocations;
     size_t bytes_held;
@@ -56,13 +61,16 @@ int rig_close(void **state);
 /// Before each test: a half-float framebuffer of clear black, and the default camera.
 int rig_reset(void **state);
 
-/// After each test: fails it if GL has recorded an error.
+/// After each test: frees what it made, and fails it if GL has recorded an error.
 int rig_check(void **state);
 
 #define RIG_TEST(function) cmocka_unit_test_setup_teardown(function, rig_reset, rig_check)
 
 /// Gives the framebuffer this format and colour, and a depth of 1.
 void rig_clear(GLenum format, float red, float green, float blue, float alpha);
+
+/// The same with a depth buffer of that format, and with `samples` to a pixel if that is above 0.
+void rig_clear_with(GLenum format, GLenum depth_format, int samples, fv_rgba color);
 
 /// White, opaque and 2 units square, at the origin.
 quad plain_quad(void);

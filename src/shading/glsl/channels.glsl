@@ -1,4 +1,7 @@
 // Evaluates curves, palettes and channels from the table, as src/kernels/cpu/values.h does.
+//
+// Compilers inline every call, and take minutes over dozens of copies of a spline's search. So
+// whatever repeats is a loop whose length comes from the table, which cannot be unrolled.
 
 float fv_curve(int at, float t) {
     vtable table = vtable(at, int(fv_row(at).x), 2);
@@ -39,24 +42,28 @@ float fv_curve_input(float over) {
     if (over >= 0.0) {
         return fv_parameter(over);
     }
-    return int(over) == FV_INPUT_SPEED ? fv_particle.speed : fv_particle.life;
+    if (int(over) == FV_INPUT_SPEED) {
+        return fv_particle.speed / (fv_speed_follows_scale != 0 ? max(fv_span().x, 1e-18) : 1.0);
+    }
+    return fv_particle.life;
 }
 
 // `t`, if it is set, stands in for whatever the number's curves run over.
 float fv_number(int at, float t) {
     vec4 ends = fv_row(at);
     vec4 sources = fv_row(at + 1);
-    vec2 range = fv_row(at + 2).xy;
-    if (ends.z != 0.0) {
-        float x = FV_IS_SET(t) ? t : fv_curve_input(sources.x);
-        ends.x = ends.z < 0.0 ? x : fv_curve(int(ends.z), x);
-        ends.y = ends.w > 0.0 ? fv_curve(int(ends.w), x) : ends.x;
+    vec4 range_and_curves = fv_row(at + 2);
+    float x = FV_IS_SET(t) ? t : fv_curve_input(sources.x);
+    vec2 values = ends.z < 0.0 ? vec2(x) : ends.xy;
+    for (int i = 0; i < int(range_and_curves.z); i++) {
+        values.y = fv_curve(int(i == 0 ? ends.z : ends.w), x);
+        values.x = i == 0 ? values.y : values.x;
     }
-    float value = v_lerp(ends.x, ends.y, v_random(fv_particle.random, fv_join(sources.zw)));
+    float value = v_lerp(values.x, values.y, v_random(fv_particle.random, fv_join(sources.zw)));
     if (sources.y >= 0.0) {
         value *= fv_parameter(sources.y);
     }
-    return clamp(value, range.x, range.y);
+    return clamp(value, range_and_curves.x, range_and_curves.y);
 }
 
 vec4 fv_color_end(int at, float t) {
@@ -79,10 +86,13 @@ vec4 fv_pick_color(vec4 low, vec4 high, uint purpose, bool per_channel) {
 
 vec4 fv_color(int at, float t) {
     vec4 head = fv_row(at);
-    vec4 color = fv_color_end(at + 1, t);
-    if (head.x > 0.0) {
-        color = fv_pick_color(color, fv_color_end(at + 3, t), fv_join(head.zw), head.x > 1.0);
+    vec4 low = vec4(0.0);
+    vec4 high = vec4(0.0);
+    for (int i = 0; i < abs(int(head.x)); i++) {
+        high = fv_color_end(at + 1 + 2 * i, t);
+        low = i == 0 ? high : low;
     }
+    vec4 color = fv_pick_color(low, high, fv_join(head.zw), head.x < 0.0);
     if (head.y >= 0.0) {
         color.rgb *= clamp(fv_parameter(head.y), 0.0, FV_MAX_NUMBER);
     }
@@ -122,3 +132,17 @@ vec4 fv_color_channel(int slot, float t) {
     vec4 given = fv_given(slot, channel.y, true);
     return FV_IS_SET(given.x) ? given : fv_color(channel.x, t);
 }
+
+#if FV_CHANNELS
+vec4 fv_channels[FV_CHANNEL_COUNT];
+
+void fv_evaluate_channels(bool has_numbers, bool has_colors) {
+    for (int slot = 0; slot < int(fv_row(fv_inputs_at).w); slot++) {
+        if (has_colors && (!has_numbers || fv_row(fv_inputs_at + slot).z > 0.0)) {
+            fv_channels[slot] = fv_color_channel(slot, FV_NO_VALUE);
+        } else {
+            fv_channels[slot] = vec4(fv_number_channel(slot, FV_NO_VALUE));
+        }
+    }
+}
+#endif

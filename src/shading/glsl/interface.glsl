@@ -37,6 +37,7 @@ FV_BLOCK(FV_BINDING_BATCH) fv_batch_block {
     float fv_distortion;
     int fv_blend;
     int fv_material_palette;
+    int fv_speed_follows_scale;
     int fv_inputs_at;
     int fv_spans_at;
     int fv_looks_at;
