@@ -205,7 +205,8 @@ typedef struct fv_batch_uniforms {
     int32_t blend;
     int32_t palette;
     int32_t speed_follows_scale; ///< A curve over speed reads it divided by the span's scale.
-    int32_t inputs_at; ///< This and the rest are texels of the table. fv_shader_table_add sets them.
+    int32_t
+        inputs_at; ///< This and the rest are texels of the table. fv_shader_table_add sets them.
     int32_t spans_at;
     int32_t looks_at;
     int32_t look_texels;
@@ -236,13 +237,14 @@ FV_API void fv_shader_table_clear(fv_shader_table *table);
 
 /// Adds what the batch needs, if anything, and notes in `uniforms` where it is. Batches share
 /// what they have in common. `shader` is as in fv_pipeline.
-FV_API bool fv_shader_table_add(fv_shader_table *table, const fv_batch *batch, const fv_shader *shader,
-                         fv_batch_uniforms *uniforms, fv_error *error);
+FV_API bool fv_shader_table_add(fv_shader_table *table, const fv_batch *batch,
+                                const fv_shader *shader, fv_batch_uniforms *uniforms,
+                                fv_error *error);
 
 /// The same for decals, with their looks and bones. It also sets the uniforms' `matrix`.
 FV_API bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *batch,
-                                const fv_shader *shader, fv_batch_uniforms *uniforms,
-                                fv_error *error);
+                                       const fv_shader *shader, fv_batch_uniforms *uniforms,
+                                       fv_error *error);
 
 // Blending.
 

@@ -49,7 +49,8 @@ static void blit(const GLint box[4], GLenum color_buffer) {
         glReadBuffer(color_buffer);
     }
     glBlitFramebuffer(box[0], box[1], box[2], box[3], box[0], box[1], box[2], box[3],
-                      color_buffer == GL_NONE ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT, GL_NEAREST);
+                      color_buffer == GL_NONE ? GL_DEPTH_BUFFER_BIT : GL_COLOR_BUFFER_BIT,
+                      GL_NEAREST);
     if (changes_buffer) {
         glReadBuffer(read_buffer);
     }

@@ -22,7 +22,8 @@ static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
     const fv_gl_setup *setup = fv_gl_setup_of(&renderer->plan, call);
     const fv_gl_mesh_buffers *mesh = setup->mesh;
     // With no depth writes, a closed mesh's far side could be drawn over its near side.
-    fv_gl_pass_use(pass, call, mesh && mesh->is_closed ? FV_GL_ANTICLOCKWISE_FACES : FV_GL_BOTH_FACES);
+    fv_gl_pass_use(pass, call,
+                   mesh && mesh->is_closed ? FV_GL_ANTICLOCKWISE_FACES : FV_GL_BOTH_FACES);
 
     // Neither OpenGL 3.3 nor OpenGL ES has a base instance, so each batch moves the pointers.
     uint32_t locations = mesh ? MESH_LOCATIONS : 0;
@@ -37,7 +38,8 @@ static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
         return;
     }
     fv_gl_use_mesh(mesh);
-    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL, call->batch->count);
+    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL,
+                            call->batch->count);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->records.id);
 }
 

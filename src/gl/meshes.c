@@ -139,10 +139,14 @@ const fv_gl_mesh_buffers *fv_gl_find_mesh(fv_gl_meshes *meshes, const fv_materia
 
 void fv_gl_use_mesh(const fv_gl_mesh_buffers *mesh) {
     static const fv_attribute attributes[] = {
-        {FV_LOCATION_MESH_POSITION, 0, FV_COMPONENT_FLOAT, 3, offsetof(mesh_vertex, position), sizeof(mesh_vertex)},
-        {FV_LOCATION_MESH_NORMAL, 0, FV_COMPONENT_FLOAT, 3, offsetof(mesh_vertex, normal), sizeof(mesh_vertex)},
-        {FV_LOCATION_MESH_UV, 0, FV_COMPONENT_FLOAT, 2, offsetof(mesh_vertex, uv), sizeof(mesh_vertex)},
-        {FV_LOCATION_MESH_COLOR, 0, FV_COMPONENT_FLOAT, 4, offsetof(mesh_vertex, color), sizeof(mesh_vertex)},
+        {FV_LOCATION_MESH_POSITION, 0, FV_COMPONENT_FLOAT, 3, offsetof(mesh_vertex, position),
+         sizeof(mesh_vertex)},
+        {FV_LOCATION_MESH_NORMAL, 0, FV_COMPONENT_FLOAT, 3, offsetof(mesh_vertex, normal),
+         sizeof(mesh_vertex)},
+        {FV_LOCATION_MESH_UV, 0, FV_COMPONENT_FLOAT, 2, offsetof(mesh_vertex, uv),
+         sizeof(mesh_vertex)},
+        {FV_LOCATION_MESH_COLOR, 0, FV_COMPONENT_FLOAT, 4, offsetof(mesh_vertex, color),
+         sizeof(mesh_vertex)},
     };
     glBindBuffer(GL_ARRAY_BUFFER, mesh->vertices);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices);

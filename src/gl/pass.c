@@ -26,7 +26,8 @@ static void upload_table(const fv_gl_renderer *renderer) {
 }
 
 static void bind_unfiltered(fv_gl_pass *pass, fv_binding binding, GLuint texture) {
-    fv_gl_bind_texture(&pass->host, (int)binding, texture, pass->renderer->textures.samplers[true][false]);
+    fv_gl_bind_texture(&pass->host, (int)binding, texture,
+                       pass->renderer->textures.samplers[true][false]);
 }
 
 /// False if there is none.
@@ -75,7 +76,8 @@ static void use_blend(const fv_gl_features *features, const fv_material *materia
     fv_gl_blend state = {
         {names[factors.source_color], names[factors.destination_color], names[factors.source_alpha],
          names[factors.destination_alpha]},
-        {factors.color_equation == FV_EQUATION_ADD ? GL_FUNC_ADD : GL_FUNC_REVERSE_SUBTRACT, GL_FUNC_ADD},
+        {factors.color_equation == FV_EQUATION_ADD ? GL_FUNC_ADD : GL_FUNC_REVERSE_SUBTRACT,
+         GL_FUNC_ADD},
     };
     fv_gl_set_blend(features, &state);
 }

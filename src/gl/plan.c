@@ -4,10 +4,12 @@
 
 /// Zeroed, or NULL if there is no memory.
 static void *add_block(fv_gl_renderer *renderer, size_t size, fv_gl_block *block) {
-    size_t alignment = renderer->features.block_alignment > 16 ? (size_t)renderer->features.block_alignment : 16;
+    size_t alignment =
+        renderer->features.block_alignment > 16 ? (size_t)renderer->features.block_alignment : 16;
     fv_gl_array *blocks = &renderer->plan.blocks;
     *block = (fv_gl_block){blocks->size, size};
-    return fv_gl_array_add(blocks, &renderer->allocator, (size + alignment - 1) / alignment * alignment);
+    return fv_gl_array_add(blocks, &renderer->allocator,
+                           (size + alignment - 1) / alignment * alignment);
 }
 
 bool fv_gl_plan_begin(fv_gl_renderer *renderer, const fv_camera *camera) {
@@ -39,12 +41,14 @@ bool fv_gl_plan_begin(fv_gl_renderer *renderer, const fv_camera *camera) {
 static fv_gl_group *find_group(fv_gl_renderer *renderer, const fv_material *material,
                                unsigned flags) {
     fv_gl_plan *plan = &renderer->plan;
-    uint64_t hash = ((uint64_t)(uintptr_t)material->compiled + flags) * UINT64_C(0x9e3779b97f4a7c15);
+    uint64_t hash =
+        ((uint64_t)(uintptr_t)material->compiled + flags) * UINT64_C(0x9e3779b97f4a7c15);
     int *recent = &plan->recent[(hash >> 40) % FV_GL_RECENT_SETUPS];
     fv_gl_group *group = *recent > 0 ? (fv_gl_group *)plan->groups.data + *recent - 1 : NULL;
     // Padding that differs costs only a second setup.
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-    if (group && group->flags == flags && memcmp(group->setup.pipeline.material, material, sizeof *material) == 0) {
+    if (group && group->flags == flags &&
+        memcmp(group->setup.pipeline.material, material, sizeof *material) == 0) {
         return group;
     }
     group = fv_gl_array_add(&plan->groups, &renderer->allocator, sizeof *group);
@@ -58,7 +62,8 @@ static fv_gl_group *find_group(fv_gl_renderer *renderer, const fv_material *mate
     return group;
 }
 
-static void write_values(const fv_gl_renderer *renderer, const fv_pipeline *pipeline, float *values) {
+static void write_values(const fv_gl_renderer *renderer, const fv_pipeline *pipeline,
+                         float *values) {
     const fv_shader_info *info = fv_shader_describe(pipeline->shader);
     fv_shader_values(pipeline->shader, pipeline->material, values);
     for (int i = 0; i < info->input_count; i++) {
@@ -86,21 +91,24 @@ static bool write_block(fv_gl_renderer *renderer, const fv_pipeline *pipeline, f
         write_values(renderer, pipeline, (float *)(uniforms + 1));
     }
     fv_shader_table *table = renderer->plan.table;
-    return call->decals ? fv_shader_table_add_decals(table, call->decals, shader, uniforms, &renderer->error)
-                        : fv_shader_table_add(table, call->batch, shader, uniforms, &renderer->error);
+    return call->decals
+               ? fv_shader_table_add_decals(table, call->decals, shader, uniforms, &renderer->error)
+               : fv_shader_table_add(table, call->batch, shader, uniforms, &renderer->error);
 }
 
 static bool check_streams(const fv_gl_setup *setup, const fv_batch *batch, fv_error *error) {
     for (int i = 0; i < setup->attribute_count; i++) {
         if (!(batch->streams & (1U << setup->attributes[i].source))) {
-            return fv_fail(error, FV_ERROR_INVALID, "a batch lacks stream %d, which its material takes",
+            return fv_fail(error, FV_ERROR_INVALID,
+                           "a batch lacks stream %d, which its material takes",
                            setup->attributes[i].source);
         }
     }
     return true;
 }
 
-static bool add_call(fv_gl_renderer *renderer, const fv_batch *batch, const fv_decal_batch *decals) {
+static bool add_call(fv_gl_renderer *renderer, const fv_batch *batch,
+                     const fv_decal_batch *decals) {
     fv_gl_plan *plan = &renderer->plan;
     unsigned flags = (plan->target.is_encoded ? FV_SHADER_ENCODE_OUTPUT : 0) |
                      (decals && decals->skins ? FV_SHADER_SKINNED : 0);
@@ -110,7 +118,8 @@ static bool add_call(fv_gl_renderer *renderer, const fv_batch *batch, const fv_d
         return false;
     }
 
-    fv_gl_call call = {(int)(group - (fv_gl_group *)plan->groups.data), group->block, batch, decals};
+    fv_gl_call call = {(int)(group - (fv_gl_group *)plan->groups.data), group->block, batch,
+                       decals};
     bool shares_block = group->block.size > 0 && !(group->setup.needs & FV_NEEDS_TABLE);
     if (!shares_block && !write_block(renderer, &group->setup.pipeline, &call)) {
         return false;

@@ -25,6 +25,7 @@ static bool start(fv_gl_renderer *renderer, const fv_gl_renderer_def *def) {
     fv_gl_textures_init(&renderer->textures, def->textures, &renderer->features, allocator);
     fv_gl_meshes_init(&renderer->meshes, def->meshes, allocator);
     fv_gl_shaders_init(&renderer->shaders, def->shaders, allocator);
+    fv_gl_decals_init(renderer);
 
     glGenVertexArrays(1, &renderer->vertex_array);
     glGenBuffers(1, &renderer->records.id);
@@ -62,6 +63,7 @@ void fv_gl_renderer_destroy(fv_gl_renderer *renderer) {
     fv_gl_textures_free(&renderer->textures);
     fv_gl_meshes_free(&renderer->meshes);
     fv_gl_shaders_free(&renderer->shaders);
+    fv_gl_forget_decals(renderer);
     fv_gl_plan_free(&renderer->plan, &allocator);
     fv_gl_copy_free(&renderer->backdrop);
     fv_gl_copy_free(&renderer->depth);

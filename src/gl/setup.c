@@ -31,8 +31,8 @@ static bool find_own_texture(fv_gl_renderer *renderer, const fv_material *materi
     }
     int index = fv_material_find_input(material, input);
     fv_named_texture named = index >= 0 ? material->textures[index] : (fv_named_texture){0};
-    const fv_gl_texture *texture = fv_gl_find_texture(&renderer->textures, named.texture,
-                                                      named.builtin, FV_GL_USE_DATA, &renderer->error);
+    const fv_gl_texture *texture = fv_gl_find_texture(
+        &renderer->textures, named.texture, named.builtin, FV_GL_USE_DATA, &renderer->error);
     if (!texture) {
         return false;
     }

@@ -42,8 +42,8 @@ static bool free_file(void *entry, const void *context) {
 
 void fv_gl_shaders_init(fv_gl_shaders *shaders, fv_file_reader reader,
                         const fv_allocator *allocator) {
-    *shaders = (fv_gl_shaders){reader, {allocator, sizeof(cached_file), {0}},
-                               new_version(NULL, allocator)};
+    *shaders = (fv_gl_shaders){
+        reader, {allocator, sizeof(cached_file), {0}}, new_version(NULL, allocator)};
 }
 
 void fv_gl_shaders_free(fv_gl_shaders *shaders) {
@@ -65,7 +65,8 @@ static GLuint program_of(fv_gl_shader_version *version, fv_pipeline *pipeline, f
         return 0;
     }
     if (program->id == 0 && (is_new || program->failure.status == FV_ERROR_MEMORY)) {
-        program->id = fv_gl_program_create(pipeline, version->programs.allocator, &program->failure);
+        program->id =
+            fv_gl_program_create(pipeline, version->programs.allocator, &program->failure);
         version->has_compiled |= program->id != 0;
         version->has_failed |= program->id == 0;
     }

@@ -67,7 +67,8 @@ typedef struct known_format {
 static fv_gl_format find_format(const known_format *formats, size_t count, known_format wanted) {
     fv_gl_format found = {0};
     for (size_t i = 0; i < count; i++) {
-        bool has_bits = formats[i].bits[0] == wanted.bits[0] && formats[i].bits[1] == wanted.bits[1];
+        bool has_bits =
+            formats[i].bits[0] == wanted.bits[0] && formats[i].bits[1] == wanted.bits[1];
         if (formats[i].is_float == wanted.is_float && (has_bits || found.internal == 0)) {
             found = formats[i].format;
         }
@@ -112,7 +113,9 @@ fv_gl_format fv_gl_query_depth_format(void) {
         {false, {32, 0}, {GL_DEPTH_COMPONENT32, GL_DEPTH_COMPONENT, GL_UNSIGNED_INT}},
         {false, {24, 8}, {GL_DEPTH24_STENCIL8, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8}},
         {true, {32, 0}, {GL_DEPTH_COMPONENT32F, GL_DEPTH_COMPONENT, GL_FLOAT}},
-        {true, {32, 8}, {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV}},
+        {true,
+         {32, 8},
+         {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV}},
     };
     GLenum depth = is_window_bound() ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
     GLenum stencil = is_window_bound() ? GL_STENCIL : GL_DEPTH_ATTACHMENT;
@@ -122,9 +125,12 @@ fv_gl_format fv_gl_query_depth_format(void) {
     known_format wanted = {
         .is_float = is_float(depth),
         .bits = {attachment_value(depth, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE),
-                 is_attached(stencil) ? attachment_value(stencil, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE) : 0},
+                 is_attached(stencil)
+                     ? attachment_value(stencil, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE)
+                     : 0},
     };
-    return wanted.bits[0] > 0 ? find_format(formats, sizeof formats / sizeof *formats, wanted) : (fv_gl_format){0};
+    return wanted.bits[0] > 0 ? find_format(formats, sizeof formats / sizeof *formats, wanted)
+                              : (fv_gl_format){0};
 }
 
 void fv_gl_query_view(const fv_gl_features *features, fv_view_uniforms *view) {
@@ -133,7 +139,8 @@ void fv_gl_query_view(const fv_gl_features *features, fv_view_uniforms *view) {
     // Whatever the camera's own range, it is GL that says how its z is stored.
     GLfloat range[2];
     glGetFloatv(GL_DEPTH_RANGE, range);
-    bool is_centred = !features->has_clip_control || fv_gl_integer(GL_CLIP_DEPTH_MODE) != GL_ZERO_TO_ONE;
+    bool is_centred =
+        !features->has_clip_control || fv_gl_integer(GL_CLIP_DEPTH_MODE) != GL_ZERO_TO_ONE;
     float scale = range[1] != range[0] ? (is_centred ? 2.0F : 1.0F) / (range[1] - range[0]) : 0;
     view->depth_to_projected[0] = scale;
     view->depth_to_projected[1] = (is_centred ? -1.0F : 0.0F) - range[0] * scale;

@@ -43,7 +43,7 @@ static void upload_color(const fv_gl_texture *source, fv_gl_texture_use use, flo
     fv_gl_mipmaps mipmaps = fv_gl_mipmaps_begin(source->width, source->height, scratch);
     for (int y = 0; y < source->height; y++) {
         (use == FV_GL_USE_COLOR ? fv_premultiply_srgb : fv_decode_srgb)(row_of(source, y), row,
-                                                                       (size_t)source->width);
+                                                                        (size_t)source->width);
         fv_gl_mipmaps_add_row(&mipmaps, row);
     }
 }
@@ -58,8 +58,9 @@ static void upload_data(const fv_gl_texture *source) {
     glGenerateMipmap(GL_TEXTURE_2D);
 }
 
-GLuint fv_gl_upload_pixels(const fv_gl_texture *source, fv_gl_texture_use use, const fv_gl_features *features,
-                           const fv_allocator *allocator, fv_error *error) {
+GLuint fv_gl_upload_pixels(const fv_gl_texture *source, fv_gl_texture_use use,
+                           const fv_gl_features *features, const fv_allocator *allocator,
+                           fv_error *error) {
     int width = source->width;
     int height = source->height;
     int limit = features->max_texture_size;

@@ -20,7 +20,8 @@ static bool is_ours(const fv_gl_texture *texture) {
 static GLuint make_sampler(bool is_nearest, bool repeats) {
     GLuint id = 0;
     glGenSamplers(1, &id);
-    glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER, is_nearest ? GL_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
+    glSamplerParameteri(id, GL_TEXTURE_MIN_FILTER,
+                        is_nearest ? GL_NEAREST : GL_LINEAR_MIPMAP_LINEAR);
     glSamplerParameteri(id, GL_TEXTURE_MAG_FILTER, is_nearest ? GL_NEAREST : GL_LINEAR);
     glSamplerParameteri(id, GL_TEXTURE_WRAP_S, repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
     glSamplerParameteri(id, GL_TEXTURE_WRAP_T, repeats ? GL_REPEAT : GL_CLAMP_TO_EDGE);
@@ -68,8 +69,9 @@ static fv_gl_texture own_texture(GLuint id, int width, int height) {
 static bool adopt(const fv_gl_textures *textures, cached_texture *entry) {
     const fv_gl_texture *answer = &entry->answer;
     if (answer->pixels) {
-        GLuint id = fv_gl_upload_pixels(answer, (fv_gl_texture_use)entry->key.number,
-                                        textures->features, textures->files.allocator, &entry->failure);
+        GLuint id =
+            fv_gl_upload_pixels(answer, (fv_gl_texture_use)entry->key.number, textures->features,
+                                textures->files.allocator, &entry->failure);
         entry->texture = own_texture(id, answer->width, answer->height);
         return id != 0;
     }

@@ -60,11 +60,13 @@ static fv_attribute written_attribute(int index, int floats) {
         return (fv_attribute)MEMBER(location, FV_STREAM_SPRITE, fv_sprite, position, FLOAT, 1);
     }
     int size = (int)sizeof(float);
-    return (fv_attribute){location,         FV_STREAM_WRITTEN, FV_COMPONENT_FLOAT, left < 4 ? left : 4,
-                          4 * index * size, floats * size};
+    return (fv_attribute){location,           FV_STREAM_WRITTEN,
+                          FV_COMPONENT_FLOAT, left < 4 ? left : 4,
+                          4 * index * size,   floats * size};
 }
 
-int fv_pipeline_attributes(const fv_pipeline *pipeline, fv_attribute attributes[FV_MAX_ATTRIBUTES]) {
+int fv_pipeline_attributes(const fv_pipeline *pipeline,
+                           fv_attribute attributes[FV_MAX_ATTRIBUTES]) {
     fv_features features = fv_features_of(pipeline);
     features.has[FV_FEATURE_FREE] |= features.has[FV_FEATURE_MESH];
     bool is_decal = features.has[FV_FEATURE_DECAL];

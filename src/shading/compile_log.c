@@ -28,7 +28,8 @@ static int skip_location(const char **at) {
     for (const char *c = *at; *c && *c != '\n'; c++) {
         size_t digits = *c == ':' || *c == '(' ? strspn(c + 1, DIGITS) : 0;
         const char *after = c + 1 + digits;
-        if (digits > 0 && digits <= MOST_DIGITS && *after && strchr(*c == ':' ? ":(" : ")", *after)) {
+        if (digits > 0 && digits <= MOST_DIGITS && *after &&
+            strchr(*c == ':' ? ":(" : ")", *after)) {
             after += strspn(after, "() " DIGITS);
             *at = after + strspn(after, ": ");
             return (int)strtol(c + 1, NULL, 10);
@@ -116,7 +117,8 @@ bool fv_shader_explain(const fv_pipeline *pipeline, fv_glsl_dialect dialect, fv_
     const fv_shader *shader = pipeline->shader;
     complaint first = first_complaint(log);
     char cause[sizeof error->message / 2];
-    translate(shader, *first.text ? first.text : "the compiler gave no reason", cause, sizeof cause);
+    translate(shader, *first.text ? first.text : "the compiler gave no reason", cause,
+              sizeof cause);
     if (!shader) {
         return fv_fail(error, FV_ERROR_GRAPHICS,
                        "the graphics driver could not compile a built-in shader: %s", cause);

@@ -64,7 +64,8 @@ fv_features fv_features_of(const fv_pipeline *pipeline) {
 unsigned fv_pipeline_needs(const fv_pipeline *pipeline) {
     fv_features features = fv_features_of(pipeline);
     const bool *has = features.has;
-    return (has[FV_FEATURE_TABLE] ? FV_NEEDS_TABLE : 0) | (has[FV_FEATURE_SOFT] ? FV_NEEDS_DEPTH : 0) |
+    return (has[FV_FEATURE_TABLE] ? FV_NEEDS_TABLE : 0) |
+           (has[FV_FEATURE_SOFT] ? FV_NEEDS_DEPTH : 0) |
            (has[FV_FEATURE_DISTORTS] || has[FV_FEATURE_BLENDS_BACKDROP] ? FV_NEEDS_BACKDROP : 0) |
            (has[FV_FEATURE_LIT] ? FV_NEEDS_LIGHTS : 0);
 }
@@ -97,9 +98,9 @@ uint64_t fv_pipeline_key(const fv_pipeline *pipeline) {
     fv_blend_factors blend = fv_material_blend_factors(pipeline->material);
     bool reads_written = pipeline->shader && pipeline->shader->channel_count > 0;
     const unsigned char state[] = {
-        blend.source_color,      blend.destination_color,
-        blend.source_alpha,      blend.destination_alpha,
-        blend.color_equation,    reads_written ? fv_written_floats(pipeline->material) : 0,
+        blend.source_color,   blend.destination_color,
+        blend.source_alpha,   blend.destination_alpha,
+        blend.color_equation, reads_written ? fv_written_floats(pipeline->material) : 0,
     };
     return fv_hash_bytes(fv_program_key(pipeline), state, sizeof state);
 }

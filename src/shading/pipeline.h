@@ -42,7 +42,7 @@ typedef enum fv_feature {
 #define FV_FEATURE_NAME(name) FV_FEATURE_##name,
     FV_FEATURES(FV_FEATURE_NAME)
 #undef FV_FEATURE_NAME
-        FV_FEATURE_COUNT
+    FV_FEATURE_COUNT
 } fv_feature;
 
 typedef struct fv_features {

@@ -40,8 +40,11 @@ fv_shader_input *fv_add_input(fv_shader *shader, fv_input_kind kind, const char 
     }
     fv_shader_input *inputs = shader->inputs.data;
     shader->info.inputs = inputs;
-    inputs[shader->info.input_count] = (fv_shader_input){
-        .kind = kind, .name = name, .file = shader->files[token->file], .line = token->line, .slot = slot};
+    inputs[shader->info.input_count] = (fv_shader_input){.kind = kind,
+                                                         .name = name,
+                                                         .file = shader->files[token->file],
+                                                         .line = token->line,
+                                                         .slot = slot};
     return &inputs[shader->info.input_count++];
 }
 

@@ -39,8 +39,8 @@ typedef struct fv_token {
     int symbol;
     int file;
     int line;
-    int place;         ///< In a directive: the index of the code token that follows it.
-    fv_glsl_type type; ///< Of what it names.
+    int place;            ///< In a directive: the index of the code token that follows it.
+    fv_glsl_type type;    ///< Of what it names.
     unsigned char stages; ///< Bit n is set if it is written in stage n.
     bool is_name;
     bool follows_space;

@@ -109,7 +109,8 @@ static size_t token_length(const char *text) {
         return text[1] == '=' && strchr("+-*/%<>=!&|^", text[0]) ? 2 : 1;
     }
     size_t length = 1;
-    while (is_letter(text[length]) || is_digit(text[length]) || (is_number && text[length] == '.')) {
+    while (is_letter(text[length]) || is_digit(text[length]) ||
+           (is_number && text[length] == '.')) {
         length++;
     }
     return length;
@@ -225,7 +226,8 @@ static bool read_directive(reading *r, cursor *c) {
         return skip_space(r, c) && read_include(r, c) && skip_space(r, c) &&
                (is_line_end(*c->at) || refuse(r, c, "nothing may follow the name in #include"));
     }
-    if (!skip_word(&rest, "version") && !skip_word(&rest, "line") && !skip_text(&rest, "pragma once")) {
+    if (!skip_word(&rest, "version") && !skip_word(&rest, "line") &&
+        !skip_text(&rest, "pragma once")) {
         return read_line(r, c, true);
     }
     for (*c = rest; skip_space(r, c); c->at++) {

@@ -53,9 +53,10 @@ bool fv_rewrite_uv_changes(fv_shader *shader, fv_error *error) {
             is_whole &= !end[1].follows_directive;
         }
         const fv_token *f = is_whole && fv_token_is(end, ";") ? find_changed(first, end) : NULL;
-        if (f && !(fv_rewrite(shader, first, error, "{ vec2 fv_uv_before = %s.uv; %s", f->text,
-                              first->output) &&
-                   fv_rewrite(shader, end, error, "; fv_follow_uv(%s, fv_uv_before); }", f->text))) {
+        if (f &&
+            !(fv_rewrite(shader, first, error, "{ vec2 fv_uv_before = %s.uv; %s", f->text,
+                         first->output) &&
+              fv_rewrite(shader, end, error, "; fv_follow_uv(%s, fv_uv_before); }", f->text))) {
             return false;
         }
         first = end;

@@ -42,12 +42,12 @@ static const struct {
     [FV_GLSL_330] = {"#version 330 core\n", OPENGL_MACROS},
     [FV_GLSL_300_ES] = {"#version 300 es\n", "precision highp float;\nprecision highp int;\n"
                                              "precision highp sampler2D;\n" OPENGL_MACROS},
-    [FV_GLSL_450_VULKAN] = {"#version 450\n",
-                            "#define FV_PLACE(n) set = (n) < FV_BINDING_BATCH ? 0 : 1, binding = n\n"
-                            "#define FV_BLOCK(n) layout(std140, FV_PLACE(n)) uniform\n"
-                            "#define FV_SAMPLER(n) layout(FV_PLACE(n)) uniform sampler2D\n"
-                            "#define FV_VARYING(n) layout(location = n) FV_DIRECTION\n"
-                            "#define FV_VERTEX_INDEX gl_VertexIndex\n"},
+    [FV_GLSL_450_VULKAN] =
+        {"#version 450\n", "#define FV_PLACE(n) set = (n) < FV_BINDING_BATCH ? 0 : 1, binding = n\n"
+                           "#define FV_BLOCK(n) layout(std140, FV_PLACE(n)) uniform\n"
+                           "#define FV_SAMPLER(n) layout(FV_PLACE(n)) uniform sampler2D\n"
+                           "#define FV_VARYING(n) layout(location = n) FV_DIRECTION\n"
+                           "#define FV_VERTEX_INDEX gl_VertexIndex\n"},
 };
 
 static void put_bytes(fv_source *source, const char *text, size_t length) {
@@ -159,7 +159,8 @@ static void put_libraries(fv_source *source, const fv_features *features) {
         {has[FV_FEATURE_DECAL] ? decal_vertex_glsl : particle_vertex_glsl, is_vertex},
         {vertex_glsl, is_vertex},
         {texture_glsl, !is_vertex},
-        {backdrop_glsl, !is_vertex && (has[FV_FEATURE_DISTORTS] || has[FV_FEATURE_BLENDS_BACKDROP])},
+        {backdrop_glsl,
+         !is_vertex && (has[FV_FEATURE_DISTORTS] || has[FV_FEATURE_BLENDS_BACKDROP])},
         {fragment_glsl, !is_vertex},
     };
     for (int i = 0; i < FV_COUNT_OF(parts); i++) {

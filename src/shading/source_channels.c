@@ -74,7 +74,8 @@ static void put_evaluation(fv_source *source, const plan *p, const fv_shader *sh
     for (int slot = 0; slot < shader->channel_count; slot++) {
         bool is_read = fv_channel_uses(shader)[slot].stages & (1U << source->stage);
         bool is_carried = p->places[slot] != NOT_CARRIED;
-        is_needed |= source->stage == FV_STAGE_VERTEX ? is_read || is_carried : is_read && !is_carried;
+        is_needed |=
+            source->stage == FV_STAGE_VERTEX ? is_read || is_carried : is_read && !is_carried;
         has_kind[p->is_color[slot]] = true;
     }
     if (is_needed) {

@@ -25,7 +25,8 @@ static void note_palettes(adding *a) {
             note_palette(a, a->material->compiled->channels[index].color.ends[1].palette);
         }
     }
-    for (int i = 0; a->shader && a->shader->palette_count > 0 && i < a->shader->info.input_count; i++) {
+    for (int i = 0; a->shader && a->shader->palette_count > 0 && i < a->shader->info.input_count;
+         i++) {
         if (a->shader->info.inputs[i].kind == FV_SHADER_PALETTE) {
             note_palette(a, fv_material_find_input(a->material, &a->shader->info.inputs[i]));
         }
@@ -40,9 +41,10 @@ static fv_texel describe_channel(const adding *a, int index) {
     }
     const fv_channel *channel = &a->material->channels[index];
     int place = fv_texels_put_channel(a->builder, &a->material->compiled->channels[index],
-                                     channel->components == 4);
+                                      channel->components == 4);
     bool is_written = a->material->streams & (1U << FV_STREAM_WRITTEN);
-    return (fv_texel){(float)place, is_written ? (float)channel->written_offset : -1, channel->components == 4, (float)a->channel_count};
+    return (fv_texel){(float)place, is_written ? (float)channel->written_offset : -1,
+                      channel->components == 4, (float)a->channel_count};
 }
 
 static int put_inputs(const adding *a) {
@@ -80,7 +82,8 @@ static int put_palettes(const adding *a, const fv_spline *const *palettes) {
 }
 
 static int put_instance_values(const adding *a, const float *data) {
-    int place = data && a->channel_count > 0 ? fv_texels_grow(a->builder, (size_t)a->channel_count) : 0;
+    int place =
+        data && a->channel_count > 0 ? fv_texels_grow(a->builder, (size_t)a->channel_count) : 0;
     for (int slot = 0; place > 0 && slot < a->channel_count; slot++) {
         if (a->matches[slot] >= 0) {
             memcpy(fv_texels_at(a->builder, place + slot), data + 4 * a->matches[slot],
@@ -110,7 +113,7 @@ static int put_spans(const adding *a, const fv_batch *batch) {
 }
 
 bool fv_shader_table_add(fv_shader_table *table, const fv_batch *batch, const fv_shader *shader,
-                  fv_batch_uniforms *uniforms, fv_error *error) {
+                         fv_batch_uniforms *uniforms, fv_error *error) {
     if (!(fv_pipeline_needs(&(fv_pipeline){&batch->material, shader, 0}) & FV_NEEDS_TABLE)) {
         return true;
     }

@@ -38,8 +38,9 @@ static void write_look(fv_texel *look, int texels, const fv_sprite *sprite,
             (fv_texel){identity.age, identity.lifetime, sprite->span, (float)sprite->life / 65535};
     }
     if (texels > LOOK_ID_AND_RANDOM) {
-        look[LOOK_ID_AND_RANDOM] = (fv_texel){fv_high_bits(identity.id), fv_low_bits(identity.id),
-                                              fv_high_bits(identity.random), fv_low_bits(identity.random)};
+        look[LOOK_ID_AND_RANDOM] =
+            (fv_texel){fv_high_bits(identity.id), fv_low_bits(identity.id),
+                       fv_high_bits(identity.random), fv_low_bits(identity.random)};
     }
     if (texels > LOOK_WRITTEN) {
         memcpy(look + LOOK_WRITTEN, streams->written + (size_t)index * streams->written_floats,
@@ -58,7 +59,8 @@ static void put_looks(fv_table_builder *builder, const fv_batch *looks, const fv
     int texels = look_texels(looks, shader, streams.written_floats);
     int place = fv_texels_grow(builder, (size_t)looks->count * (size_t)texels);
     for (int i = 0; place > 0 && i < looks->count; i++) {
-        write_look(fv_texels_at(builder, place + i * texels), texels, &looks->sprites[i], &streams, i);
+        write_look(fv_texels_at(builder, place + i * texels), texels, &looks->sprites[i], &streams,
+                   i);
     }
     uniforms->looks_at = place;
     uniforms->look_texels = texels;
@@ -74,8 +76,9 @@ static int put_bones(fv_table_builder *builder, const float *bones, int count) {
     return place;
 }
 
-bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *batch, const fv_shader *shader,
-                         fv_batch_uniforms *uniforms, fv_error *error) {
+bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *batch,
+                                const fv_shader *shader, fv_batch_uniforms *uniforms,
+                                fv_error *error) {
     fv_table_builder *builder = (fv_table_builder *)table;
     if (!fv_shader_table_add(table, &batch->looks, shader, uniforms, error)) {
         return false;
@@ -83,6 +86,7 @@ bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *ba
     builder->status = FV_OK;
     memcpy(uniforms->matrix, batch->matrix, sizeof uniforms->matrix);
     put_looks(builder, &batch->looks, shader, uniforms);
-    uniforms->bones_at = batch->skins && batch->bones ? put_bones(builder, batch->bones, batch->bone_count) : 0;
+    uniforms->bones_at =
+        batch->skins && batch->bones ? put_bones(builder, batch->bones, batch->bone_count) : 0;
     return fv_texels_finish(builder, &batch->looks, error);
 }

@@ -90,7 +90,8 @@ static fv_vec3 vector_of(const float *numbers) {
 /// Bright enough that a lit white surface facing the camera is nearly white.
 static fv_lighting default_lighting(const fv_view_uniforms *view, const fv_camera *camera) {
     fv_vec3 back = fv_normalize(view_row(camera->view, 2));
-    fv_vec3 across = fv_add(fv_scale(vector_of(view->up), 0.6), fv_scale(vector_of(view->right), -0.3));
+    fv_vec3 across =
+        fv_add(fv_scale(vector_of(view->up), 0.6), fv_scale(vector_of(view->right), -0.3));
     fv_light key = {.direction = fv_scale(fv_add(fv_scale(back, 0.75), across), -1),
                     .color = {0.75, 0.75, 0.75}};
     return (fv_lighting){.ambient = {0.3, 0.3, 0.3}, .lights = {key}, .light_count = 1};
@@ -98,8 +99,11 @@ static fv_lighting default_lighting(const fv_view_uniforms *view, const fv_camer
 
 fv_view_uniforms fv_camera_uniforms(const fv_camera *camera) {
     float y_sign = camera->y_down ? -1 : 1;
-    fv_view_uniforms result = {
-        .right = {1, 0, 0}, .up = {0, y_sign, 0}, .y_sign = y_sign, .eye = {0, 0, 1, 0}, .has_depth = 1};
+    fv_view_uniforms result = {.right = {1, 0, 0},
+                               .up = {0, y_sign, 0},
+                               .y_sign = y_sign,
+                               .eye = {0, 0, 1, 0},
+                               .has_depth = 1};
     for (int i = 0; i < 16; i++) {
         result.view_projection[i] = (float)fv_camera_clip_entry(camera, i % 4, i / 4);
     }

@@ -44,8 +44,8 @@ static void a_color_and_a_gradient(void **state) {
 /// Shows a row of particles, each of which must lie on the line from `low` to `high`, and which
 /// must spread along it.
 static void check_picks(const char *channel, fv_vec3 low, fv_vec3 high) {
-    fv_effect *effect = new_emitter(
-        ONE_PARTICLE "'start': {'size': 0.2}, 'data': {'x': %s}, " SHADED, channel);
+    fv_effect *effect =
+        new_emitter(ONE_PARTICLE "'start': {'size': 0.2}, 'data': {'x': %s}, " SHADED, channel);
     fv_world *world = new_world();
     for (int i = 0; i < CROWD; i++) {
         fv_play_def def = fv_default_play_def();
@@ -92,9 +92,8 @@ static void set_data(fv_world *world, fv_effect *effect, const char *json) {
 
 static void edits_show_in_the_next_frame_with_no_compiling(void **state) {
     (void)state;
-    use_shader(GLSL(void fragment(inout Fragment f) {
-        f.color = vec3(data_x(), length(data_tint()), 1.0);
-    }));
+    use_shader(GLSL(
+        void fragment(inout Fragment f) { f.color = vec3(data_x(), length(data_tint()), 1.0); }));
     fv_effect *effect = new_emitter(ONE_PARTICLE "'data': {'tint': [0, 3, 0, 0]}, " SHADED);
     fv_world *world = world_at(effect, 0.25);
     show(world);
@@ -157,10 +156,10 @@ static void any_name_is_good(void **state) {
 
 static void curves_and_palettes_can_be_read_anywhere(void **state) {
     (void)state;
-    use_shader(GLSL(void vertex(inout Vertex v) { v.emission = data_x(1.0) * palette_p(1.0).g; }
-                    void fragment(inout Fragment f) {
-                        f.color = palette_p(f.uv.y) * data_x(f.uv.x);
-                    }));
+    use_shader(GLSL(
+        void vertex(inout Vertex v) {
+            v.emission = data_x(1.0) * palette_p(1.0).g;
+        } void fragment(inout Fragment f) { f.color = palette_p(f.uv.y) * data_x(f.uv.x); }));
     fv_effect *effect = new_effect(
         "'palettes': {'unused': [[0, '#123']], 'p': [[0, [1, 0, 0]], [1, [0, 0.5, 0]]]}, "
         "'emitters': [{" ONE_PARTICLE "'data': {'x': {'curve': [[0, 0], [1, 4]]}}, " SHADED "}]");
@@ -171,12 +170,14 @@ static void curves_and_palettes_can_be_read_anywhere(void **state) {
 
 static void instances_and_particles_differ_within_one_batch(void **state) {
     (void)state;
-    use_shader(GLSL(void vertex(inout Vertex v) { v.position.y += data_lift(); }
-                    void fragment(inout Fragment f) { f.color = data_tint().rgb * data_gain(); }));
-    fv_effect *effect = new_emitter(
-        "'data': {'gain': {'value': 1, 'times': 'p'},"
-        " 'lift': {'value': 0, 'per_particle': true},"
-        " 'tint': {'value': [1, 1, 1], 'per_particle': true}}, " SHADED);
+    use_shader(GLSL(
+        void vertex(inout Vertex v) {
+            v.position.y += data_lift();
+        } void fragment(inout Fragment f) { f.color = data_tint().rgb * data_gain(); }));
+    fv_effect *effect =
+        new_emitter("'data': {'gain': {'value': 1, 'times': 'p'},"
+                    " 'lift': {'value': 0, 'per_particle': true},"
+                    " 'tint': {'value': [1, 1, 1], 'per_particle': true}}, " SHADED);
     fv_world *world = new_world();
     fv_instance plain = play_at(world, effect, -2, 0, 0);
     fv_instance own = play_at(world, effect, 0, 0, 0);
@@ -216,7 +217,8 @@ static void more_channels_than_varyings_all_arrive(void **state) {
         new_emitter("%s 'last': {'value': 0, 'per_particle': true}}, " SHADED, members);
     fv_world *world = new_world();
     fv_particle_data last = {"last", 1, (const float[]){5}};
-    assert_true(fv_instance_emit_with_data(world, play(world, effect), "emitter0", 1, &last, 1, NULL));
+    assert_true(
+        fv_instance_emit_with_data(world, play(world, effect), "emitter0", 1, &last, 1, NULL));
     step(world, 0.25);
     show(world);
     assert_pixel(0, 0, 1 + 91, 1 + 21, 1 + 5, 1);
@@ -258,7 +260,8 @@ static int compare_batch(fv_draw_list *list, fv_batch batch) {
             const float *v = values + channel->data_offset;
             fv_rgba expected = channel->components == 4 ? (fv_rgba){v[0], v[1], v[2], v[3]}
                                                         : (fv_rgba){v[0], v[0], v[0], v[0]};
-            check_pixel((i + 0.5) / 8 - 4, (row + 0.5) / 8 - 4, expected, 0.004, __FILE__, __LINE__);
+            check_pixel((i + 0.5) / 8 - 4, (row + 0.5) / 8 - 4, expected, 0.004, __FILE__,
+                        __LINE__);
         }
     }
     return batch.count * batch.material.channel_count;

@@ -97,7 +97,8 @@ static GLuint make_program(void) {
     for (int stage = FV_STAGE_VERTEX; stage <= FV_STAGE_FRAGMENT; stage++) {
         static char text[65536];
         fv_glsl_dialect dialect = epoxy_is_desktop_gl() ? FV_GLSL_330 : FV_GLSL_300_ES;
-        fv_shader_source(&(fv_pipeline){.material = &(fv_material){0}}, dialect, stage, text, sizeof text);
+        fv_shader_source(&(fv_pipeline){.material = &(fv_material){0}}, dialect, stage, text,
+                         sizeof text);
         GLuint shader =
             glCreateShader(stage == FV_STAGE_VERTEX ? GL_VERTEX_SHADER : GL_FRAGMENT_SHADER);
         glShaderSource(shader, 1, (const GLchar *[]){text}, NULL);

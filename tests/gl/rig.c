@@ -142,7 +142,9 @@ void rig_clear_with(GLenum format, GLenum depth_format, int samples, fv_rgba col
     renew_buffer(resolved_buffer, format, 0);
     renew_buffer(color_buffer, format, samples);
     renew_buffer(depth_buffer, depth_format, samples);
-    glClearBufferfv(GL_COLOR, 0, (const GLfloat[]){(float)color.r, (float)color.g, (float)color.b, (float)color.a});
+    glClearBufferfv(
+        GL_COLOR, 0,
+        (const GLfloat[]){(float)color.r, (float)color.g, (float)color.b, (float)color.a});
     glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
 }
 
@@ -224,7 +226,8 @@ static fv_rgba read_pixel(int column, int row) {
     GLint framebuffer = 0;
     glGetIntegerv(GL_FRAMEBUFFER_BINDING, &framebuffer);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, resolved_framebuffer);
-    glBlitFramebuffer(0, 0, RIG_PIXELS, RIG_PIXELS, 0, 0, RIG_PIXELS, RIG_PIXELS, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, RIG_PIXELS, RIG_PIXELS, 0, 0, RIG_PIXELS, RIG_PIXELS,
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
     glBindFramebuffer(GL_FRAMEBUFFER, resolved_framebuffer);
     fv_rgba pixel = read_sample(column, row);
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)framebuffer);
