@@ -33,15 +33,21 @@ static fv_box add_morph_boxes(const fv_poser *poser, uint32_t branch, fv_box box
     return box;
 }
 
+static fv_box box_from(quad center, quad extent) {
+    return (fv_box){q_sub(center, extent), q_add(center, extent)};
+}
+
 // Weights add up to 1, so a vertex goes where the first bone takes it, plus its share of how each
 // other bone differs from that one. The middle of each share's range is one matrix for the whole
-// branch, and the rest of the range widens the box. This is far tighter than a box for each bone.
+// branch, and the rest of the range widens the box. For narrow ranges that is far tighter than the
+// hull of where each bone alone would take the box, which also holds the vertex.
 static fv_box skin_box(const float *bones, const fv_bone_share *shares, uint32_t count,
                        fv_box box) {
     quad center = q_scale(q_add(box.min, box.max), 0.5f);
     quad extent = q_scale(q_sub(box.max, box.min), 0.5f);
     qmatrix first = fv_bone_matrix(bones, shares[0].bone);
     qmatrix middle = first;
+    fv_box hull = box_from(q_map_point(&first, center), q_map_extent(&first, extent));
     quad spread = q_zero();
     quad sizes = q_abs(first.position);
     for (uint32_t i = 1; i < count; i++) {
@@ -51,12 +57,14 @@ static fv_box skin_box(const float *bones, const fv_bone_share *shares, uint32_t
             q_add(q_abs(q_map_point(&difference, center)), q_map_extent(&difference, extent));
         middle = q_add_matrix(&middle, &difference, (shares[i].low + shares[i].high) / 2);
         spread = q_add_scaled(spread, reach, (shares[i].high - shares[i].low) / 2);
+        hull =
+            fv_box_union(hull, box_from(q_map_point(&bone, center), q_map_extent(&bone, extent)));
         sizes = q_max(sizes, q_abs(bone.position));
     }
     sizes = q_add(sizes, q_map_extent(&middle, q_add(q_abs(center), extent)));
-    extent = q_add_scaled(q_add(q_map_extent(&middle, extent), spread), sizes, ROUNDING_ROOM);
-    center = q_map_point(&middle, center);
-    return (fv_box){q_sub(center, extent), q_add(center, extent)};
+    quad room = q_scale(sizes, ROUNDING_ROOM);
+    box = box_from(q_map_point(&middle, center), q_add(q_map_extent(&middle, extent), spread));
+    return (fv_box){q_sub(q_max(box.min, hull.min), room), q_add(q_min(box.max, hull.max), room)};
 }
 
 bool fv_deformed_box(const fv_poser *poser, uint32_t branch, fv_box *box) {

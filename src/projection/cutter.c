@@ -28,9 +28,9 @@ void fv_cutter_destroy(fv_cutter *cutter) {
     fv_release(&allocator, cutter, sizeof *cutter);
 }
 
-bool fv_clear_table(fv_cutter *cutter, uint32_t count, size_t slot_size, int *bits) {
+bool fv_clear_table(fv_cutter *cutter, uint64_t count, size_t slot_size, int *bits) {
     *bits = 4;
-    while (UINT64_C(1) << *bits < (uint64_t)count + count / 2) {
+    while (UINT64_C(1) << *bits < count) {
         ++*bits;
     }
     if (!fv_make_room(cutter, FV_LIST_TABLE, UINT64_C(1) << *bits, slot_size)) {

@@ -40,7 +40,7 @@ typedef struct fv_face {
 typedef struct fv_lift {
     quad offset;     ///< In box space, for a lift of 1.
     uint32_t leader; ///< The first corner in the same place, in any target.
-    bool is_creased;
+    uint32_t crease; ///< A leader's, or FV_NONE where the surface is smooth.
 } fv_lift;
 
 /// A vertex of the decal.
@@ -92,6 +92,7 @@ typedef enum fv_list_name {
     FV_LIST_FACES,     ///< fv_face.
     FV_LIST_MARKED,    ///< uint32_t: the corners of marked faces, in order.
     FV_LIST_LIFTS,     ///< An fv_lift for each corner, set if it is marked.
+    FV_LIST_CREASES,   ///< These belong to lift.c.
     FV_LIST_LOOKS,     ///< For each corner, what vertices.c needs of it.
     FV_LIST_ORDER,     ///< uint32_t: one target's faces, in the order of clipping.
     FV_LIST_POINTS,    ///< fv_point, of one target.
@@ -131,8 +132,8 @@ static inline bool fv_make_room(fv_cutter *cutter, fv_list_name name, uint64_t m
                              (size_t)count * item_size);
 }
 
-/// Fills FV_LIST_TABLE with FV_NONE. It gets 2 ^ `*bits` slots, well over `count`.
-bool fv_clear_table(fv_cutter *cutter, uint32_t count, size_t slot_size, int *bits);
+/// Fills FV_LIST_TABLE with FV_NONE. It gets 2 ^ `*bits` slots, at least `count`.
+bool fv_clear_table(fv_cutter *cutter, uint64_t count, size_t slot_size, int *bits);
 
 static inline uint32_t fv_table_slot(uint32_t key, int bits) {
     return key * 0x9e3779b1U >> (32 - bits);

@@ -10,7 +10,7 @@ typedef struct table_slot {
 static bool add_corners(fv_cutter *cutter) {
     uint32_t count = fv_count(cutter, FV_LIST_TRIANGLES);
     int bits = 0;
-    if (!fv_clear_table(cutter, 3 * count, sizeof(table_slot), &bits) ||
+    if (!fv_clear_table(cutter, 4 * count, sizeof(table_slot), &bits) ||
         !fv_make_room(cutter, FV_LIST_CORNERS, 3 * count, sizeof(fv_corner))) {
         return false;
     }

@@ -31,8 +31,16 @@ static bool axes_of(quad first_edge, quad second_edge, qmatrix *axes) {
     return true;
 }
 
-// False if the triangle has not changed, or one of its shapes cannot tell.
-static bool find_turn(const fv_decal_source *source, const shape *now, qmatrix *turn) {
+// A direction along the triangle, as the triangle stretches and shears.
+static quad stretch(quad direction, const quad before[2], quad normal, const quad after[2]) {
+    float of_first = q_dot(direction, q_cross(before[1], normal));
+    float of_second = q_dot(direction, q_cross(normal, before[0]));
+    float area = q_dot(normal, q_cross(before[0], before[1]));
+    return q_add_scaled(q_scale(after[0], of_first / area), after[1], of_second / area);
+}
+
+// Does nothing if the triangle has not changed, or has no area in one of its shapes.
+static void turn_with_triangle(carried *c, const fv_decal_source *source, const shape *now) {
     quad before[2] = {load_vector(source->edges[0]), load_vector(source->edges[1])};
     quad after[2] = {q_sub(now->corners[1], now->corners[0]),
                      q_sub(now->corners[2], now->corners[0])};
@@ -40,24 +48,20 @@ static bool find_turn(const fv_decal_source *source, const shape *now, qmatrix *
     qmatrix to;
     if ((q_same(before[0], after[0]) && q_same(before[1], after[1])) ||
         !axes_of(before[0], before[1], &from) || !axes_of(after[0], after[1], &to)) {
-        return false;
+        return;
     }
     qmatrix back = q_transpose(&from);
-    *turn = (qmatrix){q_map_vector(&to, back.x), q_map_vector(&to, back.y),
-                      q_map_vector(&to, back.z), q_zero()};
-    return true;
+    c->lift = q_map_vector(&to, q_map_vector(&back, c->lift));
+    c->normal = q_map_vector(&to, q_map_vector(&back, c->normal));
+    quad along = stretch(c->tangent, before, from.z, after);
+    c->tangent = q_add_scaled(along, to.z, q_dot(c->tangent, from.z));
 }
 
 static carried carry(const fv_decal_vertex *vertex, const fv_decal_source *source,
                      const shape *now) {
     carried c = {load_vector(source->barycentric), load_vector(source->lift),
                  load_vector(vertex->normal), load_vector(vertex->tangent)};
-    qmatrix turn;
-    if (find_turn(source, now, &turn)) {
-        c.lift = q_map_vector(&turn, c.lift);
-        c.normal = q_map_vector(&turn, c.normal);
-        c.tangent = q_map_vector(&turn, c.tangent);
-    }
+    turn_with_triangle(&c, source, now);
     if (now->has_normals) {
         quad mixed = q_mix(now->normals[0], now->normals[1], now->normals[2], c.shares);
         c.normal = q_normalize_or(mixed, c.normal);

@@ -8,7 +8,10 @@
 // The longest offset, in lifts. A knife's edge would want a far longer one.
 #define LONGEST_MITRE 3.0f
 
-#define MITRE_ROUNDS 3
+// How much each round of solving holds back, so that a straight crease, which leaves the offset
+// free along its length, does not let it run off.
+#define DAMPING 0.015f
+#define MITRE_ROUNDS 4
 
 static uint32_t hash_position(quad position) {
     // Adding zero makes -0 the same as 0.
@@ -32,17 +35,25 @@ static void find_leaders(const fv_cutter *cutter, int bits) {
             slot = (slot + 1) & ((1U << bits) - 1);
         }
         uint32_t leader = table[slot] = table[slot] == FV_NONE ? marked[i] : table[slot];
-        lifts[marked[i]] = (fv_lift){q_zero(), leader, false};
+        lifts[marked[i]] = (fv_lift){q_zero(), leader, FV_NONE};
         lifts[leader].offset = q_add(lifts[leader].offset, corner->normals);
     }
 }
 
+// What the least-squares solution needs of the faces that meet in a crease.
+typedef struct crease {
+    quad normals;   // Their sum and count.
+    qmatrix spread; // The sum of each normal times its transpose.
+    quad offset;
+} crease;
+
 // Where the surface is smooth, the mean normal is lengthened to raise the faces by 1 on average.
-// Returns whether there is a crease anywhere.
-static bool average_normals(const fv_cutter *cutter) {
+// The other leaders get a crease each. Returns how many there are.
+static uint32_t average_normals(const fv_cutter *cutter) {
     const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
     fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    bool has_crease = false;
+    crease *creases = fv_items(cutter, FV_LIST_CREASES);
+    uint32_t crease_count = 0;
     for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_MARKED); i++) {
         fv_lift *lift = &lifts[marked[i]];
         if (lift->leader != marked[i]) {
@@ -50,61 +61,87 @@ static bool average_normals(const fv_cutter *cutter) {
         }
         float count = q_lane(lift->offset, 3);
         float squared = q_dot(lift->offset, lift->offset);
-        lift->is_creased = squared < SMOOTH * count * count;
-        lift->offset = q_xyz(q_scale(lift->offset, lift->is_creased ? 1 / count : count / squared));
-        has_crease |= lift->is_creased;
+        if (squared < SMOOTH * count * count) {
+            creases[crease_count] = (crease){.normals = lift->offset};
+            lift->crease = crease_count++;
+        } else {
+            lift->offset = q_xyz(q_scale(lift->offset, count / squared));
+        }
     }
-    return has_crease;
+    return crease_count;
 }
 
-// Moves each creased offset onto the lifted plane of each of its faces in turn. One round is exact
-// where they meet at right angles, and other angles come closer with each.
-static void mitre_creases(const fv_cutter *cutter) {
+static void add_faces_to_creases(const fv_cutter *cutter, uint32_t crease_count) {
     const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
+    const fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
+    crease *creases = fv_items(cutter, FV_LIST_CREASES);
+    // Smooth corners add to a spare one, which is quicker than telling them apart.
+    creases[crease_count] = (crease){.normals = q_zero()};
     for (const fv_face *face = faces; face < faces + fv_count(cutter, FV_LIST_FACES); face++) {
+        quad n = face->normal;
+        qmatrix square = {q_mul(n, q_spread(n, 0)), q_mul(n, q_spread(n, 1)),
+                          q_mul(n, q_spread(n, 2)), q_zero()};
         for (int k = 0; k < 3 && face->is_marked; k++) {
-            fv_lift *lift = &lifts[lifts[face->corners[k]].leader];
-            if (lift->is_creased) {
-                float missing = 1 - q_dot(lift->offset, face->normal);
-                lift->offset = q_add_scaled(lift->offset, face->normal, missing);
-            }
+            uint32_t index = lifts[lifts[face->corners[k]].leader].crease;
+            qmatrix *spread = &creases[index < crease_count ? index : crease_count].spread;
+            spread->x = q_add(spread->x, square.x);
+            spread->y = q_add(spread->y, square.y);
+            spread->z = q_add(spread->z, square.z);
         }
     }
 }
 
-static quad settle_crease(quad offset, quad own_normals) {
-    // The two sides of a sheet are in the same place, and have to part.
-    if (q_dot(offset, own_normals) <= 0) {
-        return q_normalize_or(q_xyz(own_normals), offset);
+// The offset that comes nearest to raising each face by 1: spread * offset = normals.
+static quad find_mitre(const crease *c) {
+    float count = q_lane(c->normals, 3);
+    qmatrix identity = {q_make(1, 0, 0, 0), q_make(0, 1, 0, 0), q_make(0, 0, 1, 0), q_zero()};
+    qmatrix damped = q_add_matrix(&c->spread, &identity, DAMPING * count);
+    qmatrix inverse = q_cofactors(&damped, 1 / q_determinant(&damped));
+    quad offset = q_xyz(q_scale(c->normals, 1 / count));
+    for (int round = 0; round < MITRE_ROUNDS; round++) {
+        quad missing = q_sub(c->normals, q_map_vector(&c->spread, offset));
+        offset = q_add(offset, q_map_vector(&inverse, missing));
     }
     float length = sqrtf(q_dot(offset, offset));
     return length > LONGEST_MITRE ? q_scale(offset, LONGEST_MITRE / length) : offset;
 }
 
-// Backwards, so that a leader's offset stays as it is until the others have read it.
+// A mitre cannot raise both sides of a sheet, so they part.
+static quad mitre_or_own(quad mitre, quad own_normals) {
+    bool is_raised = q_dot(mitre, own_normals) > 0.25f * q_lane(own_normals, 3);
+    return is_raised ? mitre : q_normalize_or(q_xyz(own_normals), mitre);
+}
+
 static void follow_leaders(const fv_cutter *cutter) {
     const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
     const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
+    const crease *creases = fv_items(cutter, FV_LIST_CREASES);
     fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    for (uint32_t i = fv_count(cutter, FV_LIST_MARKED); i-- > 0;) {
+    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_MARKED); i++) {
         const fv_lift *leader = &lifts[lifts[marked[i]].leader];
-        lifts[marked[i]].offset = leader->is_creased
-                                      ? settle_crease(leader->offset, corners[marked[i]].normals)
-                                      : leader->offset;
+        lifts[marked[i]].offset =
+            leader->crease == FV_NONE
+                ? leader->offset
+                : mitre_or_own(creases[leader->crease].offset, corners[marked[i]].normals);
     }
 }
 
 bool fv_find_lifts(fv_cutter *cutter) {
+    uint32_t count = fv_count(cutter, FV_LIST_MARKED);
     int bits = 0;
     if (!fv_make_room(cutter, FV_LIST_LIFTS, fv_count(cutter, FV_LIST_CORNERS), sizeof(fv_lift)) ||
-        !fv_clear_table(cutter, 4 * fv_count(cutter, FV_LIST_MARKED), sizeof(uint32_t), &bits)) {
+        !fv_make_room(cutter, FV_LIST_CREASES, count + 1, sizeof(crease)) ||
+        !fv_clear_table(cutter, 8 * (uint64_t)count, sizeof(uint32_t), &bits)) {
         return false;
     }
     find_leaders(cutter, bits);
-    bool has_crease = average_normals(cutter);
-    for (int round = 0; round < MITRE_ROUNDS && has_crease; round++) {
-        mitre_creases(cutter);
+    uint32_t crease_count = average_normals(cutter);
+    if (crease_count > 0) {
+        add_faces_to_creases(cutter, crease_count);
+    }
+    crease *creases = fv_items(cutter, FV_LIST_CREASES);
+    for (uint32_t i = 0; i < crease_count; i++) {
+        creases[i].offset = find_mitre(&creases[i]);
     }
     follow_leaders(cutter);
     return true;

@@ -8,6 +8,9 @@
 // A face hides only what is this much deeper, so faces in one plane do not hide each other.
 #define LEAST_GAP 1e-4
 
+// The gap grows by this part of a face's coordinates, since a huge face's pieces round coarsely.
+#define ROUNDING_GAP 3e-7
+
 enum {
     SHADOW_PLANES = 5,
     LARGEST_GRID = 512,
@@ -43,7 +46,9 @@ static bool cast_shadow(const fv_vec3 p[3], double near_z, fv_plane planes[SHADO
     // The face's depth at (x, y) is slope . (x, y) + depth.
     fv_vec3 slope = {-normal.x / normal.z, -normal.y / normal.z, 0};
     double depth = p[0].z - fv_dot(slope, p[0]);
-    planes[0] = plane_from((fv_vec3){slope.x, slope.y, -1}, depth - LEAST_GAP);
+    double reach = fv_max(fv_length(p[0]), fv_max(fv_length(p[1]), fv_length(p[2])));
+    double gap = LEAST_GAP + ROUNDING_GAP * reach * (1 + fv_length(slope));
+    planes[0] = plane_from((fv_vec3){slope.x, slope.y, -1}, depth - gap);
     double side = normal.z > 0 ? 1 : -1;
     for (int k = 0; k < 3; k++) {
         fv_vec3 a = p[k];
@@ -207,8 +212,9 @@ static void push_parts_in_the_light(fv_cutter *cutter, const fv_polygon *piece, 
         fv_plane flipped = q_sub(q_zero(), b->planes[k]);
         if (rises_above(piece, flipped, 1)) {
             fv_clip_polygon(piece, flipped, push_piece(cutter));
-            fv_clip_polygon(piece, b->planes[k], &rests[k % 2]);
-            piece = &rests[k % 2];
+            fv_polygon *rest = piece == &rests[0] ? &rests[1] : &rests[0];
+            fv_clip_polygon(piece, b->planes[k], rest);
+            piece = rest;
         }
     }
 }

@@ -1,0 +1,254 @@
+// Decals on meshes that bones, morph targets or the host deform.
+#include "geometry/rig.h"
+
+static test_mesh mesh;
+
+static const fv_vec3 forward = {0, 0, -1};
+static const fv_vec3 origin = {0, 0, 0};
+
+// A square from -1 to 1 that faces +z. Bone 1 takes over from bone 0 around x = 0.
+static void make_joint(void) {
+    clear_mesh(&mesh);
+    add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 32);
+    mesh.bone_count = 2;
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        float share = fminf(fmaxf(0.5f + 2 * mesh.positions[i][0], 0), 1);
+        // Neighbours list their bones in different places.
+        mesh.bones[i][i % 2] = 1;
+        mesh.weights[i][i % 2] = share;
+        mesh.weights[i][1 - i % 2] = 1 - share;
+    }
+}
+
+static test_pose bent(double degrees) {
+    test_pose bend = rest_pose();
+    set_bone(&bend, 1, pose(origin, vec(0, degrees, 0), vec(1, 1, 1)));
+    return bend;
+}
+
+// As a vertex shader would.
+static fv_vec3 skinned(fv_decal_mesh decal, int vertex, const test_pose *bones) {
+    fv_vec3 sum = {0, 0, 0};
+    for (int i = 0; i < FV_MAX_INFLUENCES; i++) {
+        const float *b = bones->bones[decal.skins[vertex].bones[i]];
+        fv_matrix m = {from_floats(b), from_floats(b + 4), from_floats(b + 8), from_floats(b + 12)};
+        fv_vec3 moved = fv_matrix_map_point(&m, from_floats(decal.vertices[vertex].position));
+        sum = fv_add(sum, fv_scale(moved, decal.skins[vertex].weights[i]));
+    }
+    return sum;
+}
+
+static double height_above_source(fv_vec3 point, const test_pose *now,
+                                  const fv_decal_source *source) {
+    fv_vec3 corners[3];
+    fv_vec3 normal = unit(posed_triangle(&mesh, now, (int)source->triangle, corners));
+    return fv_dot(fv_subtract(point, corners[0]), normal);
+}
+
+TEST(a_decal_across_a_joint_stays_on_the_surface_as_it_bends) {
+    make_joint();
+    fv_geometry *geometry = new_geometry(&mesh);
+    test_pose made = bent(30);
+    fv_projection p = box_at(origin, forward, vec(0.9, 0.5, 1));
+    p.up = vec(1, 4, 0);
+    p.lift = 0.02;
+    fv_decal_mesh decal = project(&p, geometry, mesh_pose_of(&made));
+    assert_true(decal.vertex_count > 100);
+    for (int degrees = -30; degrees <= 60; degrees += 30) {
+        test_pose now = bent(degrees);
+        const fv_decal_vertex *moved = follow(&decal, geometry, mesh_pose_of(&now));
+        for (int i = 0; i < decal.vertex_count; i++) {
+            fv_vec3 followed = from_floats(moved[i].position);
+            double tolerance = degrees == 30 ? 3e-4 : 6e-3;
+            assert_near(height_above_source(followed, &now, &decal.sources[i]), 0.02, tolerance);
+            assert_near_vector(skinned(decal, i, &now), followed, 2.5e-3);
+        }
+    }
+}
+
+TEST(weights_are_merged_by_bone_and_the_heaviest_are_kept) {
+    clear_mesh(&mesh);
+    add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 1);
+    mesh.bone_count = MOST_BONES;
+    for (int i = 0; i < 4 * FV_MAX_INFLUENCES; i++) {
+        mesh.bones[i / 8][i % 8] = (uint8_t)((i * 5 + i / 8) % 13);
+        mesh.weights[i / 8][i % 8] = (float)(1 + (i * 3) % 8);
+    }
+    fv_projection p = box_at(vec(0.13, 0.2, 0), forward, vec(1, 1, 1));
+    for (p.max_influences = 1; p.max_influences <= FV_MAX_INFLUENCES; p.max_influences++) {
+        fv_decal_mesh decal = project_at_rest(&p, &mesh);
+        assert_true(decal.vertex_count >= 4);
+        for (int v = 0; v < decal.vertex_count; v++) {
+            double by_bone[MOST_BONES] = {0};
+            for (int i = 0; i < 3 * FV_MAX_INFLUENCES; i++) {
+                uint32_t corner = decal.sources[v].corners[i / 8];
+                by_bone[mesh.bones[corner][i % 8]] +=
+                    mesh.weights[corner][i % 8] * decal.sources[v].barycentric[i / 8];
+            }
+            const fv_decal_skin *skin = &decal.skins[v];
+            double kept = by_bone[skin->bones[0]] / skin->weights[0];
+            double sum = 0;
+            for (int i = 0; i < p.max_influences; i++) {
+                assert_near(skin->weights[i] * kept, by_bone[skin->bones[i]], 1e-4);
+                by_bone[skin->bones[i]] = 0;
+                for (int bone = 0; bone < MOST_BONES; bone++) {
+                    assert_true(by_bone[bone] <= skin->weights[i] * kept + 1e-4);
+                }
+                sum += skin->weights[i];
+            }
+            assert_near(sum, 1, 1e-6);
+        }
+    }
+}
+
+TEST(bones_that_scale_or_mirror_leave_the_front_and_the_lift_right) {
+    make_joint();
+    test_pose grown = rest_pose();
+    for (int bone = 0; bone < 2; bone++) {
+        set_bone(&grown, bone, pose(origin, origin, vec(-100, 100, 50)));
+    }
+    fv_geometry *geometry = new_geometry(&mesh);
+    fv_projection p = fv_default_projection();
+    fv_decal_mesh decal = project(&p, geometry, mesh_pose_of(&grown));
+    assert_near(area_of(decal), 1e-4, 1e-8);
+    const fv_decal_vertex *moved = follow(&decal, geometry, mesh_pose_of(&grown));
+    for (int i = 0; i < decal.vertex_count; i++) {
+        assert_near(skinned(decal, i, &grown).z, 0.005, 1e-7);
+        assert_near_vector(from_floats(moved[i].normal), vec(0, 0, 1), 1e-6);
+        assert_near_vector(from_floats(moved[i].tangent), vec(1, 0, 0), 1e-6);
+        assert_near(moved[i].tangent[3], 1, 0);
+    }
+    fv_ray ray = {{0.1, 0.2, 1}, forward, INFINITY, false};
+    assert_near_vector(cast(geometry, mesh_pose_of(&grown), ray).normal, vec(0, 0, 1), 1e-9);
+}
+
+TEST(a_decal_made_on_a_morphed_shape_is_right_at_other_weights) {
+    // The target swings a wall a quarter turn, from facing +z to facing +x at x = 3.
+    clear_mesh(&mesh);
+    add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 4);
+    mesh.has_normals = false;
+    mesh.morph_count = 1;
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        to_floats(vec(3 - mesh.positions[i][0], 0, -mesh.positions[i][0]), mesh.offsets[0][i]);
+    }
+    fv_geometry *geometry = new_geometry(&mesh);
+    test_pose now = rest_pose();
+    fv_projection p = box_at(vec(3, 0, 0), vec(-1, 0, 0), vec(1, 1, 0.2));
+    assert_int_equal(project(&p, geometry, mesh_pose_of(&now)).vertex_count, 0);
+
+    now.morph_weights[0] = 1;
+    fv_decal_mesh decal = project(&p, geometry, mesh_pose_of(&now));
+    assert_near(area_of(decal), 1, 1e-5);
+    for (int step = 0; step <= 4; step++) {
+        double weight = now.morph_weights[0] = (float)step / 4;
+        fv_vec3 normal = unit(vec(weight, 0, 1 - weight));
+        const fv_decal_vertex *moved =
+            step == 0 ? decal.vertices : follow(&decal, geometry, mesh_pose_of(&now));
+        for (int i = 0; i < decal.vertex_count; i++) {
+            fv_vec3 surface = source_point(&mesh, &now, &decal.sources[i]);
+            assert_near_vector(from_floats(moved[i].position),
+                               fv_add(surface, fv_scale(normal, 0.005)), 2e-6);
+            assert_near_vector(from_floats(moved[i].normal), normal, 1e-5);
+            assert_near_vector(from_floats(moved[i].tangent), cross(vec(0, 1, 0), normal), 1e-5);
+        }
+    }
+}
+
+TEST(morph_targets_change_the_normals_that_a_decal_follows) {
+    clear_mesh(&mesh);
+    add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 1);
+    mesh.morph_count = 2;
+    fv_mesh_def def = def_of(&mesh);
+    const float lean[4][3] = {{0, 1, 0}, {0, 1, 0}, {0, 1, 0}, {0, 1, 0}};
+    mesh.morphs[1] = (fv_morph_def){.normals = {.data = lean}};
+    fv_error error;
+    fv_geometry *geometry = own_geometry(fv_geometry_from_mesh(&def, &error), &error);
+    test_pose now = rest_pose();
+    now.morph_weights[1] = 1;
+    fv_projection p = fv_default_projection();
+    fv_decal_mesh decal = project(&p, geometry, mesh_pose_of(&now));
+    assert_near_vector(from_floats(decal.vertices[0].normal), vec(0, 0, 1), 1e-6);
+    assert_near_vector(from_floats(follow(&decal, geometry, mesh_pose_of(&now))->normal),
+                       unit(vec(0, 1, 1)), 1e-6);
+}
+
+TEST(a_decal_follows_the_hosts_own_arrays_and_an_update) {
+    clear_mesh(&mesh);
+    add_cube(&mesh);
+    fv_geometry *geometry = new_geometry(&mesh);
+    fv_projection p = box_at(vec(0.5, 0.5, 0.5), vec(-1, -1, -1), vec(0.6, 0.6, 1));
+    fv_decal_mesh decal = project(&p, geometry, fv_default_mesh_pose());
+    fv_matrix turn = placed(pose(origin, vec(40, -110, 75), vec(1, 1, 1))).matrix;
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        to_floats(fv_matrix_map_point(&turn, from_floats(mesh.positions[i])), mesh.positions[i]);
+        to_floats(fv_matrix_map_point(&turn, from_floats(mesh.normals[i])), mesh.normals[i]);
+    }
+    fv_mesh_def def = def_of(&mesh);
+    fv_decal_vertex bare[64];
+    fv_decal_vertex with_normals[64];
+    assert_in_range(decal.vertex_count, 9, 64);
+    assert_true(fv_decal_follow_arrays(&decal, def.positions, (fv_array){0}, 24, bare, NULL));
+    assert_true(fv_decal_follow_arrays(&decal, def.positions, def.normals, 24, with_normals, NULL));
+    assert_true(fv_geometry_set_vertices(geometry, def.positions, def.normals, NULL));
+    const fv_decal_vertex *ways[3] = {bare, with_normals,
+                                      follow(&decal, geometry, fv_default_mesh_pose())};
+    for (int i = 0; i < 3 * decal.vertex_count; i++) {
+        const fv_decal_vertex *before = &decal.vertices[i / 3];
+        const fv_decal_vertex *after = &ways[i % 3][i / 3];
+        assert_near_vector(from_floats(after->position),
+                           fv_matrix_map_point(&turn, from_floats(before->position)), 1e-6);
+        assert_near_vector(from_floats(after->normal),
+                           fv_matrix_map_point(&turn, from_floats(before->normal)), 1e-5);
+        assert_near_vector(from_floats(after->tangent),
+                           fv_matrix_map_point(&turn, from_floats(before->tangent)), 1e-5);
+        assert_memory_equal(after->uv, before->uv, sizeof before->uv);
+    }
+    fv_error error;
+    assert_false(fv_decal_follow_arrays(&decal, def.positions, def.normals, 3, bare, &error));
+    assert_contains(error.message, "this mesh has 3 vertices");
+}
+
+TEST(a_small_decal_on_a_bent_mesh_visits_little_of_it) {
+    make_joint();
+    fv_geometry *geometry = new_geometry(&mesh);
+    test_pose now = bent(70);
+    for (int vertex = 0; vertex < mesh.vertex_count; vertex += 7) {
+        fv_projection p = box_at(posed_vertex(&mesh, &now, vertex), forward, vec(0.05, 0.05, 0.05));
+        project(&p, geometry, mesh_pose_of(&now));
+        assert_in_range(fv_cutter_work(the_cutter()), 1, mesh.triangle_count / 16);
+    }
+}
+
+TEST(a_wrong_pose_is_refused) {
+    make_joint();
+    mesh.morph_count = 2;
+    test_pose now = rest_pose();
+    fv_target targets[2] = {{new_geometry(&mesh), mesh_pose_of(&now)}};
+    fv_projection p = fv_default_projection();
+    fv_error error;
+    assert_false(fv_cutter_project(the_cutter(), &p, targets, 2, &error));
+    assert_string_equal(error.message, "target 1: the geometry is NULL");
+    now.morph_weights[1] = NAN;
+    assert_false(fv_cutter_project(the_cutter(), &p, targets, 1, &error));
+    assert_contains(error.message, "morph weight 1");
+    now.bones[1][13] = INFINITY;
+    assert_false(fv_cutter_project(the_cutter(), &p, targets, 1, &error));
+    assert_contains(error.message, "bone 1");
+    targets[0].pose.bone_count = 1;
+    assert_false(fv_cutter_project(the_cutter(), &p, targets, 1, &error));
+    assert_string_equal(error.message, "the pose has 1 bones, but the mesh has 2");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        DECAL_ENTRY(a_decal_across_a_joint_stays_on_the_surface_as_it_bends),
+        DECAL_ENTRY(weights_are_merged_by_bone_and_the_heaviest_are_kept),
+        DECAL_ENTRY(bones_that_scale_or_mirror_leave_the_front_and_the_lift_right),
+        DECAL_ENTRY(a_decal_made_on_a_morphed_shape_is_right_at_other_weights),
+        DECAL_ENTRY(morph_targets_change_the_normals_that_a_decal_follows),
+        DECAL_ENTRY(a_decal_follows_the_hosts_own_arrays_and_an_update),
+        DECAL_ENTRY(a_small_decal_on_a_bent_mesh_visits_little_of_it),
+        DECAL_ENTRY(a_wrong_pose_is_refused),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
