@@ -36,6 +36,11 @@
 #define FV_MAX_PARAMETERS 64       ///< In an effect.
 #define FV_MAX_DECAL_KINDS 256     ///< In an effect.
 #define FV_MAX_FORCES 32           ///< In an emitter.
+#define FV_MAX_OCTAVES 8           ///< Of turbulence.
+#define FV_MAX_VECTORS 65536       ///< In a vector field or a list of points.
+#define FV_MAX_COLLIDERS 16        ///< Of each shape, in an emitter.
+#define FV_MAX_SUB_EMITTERS 16     ///< In an emitter.
+#define FV_MAX_FELT 64             ///< Forces of fields on one emitter, and likewise colliders.
 #define FV_MAX_CHANNELS 1024       ///< Of custom data, in an emitter.
 #define FV_MAX_WRITTEN 12          ///< Numbers in an emitter's `per_particle` channels.
 #define FV_MAX_TEXTURES 8          ///< Further ones, for a shader.

@@ -6,7 +6,9 @@
 #ifndef FAVILLA_DEFINITION_H
 #define FAVILLA_DEFINITION_H
 
+#include <favilla/motion.h>
 #include <favilla/render.h>
+#include <favilla/shape.h>
 
 FV_BEGIN_DECLS
 
@@ -44,30 +46,6 @@ typedef struct fv_spawn_def {
     int burst_count;
 } fv_spawn_def;
 
-typedef enum fv_shape_type {
-    FV_SHAPE_POINT,      ///< Heads along +y.
-    FV_SHAPE_LINE,       ///< Along x; heads along +y.
-    FV_SHAPE_CIRCLE,     ///< In the xz plane (xy if planar); heads outward.
-    FV_SHAPE_BOX,        ///< Heads along +y.
-    FV_SHAPE_SPHERE,     ///< Heads outward.
-    FV_SHAPE_HEMISPHERE, ///< The half above y = 0; heads outward.
-    FV_SHAPE_CONE,       ///< Opens along +y from a disc.
-} fv_shape_type;
-
-/// Where particles are born. Fields that the type does not use are not kept.
-typedef struct fv_shape_def {
-    fv_shape_type type;
-    fv_number radius; ///< Circle, sphere, hemisphere, and a cone's base.
-    fv_number angle;  ///< A cone's half angle.
-    fv_number height; ///< Cone: births lie up to this far from the base, along their heading.
-    fv_number arc;    ///< Circle: degrees from +x, anticlockwise seen from +y (+z if planar).
-    fv_number length; ///< Line.
-    fv_vec3 size;     ///< A box's full edges.
-    bool surface;     ///< Only the skin or the rim, not the inside.
-    fv_vec3 position; ///< The shape's place in the instance.
-    fv_vec3 rotation; ///< Its turn: degrees, Rz * Ry * Rx.
-} fv_shape_def;
-
 /// A factor for each of a particle's own axes: width, height and a mesh's depth.
 typedef struct fv_scale_def {
     fv_number x, y, z;
@@ -89,38 +67,9 @@ typedef struct fv_start_def {
     fv_number rotation_y;
     fv_number spin_x;
     fv_number spin_y;
+    double flip; ///< The chance that every rotation and spin goes the other way.
     fv_color color;
 } fv_start_def;
-
-typedef enum fv_force_type {
-    FV_FORCE_ACCELERATION, ///< dv/dt = vector * strength.
-    FV_FORCE_DRAG,         ///< dv/dt = -rate * v.
-    FV_FORCE_RADIAL,       ///< Accelerates away from the centre.
-    FV_FORCE_TANGENTIAL,   ///< Accelerates anticlockwise around the axis.
-    FV_FORCE_ORBIT,        ///< Carries position and velocity anticlockwise around the axis.
-} fv_force_type;
-
-/// Whose axes a force's `vector` or `axis` is written in.
-typedef enum fv_axes {
-    FV_AXES_ROOT, ///< Gravity stays down however the instance turns.
-    FV_AXES_SPACE,
-    FV_AXES_EMITTER,
-} fv_axes;
-
-/// Fields that the type does not use are not kept.
-typedef struct fv_force_def {
-    fv_force_type type;
-    fv_vec3 vector;     ///< Acceleration: units per second squared.
-    fv_number strength; ///< Acceleration: a factor. Radial, tangential: units per second squared.
-    fv_number rate;     ///< Drag: per second.
-    fv_number speed;    ///< Orbit: degrees per second.
-    bool has_radius;
-    fv_number radius; ///< Orbit: holds particles at this distance from the axis.
-    fv_vec3 center;   ///< Radial, tangential, orbit: in the instance's coordinates.
-    bool has_axis;
-    fv_vec3 axis; ///< Tangential, orbit: +y if not given, or +z if the emitter is planar.
-    fv_axes axes;
-} fv_force_def;
 
 /// A named number or colour for shaders. It runs over a particle's life, as `size` does.
 typedef struct fv_channel_def {
@@ -131,29 +80,88 @@ typedef struct fv_channel_def {
     bool per_particle; ///< The game may write a value to each particle.
 } fv_channel_def;
 
+/// What a particle does that can have consequences.
+typedef enum fv_trigger {
+    FV_ON_BIRTH,
+    FV_ON_DEATH,
+    FV_ON_COLLISION,
+    FV_ON_PATH, ///< Again and again along its way.
+    FV_TRIGGER_COUNT,
+} fv_trigger;
+
+/// Where a child's +y points.
+typedef enum fv_child_aim {
+    FV_CHILD_AIM_NONE,     ///< As the instance's does.
+    FV_CHILD_AIM_VELOCITY, ///< Along the parent's velocity: at a collision, its mirror image.
+    FV_CHILD_AIM_NORMAL,   ///< Away from the surface that was hit.
+} fv_child_aim;
+
+/// Births of another of the effect's emitters, where a particle is. Curves here, and the child's
+/// `shape` and `start` curves, run over the parent's life.
+typedef struct fv_sub_emitter_def {
+    fv_trigger on;
+    const char *emitter;
+    fv_number count; ///< A fraction is the chance of one more.
+    double probability;
+    double rate;         ///< On the path: times a second.
+    double per_distance; ///< On the path: times per unit.
+    fv_child_aim aim;
+    fv_number inherit_velocity; ///< The share of the parent's to add.
+    bool inherit_color;         ///< Multiply by the parent's red, green and blue.
+    bool inherit_size;          ///< Multiply by the parent's width.
+    bool inherit_rotation;      ///< Add the parent's.
+} fv_sub_emitter_def;
+
+/// What the game is told of, in fv_world_events.
+typedef struct fv_events_def {
+    bool birth, death, collision;
+} fv_events_def;
+
+/// Point lights at particles, for <favilla/lights.h>.
+typedef struct fv_light_def {
+    fv_number intensity; ///< Multiplies the particle's alpha and emission.
+    fv_number range;
+    bool by_size; ///< Multiply the range by the particle's width.
+    double share; ///< Of the particles that have one.
+    int most;     ///< In one instance at a time. The oldest keep theirs.
+} fv_light_def;
+
 typedef struct fv_emitter_def {
     const char *name; ///< Unique in the effect. NULL stands for "emitter0", "emitter1", ...
     fv_space_def space;
     fv_aim aim;
     double duration; ///< Seconds in one cycle.
     bool loop;
-    double delay;      ///< Seconds before the first cycle.
-    double prewarm;    ///< Seconds simulated before the first frame.
-    int max_particles; ///< Births past this many alive are dropped.
-    bool planar;       ///< Keeps births and motion in the instance's xy plane.
+    double delay;        ///< Seconds before the first cycle.
+    double random_delay; ///< Up to this many more, drawn for each play.
+    double prewarm;      ///< Seconds simulated before the first frame.
+    int max_particles;   ///< Births past this many alive are dropped.
+    bool planar;         ///< Keeps births and motion in the instance's xy plane.
     fv_spawn_def spawn;
     fv_shape_def shape;
     fv_start_def start;
     const fv_force_def *forces;
     int force_count;
+    fv_collision_def collision;
+    bool field;     ///< Its forces and colliders also act on other emitters, while it runs.
+    int field_mask; ///< It feels, or acts on, those whose mask shares a bit with this.
+    fv_number field_response; ///< Multiplies the forces of fields.
+    const fv_sub_emitter_def *sub_emitters;
+    int sub_emitter_count;
+    fv_events_def events;
     fv_number size;     ///< Multiplies the start size.
     fv_scale_def scale; ///< Multiplies the start scale.
+    fv_number rotation; ///< Adds to the start rotation.
+    fv_number spin;     ///< Multiplies the start spins.
     fv_color color;     ///< Multiplies the start colour.
+    fv_number hue;      ///< Degrees to turn the hue by: 120 takes red to green.
     fv_number alpha;    ///< Multiplies the two colours' alphas.
     fv_number emission; ///< Reaches the material as a value of its own.
     const fv_channel_def *data;
     int data_count;
     fv_render_def render;
+    bool has_light;
+    fv_light_def light;
 } fv_emitter_def;
 
 /// A look and a life for decals. Its values run over that life as a particle's do.
@@ -200,7 +208,7 @@ typedef struct fv_effect_def {
 FV_API fv_emitter_def fv_default_emitter_def(void);
 FV_API fv_decal_kind_def fv_default_decal_kind_def(void);
 FV_API fv_burst_def fv_default_burst_def(void);
-FV_API fv_force_def fv_default_force_def(fv_force_type type);
+FV_API fv_sub_emitter_def fv_default_sub_emitter_def(void);
 
 FV_END_DECLS
 

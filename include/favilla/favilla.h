@@ -5,6 +5,7 @@
 
 #include <favilla/base.h>
 #include <favilla/camera.h>
+#include <favilla/control.h>
 #include <favilla/data.h>
 #include <favilla/decal.h>
 #include <favilla/decal_list.h>
@@ -15,9 +16,11 @@
 #include <favilla/geometry.h>
 #include <favilla/inspect.h>
 #include <favilla/instance.h>
+#include <favilla/lights.h>
 #include <favilla/material.h>
 #include <favilla/math.h>
 #include <favilla/mesh.h>
+#include <favilla/motion.h>
 #include <favilla/node.h>
 #include <favilla/palette.h>
 #include <favilla/projection.h>
@@ -25,6 +28,7 @@
 #include <favilla/render.h>
 #include <favilla/schema.h>
 #include <favilla/shading.h>
+#include <favilla/shape.h>
 #include <favilla/tasks.h>
 #include <favilla/tree.h>
 #include <favilla/value.h>

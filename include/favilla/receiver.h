@@ -17,12 +17,6 @@ FV_BEGIN_DECLS
 /// In place of a part's number.
 #define FV_ALL_PARTS (-1)
 
-/// All zeroes is null. An id that has outlived its receiver is harmless.
-typedef struct fv_receiver {
-    uint32_t index;
-    uint32_t generation;
-} fv_receiver;
-
 /// One mesh of a receiver. Only `geometry` is needed, and the rest may be zeroes.
 typedef struct fv_part_def {
     fv_geometry *geometry;

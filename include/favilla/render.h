@@ -101,6 +101,7 @@ typedef struct fv_render_def {
     const char *mesh; ///< "builtin:cube" and the like, or a path. NULL is the cube.
     double stretch;   ///< Stretched: length is size + speed * stretch. Seconds.
     fv_vec3 pivot;    ///< The point that sits on the particle: in sizes from the middle, y up.
+    bool align;       ///< Turns its +y along its velocity, and keeps that heading at rest.
     bool snap;        ///< Moves each quad so that its first corner is on a pixel's corner.
 
     fv_sort sort;

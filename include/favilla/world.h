@@ -27,6 +27,12 @@ typedef struct fv_decal {
     uint32_t generation;
 } fv_decal;
 
+/// Something that takes decals and stops rays. All zeroes is null, and a stale id is harmless.
+typedef struct fv_receiver {
+    uint32_t index;
+    uint32_t generation;
+} fv_receiver;
+
 /// The instruction sets that the kernels are built for. All give the same bits.
 typedef enum fv_simd {
     FV_SIMD_BEST, ///< The widest that this CPU runs.
@@ -97,14 +103,28 @@ typedef enum fv_event_type {
     FV_EVENT_DECAL_CANCELLED,
     /// A limit has made a decal start to fade out, in this step or since the last.
     FV_EVENT_DECAL_EVICTED,
+    /// Of a particle whose emitter asks for them in `events`, in this step or in an emit since the
+    /// last. These come first, in order of time, then of instance, emitter and id.
+    FV_EVENT_BIRTH,
+    FV_EVENT_DEATH,
+    FV_EVENT_COLLISION,
 } fv_event_type;
 
 typedef struct fv_event {
     fv_event_type type;
-    double time;          ///< The world's time at the end of the step.
+    double time;          ///< The world's: a particle's own moment, or else the end of the step.
     fv_instance instance; ///< Already stale, unless it was played with `keep`.
     void *user_data;      ///< The instance's or the decal's.
     fv_decal decal;
+
+    // Of a particle, in the root's frame.
+    int emitter; ///< Its index in the effect.
+    uint32_t particle;
+    fv_vec3 position;     ///< In a collision, on the surface.
+    fv_vec3 velocity;     ///< In a collision, as it arrived.
+    fv_vec3 normal;       ///< Of the surface.
+    fv_receiver receiver; ///< If that is what it hit.
+    void *surface_data;   ///< That receiver's `user_data`, or that of the host's sweep.
 } fv_event;
 
 typedef struct fv_events {
@@ -121,6 +141,7 @@ typedef struct fv_world_stats {
     int alive;             ///< Particles.
     uint64_t born;         ///< All births so far, with those that died within their step.
     uint64_t dropped;      ///< Births that an emitter's or the world's limit prevented.
+    uint64_t missed;       ///< Events, sub emitters' firings and decals past the limits of a step.
     size_t particle_bytes; ///< Held for particle state, with what waits to be used again.
     fv_simd simd;          ///< The kernels in use.
 } fv_world_stats;

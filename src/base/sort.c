@@ -110,3 +110,41 @@ const uint32_t *fv_sort_keys(fv_sorter *sorter, size_t count) {
     return orders[count < MANY_KEYS ? sort_packed(keys, count, NARROW_DIGIT, places, orders)
                                     : sort_packed(keys, count, WIDE_DIGIT, places, orders)];
 }
+
+bool fv_ranker_reserve(fv_ranker *ranker, const fv_allocator *allocator, size_t count) {
+    return fv_sorter_reserve(&ranker->sorter, allocator, count) &&
+           fv_buffer_reserve(&ranker->memory, allocator,
+                             count * (sizeof(uint64_t) + 2 * sizeof(uint32_t)));
+}
+
+// Each sort is stable, so it keeps the order of those by the lower parts.
+const uint32_t *fv_sort_ranks(fv_ranker *ranker, size_t count) {
+    uint64_t *ranks = fv_ranker_ranks(ranker);
+    uint32_t *order = (uint32_t *)(ranks + count);
+    uint32_t *before = order + count;
+    bool is_in_order = true;
+    uint64_t differing = 0;
+    for (size_t i = 0; i < count; i++) {
+        is_in_order &= i == 0 || ranks[i - 1] <= ranks[i];
+        differing |= ranks[i] ^ ranks[0];
+        order[i] = (uint32_t)i;
+    }
+    uint32_t *keys = fv_sorter_keys(&ranker->sorter);
+    for (unsigned shift = 0; !is_in_order && shift < 64 && differing >> shift != 0;
+         shift += FV_KEY_BITS) {
+        for (size_t i = 0; i < count; i++) {
+            before[i] = order[i];
+            keys[i] = (ranks[order[i]] >> shift) & ((1U << FV_KEY_BITS) - 1);
+        }
+        const uint32_t *sorted = fv_sort_keys(&ranker->sorter, count);
+        for (size_t i = 0; i < count; i++) {
+            order[i] = before[sorted[i]];
+        }
+    }
+    return order;
+}
+
+void fv_ranker_free(fv_ranker *ranker, const fv_allocator *allocator) {
+    fv_buffer_free(&ranker->sorter.memory, allocator);
+    fv_buffer_free(&ranker->memory, allocator);
+}

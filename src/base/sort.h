@@ -23,4 +23,20 @@ static inline uint32_t *fv_sorter_keys(const fv_sorter *sorter) {
 /// Returns the keys' indices, lowest key first. They last until the sorter is next used.
 const uint32_t *fv_sort_keys(fv_sorter *sorter, size_t count);
 
+/// The same for ranks of 64 bits, which take a sort for each part in which they differ.
+typedef struct fv_ranker {
+    fv_sorter sorter;
+    fv_buffer memory;
+} fv_ranker;
+
+bool fv_ranker_reserve(fv_ranker *ranker, const fv_allocator *allocator, size_t count);
+
+static inline uint64_t *fv_ranker_ranks(const fv_ranker *ranker) {
+    return ranker->memory.data;
+}
+
+const uint32_t *fv_sort_ranks(fv_ranker *ranker, size_t count);
+
+void fv_ranker_free(fv_ranker *ranker, const fv_allocator *allocator);
+
 #endif

@@ -52,7 +52,20 @@ static bool check_direction(const fv_emitter_def *emitter, const fv_place *paren
     return true;
 }
 
-static bool check_axes(const fv_emitter_def *emitter, const fv_place *parent, fv_error *error) {
+static bool check_grid(const fv_force_def *force, const fv_place *place, fv_error *error) {
+    fv_vec3 n = force->samples;
+    if (force->zone.type != FV_ZONE_BOX) {
+        return FV_FAIL_AT(error, place, "needs a \"zone\" of type \"box\" for its vectors to fill");
+    }
+    if (n.x != floor(n.x) || n.y != floor(n.y) || n.z != floor(n.z)) {
+        return FV_FAIL_AT(error, place, "must have whole numbers of \"samples\"");
+    }
+    return n.x * n.y * n.z == force->vector_count ||
+           FV_FAIL_AT(error, place, "has %s samples but %d vectors",
+                      fv_format_number(n.x * n.y * n.z).text, force->vector_count);
+}
+
+static bool check_forces(const fv_emitter_def *emitter, const fv_place *parent, fv_error *error) {
     fv_place forces = fv_place_member(parent, "forces");
     for (int i = 0; i < emitter->force_count; i++) {
         const fv_force_def *force = &emitter->forces[i];
@@ -61,8 +74,45 @@ static bool check_axes(const fv_emitter_def *emitter, const fv_place *parent, fv
         if (force->has_axis && fv_length(force->axis) == 0) {
             return FV_FAIL_AT(error, &axis, "must not be zero");
         }
-        if (force->has_axis && emitter->planar && (force->axis.x != 0 || force->axis.y != 0)) {
+        bool goes_around = force->type == FV_FORCE_TANGENTIAL || force->type == FV_FORCE_ORBIT;
+        if (goes_around && force->has_axis && emitter->planar &&
+            (force->axis.x != 0 || force->axis.y != 0)) {
             return FV_FAIL_AT(error, &axis, "must lie along z, as the emitter is planar");
+        }
+        if (force->type == FV_FORCE_VECTOR_FIELD && !check_grid(force, &item, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool check_collision(const fv_effect_def *def, const fv_collision_def *collision,
+                            const fv_place *parent, fv_error *error) {
+    fv_place place = fv_place_member(parent, "collision");
+    fv_place planes = fv_place_member(&place, "planes");
+    for (int i = 0; i < collision->plane_count; i++) {
+        fv_place plane = fv_place_item(&planes, i);
+        fv_place normal = fv_place_member(&plane, "normal");
+        if (fv_length(collision->planes[i].normal) == 0) {
+            return FV_FAIL_AT(error, &normal, "must not be zero");
+        }
+    }
+    fv_place decal = fv_place_member(&place, "decal");
+    return !collision->decal || fv_find_decal_kind(def, collision->decal, error) >= 0 ||
+           fv_prefix_place(error, &decal);
+}
+
+static bool check_sub_emitters(const fv_emitter_def *emitter, const fv_place *parent,
+                               fv_error *error) {
+    fv_place list = fv_place_member(parent, "sub_emitters");
+    for (int i = 0; i < emitter->sub_emitter_count; i++) {
+        const fv_sub_emitter_def *sub = &emitter->sub_emitters[i];
+        fv_place place = fv_place_item(&list, i);
+        if (sub->on == FV_ON_PATH && sub->rate == 0 && sub->per_distance == 0) {
+            return FV_FAIL_AT(error, &place, "needs a \"rate\" or a \"per_distance\"");
+        }
+        if (sub->on != FV_ON_COLLISION && sub->aim == FV_CHILD_AIM_NORMAL) {
+            return FV_FAIL_AT(error, &place, "only a collision has a normal to aim along");
         }
     }
     return true;
@@ -139,7 +189,9 @@ static bool check_emitters(const fv_effect_def *def, const char *const *names, f
         const fv_emitter_def *emitter = &def->emitters[i];
         fv_place place = fv_place_item(&emitters, i);
         if (!check_name(names, i, &place, error) || !check_bursts(emitter, &place, error) ||
-            !check_direction(emitter, &place, error) || !check_axes(emitter, &place, error) ||
+            !check_direction(emitter, &place, error) || !check_forces(emitter, &place, error) ||
+            !check_collision(def, &emitter->collision, &place, error) ||
+            !check_sub_emitters(emitter, &place, error) ||
             !check_render(def, &emitter->render, &place, error) ||
             !check_written(emitter->data, emitter->data_count, FV_MAX_WRITTEN, &place, error)) {
             return false;

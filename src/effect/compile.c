@@ -4,7 +4,10 @@
 #include "base/matrix.h"
 #include "base/text.h"
 #include "effect/check.h"
+#include "effect/compile_children.h"
 #include "effect/compile_material.h"
+#include "effect/compile_motion.h"
+#include "effect/compile_shape.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 #include "effect/write.h"
@@ -72,28 +75,12 @@ static void compile_spawn(fv_compiling *compiling, fv_scope scope, fv_compiled_e
     emitter->max_particles = def->max_particles;
     emitter->duration = fv_ticks_from_seconds(def->duration);
     emitter->delay = fv_ticks_from_seconds(def->delay);
+    emitter->random_delay = fv_ticks_from_seconds(def->random_delay);
     emitter->prewarm = fv_ticks_from_seconds(def->prewarm);
     emitter->flows[FV_FLOW_TIME] = compile_flow(compiling, scope, &def->spawn, &def->spawn.rate);
     emitter->flows[FV_FLOW_DISTANCE] =
         compile_flow(compiling, scope, &def->spawn, &def->spawn.per_distance);
     compile_bursts(compiling, fv_scope_member(scope, "bursts"), emitter);
-}
-
-static fv_shape_op compile_shape(fv_compiling *compiling, fv_scope scope, const fv_shape_def *def) {
-    const fv_number *extent = def->type == FV_SHAPE_LINE ? &def->length : &def->radius;
-    const fv_number *angle = def->type == FV_SHAPE_CIRCLE ? &def->arc : &def->angle;
-    fv_transform placement = {def->position, fv_quat_from_euler(def->rotation), {1, 1, 1}};
-    return (fv_shape_op){
-        .type = def->type,
-        .surface = def->surface,
-        .is_placed = fv_length(def->position) > 0 || fv_length(def->rotation) > 0,
-        .purpose = fv_hash_finish(scope),
-        .size = {(float)def->size.x, (float)def->size.y, (float)def->size.z},
-        .placement = fv_matrix_from_transform(placement),
-        .extent = fv_compile_number(compiling, scope, &fv_shape_record, def, extent),
-        .angle = fv_compile_number(compiling, scope, &fv_shape_record, def, angle),
-        .height = fv_compile_number(compiling, scope, &fv_shape_record, def, &def->height),
-    };
 }
 
 // Returns whether any axis has a factor other than 1.
@@ -146,53 +133,16 @@ static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_e
     emitter->shape.has_spread = !fv_number_is(&emitter->shape.spread, 0);
 }
 
-static fv_force_op compile_force(fv_compiling *compiling, fv_scope scope, const fv_force_def *def,
-                                 bool is_planar) {
-    const fv_number *amount = &def->strength;
-    if (def->type == FV_FORCE_DRAG) {
-        amount = &def->rate;
-    } else if (def->type == FV_FORCE_ORBIT) {
-        amount = &def->speed;
-    }
-    fv_vec3 usual_axis = is_planar ? (fv_vec3){0, 0, 1} : (fv_vec3){0, 1, 0};
-    fv_vec3 axis = def->has_axis ? fv_normalize(def->axis) : usual_axis;
-    fv_force_op op = {
-        .type = def->type,
-        .axes = def->axes,
-        .has_radius = def->has_radius,
-        .vector = def->type == FV_FORCE_ACCELERATION ? def->vector : axis,
-        .center = def->center,
-        .amount = fv_compile_number(compiling, scope, &fv_force_record, def, amount),
-        .radius = fv_compile_number(compiling, scope, &fv_force_record, def, &def->radius),
-    };
-    op.is_steady = op.type <= FV_FORCE_DRAG && op.amount.mode == FV_NUMBER_CONSTANT;
-    return op;
-}
-
-static void compile_forces(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
-    const fv_emitter_def *def = emitter->def;
-    fv_force_op *forces = fv_compile_allocate(compiling, def->force_count, sizeof *forces);
-    for (int i = 0; forces && i < def->force_count; i++) {
-        fv_force_op op =
-            compile_force(compiling, fv_scope_item(scope, i), &def->forces[i], def->planar);
-        emitter->has_varying_forces |= !op.is_steady;
-        emitter->has_orbit |= op.type == FV_FORCE_ORBIT;
-        emitter->has_varying_drag |= op.type == FV_FORCE_DRAG && !op.is_steady;
-        emitter->forces_read_life |= fv_number_reads(&op.amount, FV_INPUT_TIME);
-        emitter->forces_read_speed |= fv_number_reads(&op.amount, FV_INPUT_SPEED) ||
-                                      fv_number_reads(&op.radius, FV_INPUT_SPEED);
-        emitter->needs_substeps |=
-            op.type > FV_FORCE_DRAG || emitter->forces_read_life || emitter->forces_read_speed;
-        forces[i] = op;
-    }
-    emitter->forces = forces;
-    emitter->force_count = def->force_count;
-}
-
 static void compile_look(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
     const fv_emitter_def *def = emitter->def;
     emitter->size = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->size);
     emitter->has_axes |= compile_axes(compiling, scope, &def->scale, emitter->axes);
+    emitter->rotation =
+        fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->rotation);
+    emitter->hue = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->hue);
+    emitter->flip = (float)def->start.flip;
+    emitter->has_rare_looks = emitter->flip > 0 || !fv_number_is(&emitter->rotation, 0) ||
+                              !fv_number_is(&emitter->hue, 0);
     emitter->alpha = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->alpha);
     emitter->emission =
         fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->emission);
@@ -209,10 +159,20 @@ static void compile_look(fv_compiling *compiling, fv_scope scope, fv_compiled_em
     }
     const fv_flipbook_op *flipbook = &emitter->flipbook;
     const fv_number_op *others[] = {&emitter->axes[0],   &emitter->axes[1], &emitter->axes[2],
-                                    &flipbook->progress, &flipbook->start,  &flipbook->row};
+                                    &flipbook->progress, &flipbook->start,  &flipbook->row,
+                                    &emitter->rotation,  &emitter->hue};
     for (int i = 0; i < FV_COUNT_OF(others); i++) {
         emitter->look_reads_speed |= fv_number_reads(others[i], FV_INPUT_SPEED);
     }
+}
+
+static void compile_light(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
+    const fv_light_def *def = &emitter->def->light;
+    emitter->light = (fv_light_op){
+        .purpose = fv_hash_finish(scope),
+        .intensity = fv_compile_number(compiling, scope, &fv_light_record, def, &def->intensity),
+        .range = fv_compile_number(compiling, scope, &fv_light_record, def, &def->range),
+    };
 }
 
 // The emitter's name and definition must be set.
@@ -225,13 +185,14 @@ static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled
     emitter->is_planar = emitter->def->planar;
     compile_spawn(compiling, fv_scope_member(scope, "spawn"), emitter);
     emitter->shape =
-        compile_shape(compiling, fv_scope_member(scope, "shape"), &emitter->def->shape);
+        fv_compile_shape(compiling, fv_scope_member(scope, "shape"), &emitter->def->shape);
     compile_start(compiling, fv_scope_member(scope, "start"), emitter);
     emitter->reads_travel =
         emitter->flows[FV_FLOW_DISTANCE].is_used || !fv_number_is(&emitter->inherit_velocity, 0);
-    compile_forces(compiling, fv_scope_member(scope, "forces"), emitter);
     fv_compile_material(compiling, scope, compiled, emitter);
+    fv_compile_motion(compiling, scope, compiled, emitter);
     compile_look(compiling, scope, emitter);
+    compile_light(compiling, fv_scope_member(scope, "light"), emitter);
 }
 
 static void compile_emitters(fv_compiling *compiling, const fv_compiled *compiled) {
@@ -335,6 +296,9 @@ bool fv_compile(fv_compiled *compiled, fv_error *error) {
     compiled->decals = compiled->emitters + def->emitter_count;
     compile_emitters(&compiling, compiled);
     compile_decals(&compiling, compiled);
+    if (!compiling.is_out_of_memory && !fv_compile_children(&compiling, compiled, error)) {
+        return false;
+    }
     return !compiling.is_out_of_memory || fv_fail_memory(error);
 }
 

@@ -83,8 +83,12 @@ typedef enum fv_start_value {
     FV_START_NUMBER_COUNT = FV_START_COLOR + FV_COLOR_NUMBER_COUNT,
     FV_START_SCALE = FV_START_NUMBER_COUNT, ///< The instance's, measured in the particle's frame.
     FV_START_RGBA, ///< The colour itself, for those born before an edit changed it.
-    FV_START_TURN = FV_START_RGBA + 4,    ///< The instance's rotation in that frame: x, y, z and w.
-    FV_START_WRITTEN = FV_START_TURN + 4, ///< What the game writes, at birth or later.
+    FV_START_TURN = FV_START_RGBA + 4, ///< The instance's rotation in that frame, or a heading.
+    // The rest change during life.
+    FV_START_CARRIED = FV_START_TURN + 4, ///< The velocity that is not its own: x, y and z.
+    FV_START_SPUN = FV_START_CARRIED + 3, ///< Seconds of spin, beyond its age.
+    FV_START_TRAVEL,                      ///< How far it has come, in the effect's units.
+    FV_START_WRITTEN,                     ///< What the game writes.
     FV_START_VALUE_COUNT = FV_START_WRITTEN + FV_MAX_WRITTEN,
 } fv_start_value;
 
@@ -96,6 +100,7 @@ static inline fv_start_set fv_start_values(int first, int count) {
 }
 
 #define FV_STORED_RGBA fv_start_values(FV_START_RGBA, 4)
+#define FV_STORED_CARRIED fv_start_values(FV_START_CARRIED, 3)
 #define FV_STORED_TURN fv_start_values(FV_START_TURN, 4)
 
 /// Births at a rate, per second or per unit of distance.
@@ -143,15 +148,85 @@ typedef struct fv_shape_op {
 } fv_shape_op;
 
 typedef struct fv_force_op {
+    const fv_force_def *def;
     fv_force_type type;
-    fv_axes axes;
-    bool is_steady; ///< An acceleration or drag that is the same for every particle.
-    bool has_radius;
-    fv_vec3 vector; ///< The acceleration or the axis.
-    fv_vec3 center;
+    bool is_steady;   ///< An acceleration or drag that is the same for every particle.
+    bool is_carrying; ///< It moves particles without changing their own velocities.
+    uint32_t purpose;
+    fv_vec3 vector;      ///< The acceleration, the wind or the unit axis.
     fv_number_op amount; ///< The strength, rate or speed.
     fv_number_op radius;
+    const float *grid; ///< Of a vector field: all the x, then the y, then the z.
 } fv_force_op;
+
+static inline bool fv_is_drag(fv_force_type type) {
+    return type == FV_FORCE_DRAG || type == FV_FORCE_QUADRATIC_DRAG;
+}
+
+/// What moving an emitter's particles takes.
+typedef struct fv_motion_traits {
+    bool has_varying_forces; ///< There is more to it than steady forces.
+    bool has_varying_drag;
+    bool needs_substeps; ///< Something changes as a particle moves or ages.
+    bool reads_life;
+    bool reads_speed;
+    bool has_orbit;
+    bool has_brakes; ///< Forces that depend on the sum of the others.
+    bool carries;
+    /// A particle's last moments matter, so it is moved up to its death before it is removed.
+    bool runs_to_death;
+} fv_motion_traits;
+
+/// A field's force is read once for all particles.
+void fv_note_force(fv_motion_traits *traits, const fv_force_op *force, bool is_foreign);
+
+/// Of a zone that is not everywhere.
+static inline fv_vec3 fv_half_size_of(const fv_zone_def *zone) {
+    return zone->type == FV_ZONE_BOX ? fv_scale(zone->size, 0.5)
+                                     : (fv_vec3){zone->radius, zone->radius, zone->radius};
+}
+
+typedef enum fv_collider_type {
+    FV_COLLIDER_PLANE,
+    FV_COLLIDER_CAPSULE,
+    FV_COLLIDER_BOX,
+} fv_collider_type;
+
+typedef struct fv_collider {
+    fv_collider_type type;
+    fv_vec3 center;  ///< Of a capsule, that of one end.
+    fv_vec3 axes[3]; ///< Unit: a box's; or first, a plane's normal or the way along a capsule.
+    fv_vec3 half_size;
+    double radius;
+    double length;
+} fv_collider;
+
+typedef struct fv_collision_op {
+    const fv_collision_def *def;
+    bool is_used;
+    bool casts_rays;
+    const fv_collider *colliders;
+    int collider_count;
+    int decal; ///< A kind, or -1.
+    uint32_t purpose;
+    fv_number_op bounce;
+    fv_number_op friction;
+    fv_number_op life_loss;
+} fv_collision_op;
+
+typedef struct fv_child_op {
+    const fv_sub_emitter_def *def;
+    int child; ///< The emitter's index.
+    uint32_t purpose;
+    fv_number_op count;
+    fv_number_op inherit_velocity;
+} fv_child_op;
+
+typedef struct fv_light_op {
+    uint32_t purpose;
+    fv_number_op intensity;
+    fv_number_op range;
+} fv_light_op;
 
 typedef struct fv_flipbook_op {
     float frames; ///< In a cycle.
@@ -186,6 +261,7 @@ typedef struct fv_compiled_emitter {
 
     fv_ticks duration;
     fv_ticks delay;
+    fv_ticks random_delay;
     fv_ticks prewarm;
     fv_flow_op flows[FV_FLOW_COUNT];
     const fv_burst_op *bursts;
@@ -201,13 +277,20 @@ typedef struct fv_compiled_emitter {
 
     const fv_force_op *forces;
     int force_count;
-    bool has_varying_forces; ///< Some force is not steady.
-    bool has_varying_drag;
-    bool needs_substeps; ///< Some force changes as a particle moves or ages.
-    bool forces_read_life;
-    bool forces_read_speed;
-    bool has_orbit;
+    fv_motion_traits motion;
+    bool keeps_heading; ///< FV_START_TURN follows its velocity.
+    uint32_t field_mask;
 
+    bool reports[FV_TRIGGER_COUNT]; ///< Something follows from it.
+    bool tells[FV_TRIGGER_COUNT];   ///< The game is told of it.
+    bool reports_look;              ///< What follows needs colour, size or rotation.
+    bool is_child;
+    fv_start_set inherited; ///< What its parents change.
+    const fv_child_op *children;
+    int child_count;
+    double afterlife; ///< Seconds after a death in which what followed can still be seen.
+
+    bool has_rare_looks; ///< `flip`, `rotation` or `hue`.
     fv_number_op size;
     bool has_axes; ///< Some axis has a factor of its own, at birth or over life.
     fv_number_op axes[3];
@@ -233,6 +316,15 @@ typedef struct fv_compiled_emitter {
     int written_floats;               ///< In one of FV_STREAM_WRITTEN.
     bool data_reads_speed;
     const fv_spline *const *palettes; ///< The effect's own.
+
+    // What few emitters use comes last, out of the way of the cache.
+    fv_collision_op collision;
+    fv_number_op field_response;
+    fv_number_op spin;
+    fv_number_op rotation;
+    fv_number_op hue;
+    float flip;
+    fv_light_op light;
 } fv_compiled_emitter;
 
 typedef struct fv_compiled {
@@ -251,6 +343,9 @@ typedef struct fv_compiled {
     fv_compiled_emitter *emitters;
     /// They follow the emitters. A kind's size, rotation and lifetime are start values.
     fv_compiled_emitter *decals;
+    const int *step_order; ///< The emitters, with each before its children.
+    bool has_fields;
+    bool has_lights;
 } fv_compiled;
 
 /// Fills in the rest from `arena`, `path` and `def`, and checks what spans several fields.
@@ -261,6 +356,12 @@ void fv_compiled_release(fv_compiled *compiled);
 
 /// The emitter's channel with the same name and kind as `old`, or NULL.
 const fv_channel *fv_channel_heir(const fv_compiled_emitter *emitter, const fv_channel *old);
+
+/// It has no births but those that its parents ask for.
+static inline bool fv_is_only_a_child(const fv_compiled_emitter *emitter) {
+    return emitter->is_child && emitter->firing_count == 0 &&
+           !emitter->flows[FV_FLOW_TIME].is_used && !emitter->flows[FV_FLOW_DISTANCE].is_used;
+}
 
 /// Whether the number is this constant for every particle.
 static inline bool fv_number_is(const fv_number_op *op, float value) {

@@ -37,6 +37,15 @@ int fv_find_palette(const fv_effect_def *def, const char *name, fv_error *error)
     return fv_find_name(names, name, "palette", error);
 }
 
+int fv_find_decal_kind(const fv_effect_def *def, const char *name, fv_error *error) {
+    const char *names[FV_MAX_DECAL_KINDS + 1];
+    for (int i = 0; i < def->decal_count; i++) {
+        names[i] = def->decals[i].name;
+    }
+    names[def->decal_count] = NULL;
+    return fv_find_name(names, name, "kind of decal", error);
+}
+
 fv_short_name fv_unnamed_emitter(int index) {
     fv_short_name name;
     (void)snprintf(name.text, sizeof name.text, "emitter%d", index);

@@ -7,6 +7,7 @@
 /// Each returns an index, or -1 with an error that suggests the name that was meant.
 int fv_find_parameter(const fv_effect_def *def, const char *name, fv_error *error);
 int fv_find_palette(const fv_effect_def *def, const char *name, fv_error *error);
+int fv_find_decal_kind(const fv_effect_def *def, const char *name, fv_error *error);
 
 /// The same, in a list of names that ends in NULL. `kind` is what they are names of.
 int fv_find_name(const char *const *names, const char *name, const char *kind, fv_error *error);

@@ -186,7 +186,8 @@ bool fv_path_replace(fv_arena *arena, const fv_tree *root, const char *path, con
             return fv_fail_memory(error);
         }
         if (is_last) {
-            bool sets_type = at.index < 0 && fv_same_word(at.name, "type");
+            bool sets_type =
+                at.index < 0 && (fv_same_word(at.name, "type") || fv_same_word(at.name, "on"));
             edited->retyped = sets_type && value->type != FV_TREE_NULL ? tree : NULL;
             put_item(tree, items, index, value);
         }

@@ -83,11 +83,14 @@ static char *read_items(fv_reading *reading, const fv_tree *tree, fv_tree_type t
 
 static bool read_list(fv_reading *reading, const fv_tree *tree, const fv_field *field,
                       const fv_place *place, char *owner) {
-    size_t size = field->record->size;
+    static const fv_field any = {.min = -FV_MAX_NUMBER, .max = FV_MAX_NUMBER};
+    size_t size = fv_item_size(field);
     char *items = read_items(reading, tree, FV_TREE_LIST, field, size, place, owner);
     for (int i = 0; items && i < tree->count; i++) {
-        fv_place item = fv_place_item(place, i);
-        if (!read_record(reading, &tree->items[i], field->record, &item, items + i * size)) {
+        fv_place at = fv_place_item(place, i);
+        void *item = items + i * size;
+        if (field->record ? !read_record(reading, &tree->items[i], field->record, &at, item)
+                          : !read_vector(reading, &tree->items[i], &any, &at, item)) {
             return false;
         }
     }
@@ -178,6 +181,7 @@ static bool read_field(fv_reading *reading, const fv_tree *tree, const fv_field 
         return fv_read_color(reading, tree, field, place, value);
     case FV_FIELD_RECORD:
         return read_record(reading, tree, field->record, place, value);
+    case FV_FIELD_VECTORS:
     case FV_FIELD_LIST:
         return read_list(reading, tree, field, place, owner);
     default:
@@ -199,7 +203,8 @@ static bool check_members(fv_reading *reading, const fv_tree *tree, const fv_rec
 static bool fail_wrong_type(fv_reading *reading, const fv_record *record, const char *value,
                             const fv_place *place) {
     const fv_field *type = &record->fields[0];
-    return FV_FAIL_AT(reading->error, place, "a %s of type \"%s\" has no such field", record->name,
+    return FV_FAIL_AT(reading->error, place, "a %s %s%s \"%s\" has no such field", record->name,
+                      strcmp(type->name, "type") == 0 ? "of " : "", type->name,
                       type->keywords[*(const int *)(value + type->offset)]);
 }
 

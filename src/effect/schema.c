@@ -1,5 +1,5 @@
-// Every field of an effect but those in schema_render.c. A new field needs a row here and a member
-// in <favilla/definition.h>.
+// Every field of an effect but those in the other schema_ files. A new field needs a row here and
+// a member in <favilla/definition.h>.
 #include "effect/schema_table.h"
 
 #include "base/text.h"
@@ -12,13 +12,8 @@ const char *const fv_space_keywords[] = {"local", "world", "root", NULL};
 const char *const fv_gradient_blend_keywords[] = {"linear", "srgb", "oklab", NULL};
 
 static const char *const aims[] = {"emitter", "space", NULL};
-static const char *const axes[] = {"root", "space", "emitter", NULL};
-static const char *const shape_types[] = {
-    "point", "line", "circle", "box", "sphere", "hemisphere", "cone", NULL,
-};
-static const char *const force_types[] = {
-    "acceleration", "drag", "radial", "tangential", "orbit", NULL,
-};
+static const char *const triggers[] = {"birth", "death", "collision", "path", NULL};
+static const char *const child_aims[] = {"none", "velocity", "normal", NULL};
 
 #define OWNER fv_burst_def
 static const fv_field burst_fields[] = {
@@ -45,36 +40,6 @@ static const fv_field spawn_fields[] = {
      .help = "Many births at one moment."},
 };
 const fv_record fv_spawn_record = RECORD("spawn", spawn_fields);
-#undef OWNER
-
-#define OWNER fv_shape_def
-#define ROUND_SHAPES                                                                               \
-    (TYPE(FV_SHAPE_CIRCLE) | TYPE(FV_SHAPE_SPHERE) | TYPE(FV_SHAPE_HEMISPHERE) |                   \
-     TYPE(FV_SHAPE_CONE))
-static const fv_field shape_fields[] = {
-    {FIELD(type, KEYWORD), .keywords = shape_types,
-     .help = "Round shapes send particles outward, and the others along +y."},
-    {FIELD(radius, NUMBER), .unit = "units", NOT_NEGATIVE, .initial = 1, .at_birth = true,
-     .types = ROUND_SHAPES, .help = "For a cone, that of its base."},
-    {FIELD(angle, NUMBER), .unit = "degrees", .initial = 25, .min = 0, .max = 180, .at_birth = true,
-     .types = TYPE(FV_SHAPE_CONE), .help = "The half angle around +y."},
-    {FIELD(height, NUMBER), .unit = "units", NOT_NEGATIVE, .at_birth = true,
-     .types = TYPE(FV_SHAPE_CONE),
-     .help = "Births lie up to this far from the base, along their heading."},
-    {FIELD(arc, NUMBER), .unit = "degrees", .initial = 360, .min = 0, .max = 360, .at_birth = true,
-     .types = TYPE(FV_SHAPE_CIRCLE),
-     .help = "How much is used, from +x. The circle lies in the xz plane, or xy if planar."},
-    {FIELD(length, NUMBER), .unit = "units", NOT_NEGATIVE, .initial = 1, .at_birth = true,
-     .types = TYPE(FV_SHAPE_LINE), .help = "The line runs along x, centred on the origin."},
-    {FIELD(size, VECTOR), .unit = "units", NOT_NEGATIVE, .initial = 1, .types = TYPE(FV_SHAPE_BOX),
-     .help = "The full edges."},
-    {FIELD(surface, BOOL), .types = ROUND_SHAPES | TYPE(FV_SHAPE_BOX),
-     .help = "Use only the skin or the rim, not the whole volume."},
-    {FIELD(position, VECTOR), .unit = "units", ANY, .help = "The shape's place in the instance."},
-    {FIELD(rotation, VECTOR), .unit = "degrees", ANY,
-     .help = "The shape's turn: about x, then y, then z."},
-};
-const fv_record fv_shape_record = RECORD("shape", shape_fields);
 #undef OWNER
 
 #define OWNER fv_scale_def
@@ -118,35 +83,57 @@ static const fv_field start_fields[] = {
      .help = "How fast `rotation_x` grows."},
     {FIELD(spin_y, NUMBER), .unit = "degrees/s", ANY, .at_birth = true,
      .help = "How fast `rotation_y` grows."},
+    {FIELD(flip, REAL), .max = 1, .help = "The chance that it turns the other way, on every axis."},
     {FIELD(color, COLOR), .at_birth = true, .help = "Multiplies the colour over life."},
 };
 const fv_record fv_start_record = RECORD("start", start_fields);
 #undef OWNER
 
-#define OWNER fv_force_def
-#define AROUND_AXIS (TYPE(FV_FORCE_TANGENTIAL) | TYPE(FV_FORCE_ORBIT))
-static const fv_field force_fields[] = {
-    {FIELD(type, KEYWORD), .keywords = force_types, .is_required = true,
-     .help = "Radial pushes outward, tangential pushes around, and orbit carries around."},
-    {FIELD(vector, VECTOR), .unit = "units/s^2", ANY, .is_required = true,
-     .types = TYPE(FV_FORCE_ACCELERATION), .help = "The acceleration at a strength of 1."},
-    {FIELD(strength, NUMBER), ANY, .initial = 1,
-     .types = TYPE(FV_FORCE_ACCELERATION) | TYPE(FV_FORCE_RADIAL) | TYPE(FV_FORCE_TANGENTIAL),
-     .help = "A factor for the vector; for the others, units/s^2."},
-    {FIELD(rate, NUMBER), .unit = "1/s", NOT_NEGATIVE, .initial = 1, .types = TYPE(FV_FORCE_DRAG),
-     .help = "dv/dt = -rate * v."},
-    {FIELD(speed, NUMBER), .unit = "degrees/s", ANY, .initial = 90, .types = TYPE(FV_FORCE_ORBIT),
-     .help = "How fast position and velocity turn, anticlockwise around the axis."},
-    {FIELD(radius, NUMBER), IF_GIVEN(has_radius), .unit = "units", NOT_NEGATIVE,
-     .types = TYPE(FV_FORCE_ORBIT), .help = "Holds particles at this distance from the axis."},
-    {FIELD(center, VECTOR), .unit = "units", ANY, .types = TYPE(FV_FORCE_RADIAL) | AROUND_AXIS,
-     .help = "In the instance's coordinates."},
-    {FIELD(axis, VECTOR), IF_GIVEN(has_axis), ANY, .types = AROUND_AXIS,
-     .help = "+y if not given, or +z in a planar emitter."},
-    {FIELD(axes, KEYWORD), .keywords = axes, .types = TYPE(FV_FORCE_ACCELERATION) | AROUND_AXIS,
-     .help = "Whose axes the vector or the axis is written in."},
+#define OWNER fv_sub_emitter_def
+static const fv_field sub_emitter_fields[] = {
+    {FIELD(on, KEYWORD), .keywords = triggers, .is_required = true, .help = "When it happens."},
+    {FIELD(emitter, NAME), .is_required = true, .help = "The one that gives birth."},
+    {FIELD(count, NUMBER), .initial = 1, .max = 1e6, .at_birth = true,
+     .help = "Births each time. A fraction is the chance of one more."},
+    {FIELD(probability, REAL), .initial = 1, .max = 1,
+     .help = "The chance each time; on a path, that the parent has any."},
+    {FIELD(rate, REAL), .unit = "1/s", .max = 1e5, .types = TYPE(FV_ON_PATH),
+     .help = "How often, in time."},
+    {FIELD(per_distance, REAL), .unit = "1/unit", .max = 1e5, .types = TYPE(FV_ON_PATH),
+     .help = "How often, along the way."},
+    {FIELD(aim, KEYWORD), .keywords = child_aims,
+     .help =
+         "Where the child's +y points: along the parent's bounce or flight, or off the surface."},
+    {FIELD(inherit_velocity, NUMBER), ANY, .at_birth = true,
+     .help = "The share of the parent's velocity to add."},
+    {FIELD(inherit_color, BOOL), .help = "Multiply by the parent's red, green and blue."},
+    {FIELD(inherit_size, BOOL), .help = "Multiply by the parent's width."},
+    {FIELD(inherit_rotation, BOOL), .help = "Add the parent's rotation."},
 };
-const fv_record fv_force_record = RECORD("force", force_fields);
+const fv_record fv_sub_emitter_record = RECORD("sub_emitter", sub_emitter_fields);
+#undef OWNER
+
+#define OWNER fv_events_def
+static const fv_field events_fields[] = {
+    {FIELD(birth, BOOL), .help = "Tell the game of each birth."},
+    {FIELD(death, BOOL), .help = "Of each death."},
+    {FIELD(collision, BOOL), .help = "Of each impact."},
+};
+static const fv_record events_record = RECORD("events", events_fields);
+#undef OWNER
+
+#define OWNER fv_light_def
+static const fv_field light_fields[] = {
+    {FIELD(intensity, NUMBER), NOT_NEGATIVE, .initial = 1, .at_birth = true,
+     .help = "Multiplies the particle's alpha and emission. Curves run over its life."},
+    {FIELD(range, NUMBER), .unit = "units", NOT_NEGATIVE, .initial = 5, .at_birth = true,
+     .help = "Where it has faded to nothing."},
+    {FIELD(by_size, BOOL), .help = "Multiply the range by the particle's width."},
+    {FIELD(share, REAL), .initial = 1, .max = 1, .help = "Of the particles that have one."},
+    {FIELD(most, INTEGER), .initial = 8, .max = FV_MAX_PARTICLES,
+     .help = "In one instance at a time. The oldest keep theirs."},
+};
+const fv_record fv_light_record = RECORD("light", light_fields);
 #undef OWNER
 
 // What particles and decals have in common.
@@ -172,6 +159,7 @@ static const fv_field emitter_fields[] = {
      .help = "The length of one cycle."},
     {FIELD(loop, BOOL), .initial = 1, .help = "Repeat the cycle until stopped."},
     {FIELD(delay, REAL), SECONDS, .help = "The wait before the first cycle."},
+    {FIELD(random_delay, REAL), SECONDS, .help = "Up to this much longer, drawn for each play."},
     {FIELD(prewarm, REAL), SECONDS, .help = "Time simulated before the first frame."},
     {FIELD(max_particles, INTEGER), .initial = FV_MAX_PARTICLES, .min = 0, .max = FV_MAX_PARTICLES,
      .help = "Births past this many alive are dropped."},
@@ -181,11 +169,25 @@ static const fv_field emitter_fields[] = {
     {FIELD(start, RECORD), .record = &fv_start_record, .help = "What is fixed at birth."},
     {FIELD(forces, LIST), COUNTED_BY(force_count), .record = &fv_force_record, .max = FV_MAX_FORCES,
      .help = "What moves them."},
+    {FIELD(collision, RECORD), .record = &fv_collision_record, .help = "What stops them."},
+    {FIELD(field, BOOL), .help = "While it runs, its forces and colliders act on other emitters."},
+    {FIELD(field_mask, INTEGER), .initial = 1, .min = INT32_MIN, .max = INT32_MAX,
+     .help = "A field acts on the emitters whose mask shares a bit with its own."},
+    {FIELD(field_response, NUMBER), NOT_NEGATIVE, .initial = 1,
+     .help = "Multiplies the forces of fields."},
+    {FIELD(sub_emitters, LIST), COUNTED_BY(sub_emitter_count), .record = &fv_sub_emitter_record,
+     .max = FV_MAX_SUB_EMITTERS, .help = "Births of other emitters, where its particles are."},
+    {FIELD(events, RECORD), .record = &events_record, .help = "What the game is told of."},
     {FIELD(size, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Multiplies the start size."},
     {FIELD(scale, RECORD), .record = &fv_scale_record, .help = "Multiplies the start scale."},
+    {FIELD(rotation, NUMBER), .unit = "degrees", ANY, .help = "Adds to the start rotation."},
+    {FIELD(spin, NUMBER), ANY, .initial = 1, .help = "Multiplies the start spins."},
     {FIELD(color, COLOR), .help = "Multiplies the start colour."},
+    {FIELD(hue, NUMBER), .unit = "degrees", ANY, .help = "Turns the hue: 120 takes red to green."},
     BRIGHTNESS_AND_DATA_FIELDS,
     {FIELD(render, RECORD), .record = &fv_render_record, .help = "How they are drawn."},
+    {FIELD(light, RECORD), IF_GIVEN(has_light), .record = &fv_light_record,
+     .help = "Point lights at them, for the game to use."},
 };
 const fv_record fv_emitter_record = RECORD("emitter", emitter_fields);
 #undef OWNER
@@ -283,6 +285,8 @@ const fv_field *fv_field_at(const fv_record *record, size_t offset) {
 
 size_t fv_item_size(const fv_field *field) {
     switch (field->type) {
+    case FV_FIELD_VECTORS:
+        return sizeof(fv_vec3);
     case FV_FIELD_PALETTES:
         return sizeof(fv_palette_def);
     case FV_FIELD_PARAMETERS:
@@ -320,9 +324,8 @@ fv_burst_def fv_default_burst_def(void) {
     return def;
 }
 
-fv_force_def fv_default_force_def(fv_force_type type) {
-    fv_force_def def;
-    fv_record_reset(&fv_force_record, &def);
-    def.type = type;
+fv_sub_emitter_def fv_default_sub_emitter_def(void) {
+    fv_sub_emitter_def def;
+    fv_record_reset(&fv_sub_emitter_record, &def);
     return def;
 }

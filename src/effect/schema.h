@@ -7,7 +7,7 @@
 #include <favilla/schema.h>
 
 enum {
-    FV_MAX_FIELDS = 32
+    FV_MAX_FIELDS = 48
 };
 
 /// Keywords in the order of their enums. Each list ends in NULL.
@@ -20,6 +20,9 @@ extern const fv_record fv_force_record;
 extern const fv_record fv_start_record;
 extern const fv_record fv_shape_record;
 extern const fv_record fv_spawn_record;
+extern const fv_record fv_collision_record;
+extern const fv_record fv_sub_emitter_record;
+extern const fv_record fv_light_record;
 extern const fv_record fv_scale_record;
 extern const fv_record fv_render_record;
 extern const fv_record fv_surface_record; ///< What a decal has of fv_render_record.

@@ -95,6 +95,8 @@ static const fv_field render_fields[] = {
      .help = "The length is size + speed * stretch."},
     {FIELD(pivot, VECTOR), .unit = "sizes", ANY,
      .help = "The point that sits on the particle, from the middle: [0, -0.5, 0] is the bottom."},
+    {FIELD(align, BOOL), .types = ~(TYPE(FV_RENDER_STRETCHED) | ~0U << FV_RENDER_NONE),
+     .help = "Turn its +y along its velocity. At rest it keeps that heading."},
     {FIELD(snap, BOOL), .help = "Move quads to whole pixels."},
     {FIELD(sort, KEYWORD), .keywords = sorts, .help = "The order within an instance."},
     {FIELD(offset, REAL), .unit = "units", ANY,

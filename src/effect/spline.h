@@ -14,6 +14,9 @@ enum {
     FV_SPLINE_TERMS,  ///< Then four rows per channel: the factors of 1, u, u^2 and u^3.
 };
 
+/// Floats after a table, so that a whole vector can be read from the start of any row.
+#define FV_TABLE_PADDING 32
+
 typedef struct fv_spline {
     const float *rows; ///< A whole vector can be read from the start of any row.
     int size;          ///< A power of two. Unused segments start at infinity.

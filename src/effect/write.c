@@ -76,6 +76,10 @@ static fv_tree write_reals(writing *out, const double *values, int count) {
     return list.tree;
 }
 
+static fv_tree write_vector(writing *out, const fv_vec3 *vector) {
+    return write_reals(out, (const double[]){vector->x, vector->y, vector->z}, 3);
+}
+
 static bool can_walk(const void *items, int count, int limit) {
     return count == 0 || (items && count > 0 && count <= limit);
 }
@@ -246,6 +250,8 @@ static fv_tree write_record(writing *out, const fv_record *record, const char *v
 
 static fv_tree write_item(writing *out, const fv_field *field, const void *item) {
     switch (field->type) {
+    case FV_FIELD_VECTORS:
+        return write_vector(out, item);
     case FV_FIELD_PALETTES:
         return write_palette_slot(out, item);
     case FV_FIELD_PARAMETERS:
@@ -265,7 +271,7 @@ static fv_tree write_items(writing *out, const fv_field *field, const char *owne
     const void *items = NULL;
     memcpy((void *)&items, owner + field->offset, sizeof items);
     int count = *(const int *)(owner + field->extra_offset);
-    fv_tree_type type = field->type == FV_FIELD_LIST ? FV_TREE_LIST : FV_TREE_OBJECT;
+    fv_tree_type type = field->type <= FV_FIELD_LIST ? FV_TREE_LIST : FV_TREE_OBJECT;
     if (!can_walk(items, count, (int)field->max)) {
         return write_count_only(type, count);
     }
@@ -293,10 +299,8 @@ static fv_tree write_field(writing *out, const fv_field *field, const char *owne
         return write_real(*(const int *)value);
     case FV_FIELD_REAL:
         return write_real(*(const double *)value);
-    case FV_FIELD_VECTOR: {
-        const fv_vec3 *vector = value;
-        return write_reals(out, (const double[]){vector->x, vector->y, vector->z}, 3);
-    }
+    case FV_FIELD_VECTOR:
+        return write_vector(out, value);
     case FV_FIELD_KEYWORD:
         return write_keyword(field->keywords, *(const int *)value);
     case FV_FIELD_NAME:

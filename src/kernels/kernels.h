@@ -6,6 +6,7 @@
 #include "base/pose.h"
 #include "base/sort.h"
 #include "effect/compiled.h"
+#include "kernels/scene.h"
 
 enum {
     FV_WIDEST_LANES = 16,
@@ -85,18 +86,37 @@ typedef struct fv_steady_forces {
     float drag;
 } fv_steady_forces;
 
-/// An emitter's forces, placed. They act in the root's axes, so that a frame's scale and shear
-/// do not bend them.
+/// A force that is not steady. Its vectors are for one of the units that it is written in.
+typedef struct fv_placed_force {
+    const fv_force_op *op;
+    fv_vec3 vector; ///< The acceleration at a strength of 1, the wind, or the unit axis.
+    fv_vec3 center; ///< From the frame's origin, at the end of the step.
+    fv_vec3 center_velocity;
+    fv_matrix to_zone; ///< To where its zone runs from -1 to 1.
+    fv_matrix axes;    ///< Its instance's, for a vector field.
+    double scale;      ///< Root units in one of its own. Its own particles may each have another.
+
+    bool is_foreign; ///< It is a field's.
+    float amount;    ///< And this is its strength, rate or speed.
+
+    // Of turbulence.
+    fv_vec3 origin; ///< From the frame's.
+    double time;
+    uint32_t salt;
+} fv_placed_force;
+
+/// What acts on an emitter's particles. It is in the root's axes, so that a frame's scale and shear
+/// do not bend it.
 typedef struct fv_placed_forces {
     fv_matrix to_frame;   ///< The inverse of the frame's axes.
     fv_vec3 normal;       ///< Of a planar emitter's plane; otherwise zero.
     fv_vec3 acceleration; ///< The steady forces.
     double drag;
-    struct {
-        fv_vec3 vector; ///< The acceleration at a strength of 1, or the unit axis.
-        fv_vec3 center; ///< From the frame's origin, at the end of the step.
-        fv_vec3 center_velocity;
-    } each[FV_MAX_FORCES];
+    fv_motion_traits traits;
+    int count;
+    int collider_count;
+    fv_placed_force each[FV_MAX_FORCES + FV_MAX_FELT];
+    fv_collider colliders[4 * FV_MAX_COLLIDERS + FV_MAX_FELT]; ///< From the frame's origin.
 } fv_placed_forces;
 
 /// What every kernel needs to know about the emitter that it runs.
@@ -107,6 +127,7 @@ typedef struct fv_run {
     const fv_spline *const *palettes;
     const fv_pose *frame;           ///< That the particles are measured from.
     const fv_placed_forces *forces; ///< NULL if all are steady, or they are not needed.
+    fv_scene *scene;                ///< Set while simulating.
     fv_ticks now;
     uint32_t seed;
     float start_scale; ///< FV_START_SCALE, where it is not stored.
@@ -128,7 +149,23 @@ typedef struct fv_path {
     fv_ticks end;
 } fv_path;
 
+/// What births take from a parent or from the game, on top of what their emitter gives them.
+typedef struct fv_given {
+    float positions[3][FV_TILE_SIZE];  ///< Of the instance's origin, as the block has positions.
+    float velocities[3][FV_TILE_SIZE]; ///< In the frame's coordinates.
+    float directions[3][FV_TILE_SIZE]; ///< For the instance's +y: unit, in the root's axes.
+    float colors[4][FV_TILE_SIZE];
+    float sizes[FV_TILE_SIZE];
+    float rotations[FV_TILE_SIZE];
+    uint32_t parents[FV_TILE_SIZE]; ///< Their ids.
+    bool has_directions;
+    fv_start_set changes; ///< Which of the colours, sizes and rotations count. They are stored.
+    fv_vec3 up;           ///< The instance's own +y, likewise.
+    fv_matrix to_frame;
+} fv_given;
+
 typedef struct fv_births {
+    const fv_given *given; ///< Or NULL.
     int count;
     uint32_t first_id;
     fv_ticks times[FV_TILE_SIZE];
@@ -137,6 +174,7 @@ typedef struct fv_births {
 
 /// How far particles move: all for `duration`, or, if they are newborn, each for its age.
 typedef struct fv_stepping {
+    fv_ticks ticks;
     float duration;
     bool is_newborn;
     int substeps;
@@ -145,7 +183,9 @@ typedef struct fv_stepping {
 /// Where a camera is, in the root's axes and from its origin.
 typedef struct fv_viewpoint {
     bool is_perspective;
-    fv_vec3 eye; ///< With no perspective, the direction to it.
+    fv_vec3 eye;   ///< With no perspective, the direction to it.
+    fv_vec3 right; ///< On screen.
+    fv_vec3 up;
 } fv_viewpoint;
 
 /// Keys to sort by depth: dot(position, `slope`) + `base`, rounded.
@@ -166,7 +206,7 @@ typedef struct fv_draw_target {
     float size_scale;
     uint16_t span;
     float pull;               ///< How far toward the eye to draw them.
-    const fv_viewpoint *view; ///< For the pull.
+    const fv_viewpoint *view; ///< For the pull, and for aligned quads. NULL is along -z.
     const float *data;        ///< The instance's own values, as in fv_span.
 } fv_draw_target;
 
@@ -216,6 +256,10 @@ typedef struct fv_kernels {
                    fv_block *block);
 
     void (*draw)(const fv_run *run, const fv_block *block, const fv_draw_target *target);
+
+    /// Finds the ages and lifetimes of the tile at `first`.
+    void (*read_lives)(const fv_run *run, const fv_block *block, int first, float *ages,
+                       float *lifetimes);
 
     /// Reads what draw data rounds, from a block of at most one tile.
     void (*inspect)(const fv_run *run, const fv_block *block, fv_inspected *result);

@@ -23,4 +23,9 @@
 #include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 
+#include "kernels/shared/fields.h"
+#include "kernels/shared/noise.h"
+
+#include "kernels/shared/collision.h"
+
 #endif

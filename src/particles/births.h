@@ -15,19 +15,23 @@ void fv_births_scheduled(fv_pool *pool, fv_store *store, const fv_pool_context *
 void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *context, fv_run *run,
                       int count, float phase);
 
+void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *context,
+                         fv_run *run, const fv_birth_requests *requests);
+
 /// How to move particles for that long.
-static inline fv_stepping fv_stepping_for(const fv_compiled_emitter *emitter, fv_ticks duration,
-                                          bool is_newborn) {
+static inline fv_stepping fv_stepping_for(const fv_run *run, fv_ticks duration, bool is_newborn) {
     // A little over 1/60 s, so that a frame time that was rounded up still takes one substep.
     const double longest_substep = 0.017;
     const double most_substeps = 256;
     double seconds = fv_seconds_from_ticks(duration);
-    double substeps =
-        emitter->needs_substeps ? fv_min(seconds / longest_substep + 1, most_substeps) : 1;
-    return (fv_stepping){(float)seconds, is_newborn, (int)substeps};
+    double substeps = run->forces && run->forces->traits.needs_substeps
+                          ? fv_min(seconds / longest_substep + 1, most_substeps)
+                          : 1;
+    return (fv_stepping){duration, (float)seconds, is_newborn, (int)substeps};
 }
 
-/// Removes a chunk's dead, and notes when to look again.
-void fv_cull_chunk(const fv_store *store, const fv_run *run, fv_chunk *chunk);
+/// Moves a chunk's particles up to now, and removes the dead. Returns how many there were.
+int fv_step_chunk(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
+                  fv_stepping stepping, fv_chunk *chunk);
 
 #endif

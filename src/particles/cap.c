@@ -4,8 +4,7 @@
 static void add_death(fv_cap *cap, fv_ticks time) {
     fv_store *store = cap->store;
     size_t size = ((size_t)cap->death_count + 1) * sizeof time;
-    if (!fv_buffer_reserve(&store->deaths, &store->allocator, size)) {
-        store->ran_out_of_memory = true;
+    if (!fv_store_reserve(store, &store->deaths, size)) {
         return;
     }
     fv_ticks *heap = store->deaths.data;

@@ -115,8 +115,7 @@ void fv_chunks_clear(fv_chunks *chunks, fv_store *store) {
 }
 
 bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run,
-                          fv_start_set stored) {
-    bool fixes_color = (stored & FV_STORED_RGBA) != 0;
+                          fv_start_set stored, bool fixes_color) {
     if ((stored & ~chunks->layout.stored) == 0 && !fixes_color) {
         return true;
     }

@@ -30,9 +30,9 @@ fv_chunk *fv_chunks_tidy(fv_chunks *chunks, fv_store *store, fv_chunk *previous,
 
 void fv_chunks_clear(fv_chunks *chunks, fv_store *store);
 
-/// Gives the particles streams for the start values in `stored` too; with FV_STORED_RGBA, their
-/// start colours become fixed. If memory runs out, nothing changes.
+/// Gives the particles streams for the start values in `stored` too; with `fixes_color`, which
+/// needs FV_STORED_RGBA, their start colours become fixed. If memory runs out, nothing changes.
 bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run,
-                          fv_start_set stored);
+                          fv_start_set stored, bool fixes_color);
 
 #endif

@@ -1,8 +1,8 @@
-// From where an instance and its frame are, to what the kernels need: a path for the births and
-// directions for the forces.
+// From where an instance and its frame are, to what the kernels need: a path for the births.
 #ifndef FV_PARTICLES_PLACEMENT_H
 #define FV_PARTICLES_PLACEMENT_H
 
+#include "base/matrix.h"
 #include "kernels/kernels.h"
 
 /// For a local emitter, the frame and the instance are the same pose.
@@ -22,6 +22,23 @@ static inline bool fv_has_moved(const fv_placement *placement) {
            placement->instance_before != &placement->instance->matrix;
 }
 
+/// The pose whose rotation and scale a newborn takes.
+static inline const fv_pose *fv_aiming_pose(const fv_placement *placement,
+                                            const fv_compiled_emitter *emitter) {
+    return emitter->aim == FV_AIM_EMITTER ? placement->instance : placement->frame;
+}
+
+/// Whether the instance may have been elsewhere in its frame at the start of the step.
+static inline bool fv_moves_through_frame(const fv_placement *placement) {
+    return placement->frame != placement->instance && fv_has_moved(placement) &&
+           fv_matrix_has_inverse(placement->frame_before);
+}
+
+/// The unit normal of the xy plane that a planar emitter keeps to.
+static inline fv_vec3 fv_plane_normal(const fv_matrix *axes) {
+    return fv_normalize(fv_cross(axes->x, axes->y));
+}
+
 // The rest need a frame that has an inverse.
 
 /// The instance's way through its frame from `start` to `end`.
@@ -32,11 +49,5 @@ void fv_find_path(const fv_placement *placement, const fv_compiled_emitter *emit
 /// there the root's frame is used.
 double fv_path_length(const fv_placement *placement, const fv_compiled_emitter *emitter,
                       const fv_path *path);
-
-/// `seconds` is the time in which the instance has moved; with 0 its motion is left out.
-void fv_place_forces(const fv_placement *placement, const fv_compiled_emitter *emitter,
-                     const double *parameters, double seconds, fv_placed_forces *placed);
-
-fv_steady_forces fv_steady_part(const fv_placed_forces *placed);
 
 #endif

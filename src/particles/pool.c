@@ -1,30 +1,25 @@
 #include "particles/pool.h"
 
 #include "base/matrix.h"
+#include "base/text.h"
 #include "effect/tree.h"
 #include "particles/births.h"
+#include "particles/place_forces.h"
 #include "particles/written.h"
 
 #include <string.h>
 
-fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context, fv_placed_forces *forces) {
-    const fv_compiled_emitter *emitter = context->emitter;
-    const fv_placement *placement = &context->placement;
-    fv_run run = {
-        .emitter = emitter,
+fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context) {
+    return (fv_run){
+        .emitter = context->emitter,
         .layout = &pool->chunks.layout,
         .parameters = context->parameters,
         .palettes = context->palettes,
-        .frame = placement->frame,
+        .frame = context->placement.frame,
         .now = context->now,
         .seed = context->seed,
         .start_scale = pool->start_scale,
     };
-    if (forces && emitter->has_varying_forces && placement->frame->has_inverse) {
-        fv_place_forces(placement, emitter, context->parameters, 0, forces);
-        run.forces = forces;
-    }
-    return run;
 }
 
 // What a run that simulates points into.
@@ -46,13 +41,69 @@ static fv_placement stand_in(const fv_pool *pool, const fv_placement *real, work
     return fv_standing_still(&work->frame, &work->instance);
 }
 
-static fv_run run_to_simulate(fv_pool *pool, const fv_pool_context *context, fv_ticks duration,
-                              workings *work) {
+// The pattern stays with the frame, so a trail is not shaken as its instance races through it.
+static void place_turbulence(fv_pool *pool, const fv_placement *placement, const fv_run *run,
+                             fv_placed_forces *placed) {
+    const fv_matrix *frame = &placement->frame->matrix;
+    for (int i = 0; i < placed->count; i++) {
+        fv_placed_force *force = &placed->each[i];
+        if (force->op->type != FV_FORCE_TURBULENCE) {
+            continue;
+        }
+        if (pool->chunks.count > 0) {
+            force->scale = pool->start_scale * placement->frame->scale;
+        } else if (fv_matrix_has_inverse(placement->frame_before)) {
+            pool->origin =
+                fv_matrix_relative(placement->frame_before, placement->instance_before).position;
+        }
+        force->origin = fv_map_vector(frame, pool->origin);
+        force->time = fv_seconds_from_ticks(run->now);
+        force->salt = run->seed + force->op->purpose;
+    }
+}
+
+static fv_vec3 from_anchor(const fv_block *block, const float offset[3]) {
+    return fv_add(block->anchor, (fv_vec3){offset[0], offset[1], offset[2]});
+}
+
+// A box in the root's frame around the particles' centres.
+static fv_bounds centers_in_root(const fv_pool *pool, const fv_pose *frame) {
+    fv_bounds bounds = fv_bounds_empty();
+    for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
+        const fv_block *block = &chunk->block;
+        fv_bounds own = {from_anchor(block, block->min), from_anchor(block, block->max)};
+        bounds = chunk == pool->chunks.first ? own : fv_bounds_union(bounds, own);
+    }
+    fv_vec3 origin = frame->matrix.position;
+    return frame->only_moves ? (fv_bounds){fv_add(bounds.min, origin), fv_add(bounds.max, origin)}
+                             : fv_map_bounds(&frame->matrix, bounds);
+}
+
+// Where the particles are, and where more may be born. A field's zone is looked for there.
+static fv_bounds whereabouts(const fv_pool *pool, const fv_pool_context *context) {
+    if (pool->chunks.count == 0 || context->emitter->is_child) {
+        return (fv_bounds){{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
+    }
+    fv_vec3 own = context->placement.instance->matrix.position;
+    fv_bounds box =
+        fv_bounds_union(centers_in_root(pool, context->placement.frame), (fv_bounds){own, own});
+    // They may spread as far again in a long step.
+    fv_vec3 margin = fv_scale((fv_vec3){1, 1, 1}, fv_length(fv_subtract(box.max, box.min)) +
+                                                      context->placement.instance->scale);
+    return (fv_bounds){fv_subtract(box.min, margin), fv_add(box.max, margin)};
+}
+
+static fv_run run_to_simulate(fv_pool *pool, fv_store *store, const fv_pool_context *context,
+                              fv_ticks duration, workings *work) {
     const fv_compiled_emitter *emitter = context->emitter;
     fv_placement placement = context->placement;
     uint64_t revision = placement.frame->revision + placement.instance->revision;
-    fv_run run = fv_pool_run(pool, context, NULL);
-    if (pool->steady_revision == revision && !emitter->has_varying_forces) {
+    bool may_feel_fields = store->fields.force_count + store->fields.collider_count > 0 &&
+                           emitter->field_mask != 0 && placement.frame->has_inverse;
+    fv_run run = fv_pool_run(pool, context);
+    run.scene = &store->scene;
+    if (pool->steady_revision == revision && !emitter->motion.has_varying_forces &&
+        !may_feel_fields) {
         return run;
     }
     if (!placement.frame->has_inverse) {
@@ -61,7 +112,13 @@ static fv_run run_to_simulate(fv_pool *pool, const fv_pool_context *context, fv_
     }
     fv_place_forces(&placement, emitter, context->parameters, fv_seconds_from_ticks(duration),
                     &work->forces);
-    if (emitter->has_varying_forces) {
+    place_turbulence(pool, &placement, &run, &work->forces);
+    if (may_feel_fields) {
+        fv_feel_fields(&store->fields, (fv_offer){pool, emitter->field_mask},
+                       whereabouts(pool, context), placement.frame->matrix.position,
+                       emitter->collision.def->fields, &work->forces);
+    }
+    if (work->forces.traits.has_varying_forces) {
         run.forces = &work->forces;
     } else {
         pool->steady = fv_steady_part(&work->forces);
@@ -71,19 +128,13 @@ static fv_run run_to_simulate(fv_pool *pool, const fv_pool_context *context, fv_
 }
 
 static void step_living(fv_pool *pool, fv_store *store, const fv_run *run, fv_ticks start) {
-    fv_stepping stepping = fv_stepping_for(run->emitter, run->now - start, false);
+    fv_stepping stepping = fv_stepping_for(run, run->now - start, false);
     fv_chunk *previous = NULL;
     for (fv_chunk *chunk = pool->chunks.first; chunk;) {
         fv_chunk *next = chunk->next;
-        if (run->now >= chunk->safe_until) {
-            int before = chunk->block.count;
-            fv_cull_chunk(store, run, chunk);
-            pool->chunks.count -= before - chunk->block.count;
-            store->alive -= before - chunk->block.count;
-        }
-        if (chunk->block.count > 0) {
-            store->kernels->advance(run, &pool->steady, stepping, &chunk->block);
-        }
+        int dead = fv_step_chunk(store, run, &pool->steady, stepping, chunk);
+        pool->chunks.count -= dead;
+        store->alive -= dead;
         previous = fv_chunks_tidy(&pool->chunks, store, previous, chunk);
         chunk = next;
     }
@@ -92,7 +143,7 @@ static void step_living(fv_pool *pool, fv_store *store, const fv_run *run, fv_ti
 void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context, fv_ticks start,
                   fv_emission emission) {
     workings work;
-    fv_run run = run_to_simulate(pool, context, context->now - start, &work);
+    fv_run run = run_to_simulate(pool, store, context, context->now - start, &work);
     fv_cap cap;
     bool is_capped =
         context->emitter->max_particles < FV_MAX_PARTICLES && emission == FV_EMISSION_ON;
@@ -103,10 +154,20 @@ void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context
     fv_births_scheduled(pool, store, context, &run, is_capped ? &cap : NULL, start, emission);
 }
 
+static fv_ticks extra_delay(const fv_pool *pool, const fv_pool_context *context) {
+    fv_ticks most = context->emitter->random_delay;
+    if (most == 0) {
+        return 0;
+    }
+    uint64_t key =
+        (uint64_t)(context->seed + context->emitter->purpose) << 32 | pool->schedule.play;
+    return (fv_ticks)((double)most * fv_hash_finish(key) * 0x1p-32);
+}
+
 void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                    fv_emission emission) {
     fv_ticks start = context->now - context->emitter->prewarm;
-    fv_schedule_start(&pool->schedule, context->emitter, start);
+    fv_schedule_start(&pool->schedule, context->emitter, start + extra_delay(pool, context));
     if (start == context->now) {
         return;
     }
@@ -122,15 +183,22 @@ void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *contex
         fv_pool_step(pool, store, &still, start, emission);
         return;
     }
-    fv_run run = fv_pool_run(pool, &still, NULL);
+    fv_run run = fv_pool_run(pool, &still);
     fv_births_scheduled(pool, store, &still, &run, NULL, start, FV_EMISSION_SKIPPED);
 }
 
 void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context, int count,
                   float phase) {
     workings work;
-    fv_run run = run_to_simulate(pool, context, 0, &work);
+    fv_run run = run_to_simulate(pool, store, context, 0, &work);
     fv_births_manual(pool, store, context, &run, count, phase);
+}
+
+void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
+                    fv_ticks duration, const fv_birth_requests *requests) {
+    workings work;
+    fv_run run = run_to_simulate(pool, store, context, duration, &work);
+    fv_births_requested(pool, store, context, &run, requests);
 }
 
 void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context *context,
@@ -143,9 +211,10 @@ void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context 
     const fv_pose *frame = context->placement.frame;
     fv_matrix change = fv_matrix_relative(&frame->matrix, &old_frame->matrix);
     float scale = (float)(old_frame->scale / frame->scale);
-    fv_run run = fv_pool_run(pool, context, NULL);
+    fv_run run = fv_pool_run(pool, context);
     fv_quat turn = fv_pose_relative_rotation(frame, old_frame);
     pool->start_scale *= scale;
+    pool->origin = fv_map_point(&change, pool->origin);
     for (fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         chunk->block.anchor = fv_map_point(&change, chunk->block.anchor);
         chunk->largest *= scale;
@@ -159,7 +228,7 @@ void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context
         return;
     }
     // An edit may have just made the particles stretched, and their speeds matter.
-    fv_run run = fv_pool_run(pool, context, NULL);
+    fv_run run = fv_pool_run(pool, context);
     for (fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         if (chunk->block.fastest == 0) {
             store->kernels->measure(&run, &chunk->block);
@@ -183,48 +252,14 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
                       ? 0
                       : fv_start_values(value, 1);
     }
-    if (!fv_tree_equal(emitter->start_color_tree, next->start_color_tree)) {
-        stored |= FV_STORED_RGBA;
-    }
-    fv_run run = fv_pool_run(pool, context, NULL);
-    return fv_chunks_store_more(&pool->chunks, store, &run, stored);
-}
-
-static fv_vec3 from_anchor(const fv_block *block, const float offset[3]) {
-    return fv_add(block->anchor, (fv_vec3){offset[0], offset[1], offset[2]});
-}
-
-// A box in the frame's coordinates around the particles' centres.
-static fv_bounds box_of_centers(const fv_pool *pool) {
-    fv_bounds bounds = fv_bounds_empty();
-    for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
-        const fv_block *block = &chunk->block;
-        fv_bounds own = {from_anchor(block, block->min), from_anchor(block, block->max)};
-        bounds = chunk == pool->chunks.first ? own : fv_bounds_union(bounds, own);
-    }
-    return bounds;
-}
-
-// The most that orbits add to the speed of a particle in a box of the root's frame.
-static double orbit_speed(const fv_pool_context *context, fv_bounds centers) {
-    const fv_compiled_emitter *emitter = context->emitter;
-    double speed = 0;
-    for (int i = 0; emitter->has_orbit && i < emitter->force_count; i++) {
-        const fv_force_op *force = &emitter->forces[i];
-        if (force->type == FV_FORCE_ORBIT) {
-            fv_vec3 center = fv_map_point(&context->placement.instance->matrix, force->center);
-            fv_vec3 middle = fv_scale(fv_add(centers.min, centers.max), 0.5);
-            double radius = fv_length(fv_subtract(middle, center)) +
-                            fv_length(fv_subtract(centers.max, middle));
-            speed +=
-                radius * fv_number_largest(&force->amount, context->parameters) * (FV_PI / 180);
-        }
-    }
-    return speed;
+    bool fixes_color = !fv_tree_equal(emitter->start_color_tree, next->start_color_tree);
+    stored |= fixes_color ? FV_STORED_RGBA : 0;
+    fv_run run = fv_pool_run(pool, context);
+    return fv_chunks_store_more(&pool->chunks, store, &run, stored, fixes_color);
 }
 
 // How far from its centre any corner of any sprite can be.
-static double sprite_reach(const fv_pool *pool, const fv_pool_context *context, fv_bounds centers) {
+static double sprite_reach(const fv_pool *pool, const fv_pool_context *context) {
     const fv_pose *frame = context->placement.frame;
     double largest = 0;
     double fastest = 0;
@@ -239,7 +274,7 @@ static double sprite_reach(const fv_pool *pool, const fv_pool_context *context, 
     fv_vec3 corner = fv_scale(emitter->corner, size);
     if (material->stretch > 0) {
         // A sheared frame lengthens a vector by at most the root of 3 times its longest axis.
-        double speed = fastest * frame->scale * sqrt(3) + orbit_speed(context, centers);
+        double speed = fastest * frame->scale * sqrt(3);
         corner.y += emitter->corner.y * material->stretch * speed;
     }
     double extra = (fabsf(emitter->offset) + emitter->margin) * context->placement.instance->scale;
@@ -251,12 +286,8 @@ fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context) {
     if (pool->chunks.count == 0 || context->emitter->material.type == FV_RENDER_NONE) {
         return fv_bounds_empty();
     }
-    const fv_pose *frame = context->placement.frame;
-    fv_bounds centers = box_of_centers(pool);
-    centers = frame->only_moves ? (fv_bounds){fv_add(centers.min, frame->matrix.position),
-                                              fv_add(centers.max, frame->matrix.position)}
-                                : fv_map_bounds(&frame->matrix, centers);
-    double reach = sprite_reach(pool, context, centers);
+    fv_bounds centers = centers_in_root(pool, context->placement.frame);
+    double reach = sprite_reach(pool, context);
     fv_vec3 margin = {reach, reach, reach};
     return (fv_bounds){fv_subtract(centers.min, margin), fv_add(centers.max, margin)};
 }

@@ -4,6 +4,7 @@
 
 #include "particles/chunks.h"
 #include "particles/placement.h"
+#include "particles/requests.h"
 #include "particles/schedule.h"
 
 /// All zeroes is an empty pool.
@@ -15,6 +16,8 @@ typedef struct fv_pool {
     uint64_t steady_revision; ///< Of the poses that `steady` is for; 0 to work it out again.
     fv_schedule schedule;
     float velocity[3]; ///< The instance's in the last step, for manual emits to inherit.
+    fv_vec3
+        origin; ///< Of its turbulence, in the frame: where the instance was when it was last empty.
 } fv_pool;
 
 /// What a pool takes from its instance.
@@ -33,8 +36,8 @@ typedef enum fv_emission {
     FV_EMISSION_ON,
 } fv_emission;
 
-/// The kernels' view of the pool. It points into `forces` if the emitter needs them placed.
-fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context, fv_placed_forces *forces);
+/// The kernels' view of the pool, for all but simulating it.
+fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context);
 
 /// Starts the schedule, and if the pool is empty simulates the prewarm up to now.
 void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *context,
@@ -47,6 +50,10 @@ void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context
 /// Gives birth now, at that place in the cycle. The frame must have an inverse.
 void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context, int count,
                   float phase);
+
+/// Gives birth as asked, within the `duration` up to now or in a prewarm before it.
+void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
+                    fv_ticks duration, const fv_birth_requests *requests);
 
 /// Moves the particles from `old_frame` to the context's, with nothing changing on screen. The
 /// new frame must have an inverse unless the pool is empty.

@@ -4,7 +4,8 @@
 
 enum {
     SCRATCH_STRIDE = FV_TILE_SIZE + FV_WIDEST_LANES,
-    SPARE_BIRTHS = 1 << 22
+    SPARE_BIRTHS = 1 << 22,
+    MOST_OCCURRENCES = 1 << 20
 };
 
 static int scratch_class(void) {
@@ -49,6 +50,7 @@ void fv_store_give(fv_store *store, void *page, int size_class) {
 bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kernels *kernels,
                    int limit) {
     *store = (fv_store){.kernels = kernels, .allocator = *allocator, .limit = limit};
+    store->scene.allocator = &store->allocator;
     fv_store_begin_step(store);
     store->scratch = fv_store_take(store, scratch_class());
     return store->scratch != NULL;
@@ -56,6 +58,9 @@ bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kern
 
 void fv_store_free(fv_store *store) {
     fv_buffer_free(&store->deaths, &store->allocator);
+    fv_buffer_free(&store->scene.occurrences, &store->allocator);
+    fv_buffer_free(&store->fields.forces, &store->allocator);
+    fv_buffer_free(&store->fields.colliders, &store->allocator);
     if (store->scratch) {
         fv_store_give(store, store->scratch, scratch_class());
     }
@@ -69,7 +74,8 @@ void fv_store_free(fv_store *store) {
 
 void fv_store_begin_step(fv_store *store) {
     store->births_left = (int64_t)store->limit + SPARE_BIRTHS;
-    store->ran_out_of_memory = false;
+    store->scene.room = MOST_OCCURRENCES;
+    store->ran_out_of_memory = store->scene.lacks_memory = false;
 }
 
 fv_block fv_store_scratch(const fv_store *store, fv_vec3 anchor) {

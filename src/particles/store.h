@@ -3,6 +3,7 @@
 #define FV_PARTICLES_STORE_H
 
 #include "kernels/kernels.h"
+#include "particles/fields.h"
 
 /// Memory comes in pages whose sizes are powers of two. A page that is given back waits for the
 /// next taker, so a steady state allocates nothing.
@@ -19,6 +20,9 @@ typedef struct fv_store {
     float *scratch; ///< Room for a tile with every stream.
 
     fv_buffer deaths; ///< Working memory for emitters with a cap.
+
+    fv_scene scene;
+    fv_fields fields; ///< Empty between steps.
 
     int limit;
     int alive;
@@ -39,6 +43,17 @@ void fv_store_free(fv_store *store);
 
 /// Renews the allowance of births and forgets that memory ran out.
 void fv_store_begin_step(fv_store *store);
+
+/// fv_buffer_reserve, with a failure noted.
+static inline bool fv_store_reserve(fv_store *store, fv_buffer *buffer, size_t size) {
+    bool has_room = fv_buffer_reserve(buffer, &store->allocator, size);
+    store->ran_out_of_memory |= !has_room;
+    return has_room;
+}
+
+static inline bool fv_store_lacked_memory(const fv_store *store) {
+    return store->ran_out_of_memory || store->scene.lacks_memory;
+}
 
 static inline size_t fv_page_size(int size_class) {
     return (size_t)FV_SMALLEST_PAGE << size_class;

@@ -12,10 +12,10 @@ static float *values_in(const fv_chunk *chunk, int stream) {
 
 bool fv_written_make_room(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                           const fv_channel *channel) {
-    fv_run run = fv_pool_run(pool, context, NULL);
+    fv_run run = fv_pool_run(pool, context);
     return fv_chunks_store_more(
         &pool->chunks, store, &run,
-        fv_start_values(FV_START_WRITTEN + channel->written_offset, channel->components));
+        fv_start_values(FV_START_WRITTEN + channel->written_offset, channel->components), false);
 }
 
 // Ids wrap round, but how many births ago each was does not: it falls along the pool.

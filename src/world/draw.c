@@ -36,14 +36,14 @@ void fv_draw_list_destroy(fv_draw_list *list) {
     fv_full_list *full = (fv_full_list *)list;
     fv_allocator allocator = full->allocator;
     fv_buffer *buffers[] = {
-        &full->pieces, &full->order,      &full->sorter.memory, &full->batches,
-        &full->spans,  &full->parameters, &full->own_data,      &full->own_ramps,
-        &full->data,   &full->effects,    &full->palettes,      &full->unsorted,
+        &full->pieces,    &full->batches, &full->spans,   &full->parameters, &full->own_data,
+        &full->own_ramps, &full->data,    &full->effects, &full->palettes,   &full->unsorted,
     };
     empty_list(full);
     for (int i = 0; i < FV_COUNT_OF(buffers); i++) {
         fv_buffer_free(buffers[i], &allocator);
     }
+    fv_ranker_free(&full->ranker, &allocator);
     fv_index_free(&full->latest_batches, &allocator);
     fv_release(&allocator, full, sizeof *full);
 }

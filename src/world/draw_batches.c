@@ -165,7 +165,7 @@ static bool has_choices(const fv_full_list *list) {
 }
 
 static bool group_by_coverage(fv_full_list *list) {
-    const uint32_t *order = list->order.data;
+    const uint32_t *order = list->order;
     coverage covered;
     start_coverage(&covered, list);
     const fv_piece *previous = NULL;
@@ -193,7 +193,7 @@ bool fv_group_pieces(fv_full_list *list) {
     if (has_choices(list)) {
         return group_by_coverage(list);
     }
-    const uint32_t *order = list->order.data;
+    const uint32_t *order = list->order;
     for (int i = 0; i < list->piece_count; i++) {
         if (!place_piece(list, fv_piece_at(list, (int)order[i]), 0)) {
             return false;

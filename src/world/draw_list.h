@@ -28,8 +28,8 @@ typedef struct fv_full_list {
 
     fv_buffer pieces; ///< In the order of playing.
     int piece_count;
-    fv_buffer order; ///< Their indices in the order of drawing, then room for sorting them.
-    fv_sorter sorter;
+    const uint32_t *order; ///< Their indices, in the order of drawing.
+    fv_ranker ranker;
     fv_index latest_batches; ///< From an emitter's address to the last of its batches.
 
     // What the shown list points into.

@@ -61,32 +61,6 @@ static uint64_t rank_of(const fv_piece *piece) {
     return (uint64_t)(piece->layer + 2 * FV_MAX_LAYER) << 32 | bits;
 }
 
-// Sorts by one part of the ranks after another. Each sort is stable, so an instance's pieces stay
-// together and in their own order.
-static void sort_pieces(fv_full_list *list) {
-    size_t count = (size_t)list->piece_count;
-    uint64_t *ranks = (uint64_t *)((uint32_t *)list->order.data + 2 * count);
-    uint32_t *order = list->order.data;
-    uint32_t *before = order + count;
-    uint64_t differing = 0;
-    for (size_t i = 0; i < count; i++) {
-        ranks[i] = rank_of(fv_piece_at(list, (int)i));
-        differing |= ranks[i] ^ ranks[0];
-        order[i] = (uint32_t)i;
-    }
-    uint32_t *keys = fv_sorter_keys(&list->sorter);
-    for (unsigned shift = 0; shift < 64 && differing >> shift != 0; shift += FV_KEY_BITS) {
-        for (size_t i = 0; i < count; i++) {
-            before[i] = order[i];
-            keys[i] = (ranks[order[i]] >> shift) & ((1U << FV_KEY_BITS) - 1);
-        }
-        const uint32_t *sorted = fv_sort_keys(&list->sorter, count);
-        for (size_t i = 0; i < count; i++) {
-            order[i] = before[sorted[i]];
-        }
-    }
-}
-
 bool fv_gather_pieces(fv_full_list *list) {
     const fv_world *world = list->world;
     const fv_camera *camera = &list->shown.camera;
@@ -104,11 +78,13 @@ bool fv_gather_pieces(fv_full_list *list) {
     if (count == 0) {
         return true;
     }
-    if (!fv_sorter_reserve(&list->sorter, &list->allocator, count) ||
-        !fv_buffer_reserve(&list->order, &list->allocator,
-                           count * (2 * sizeof(uint32_t) + sizeof(uint64_t)))) {
+    if (!fv_ranker_reserve(&list->ranker, &list->allocator, count)) {
         return false;
     }
-    sort_pieces(list);
+    // The sort is stable, so an instance's pieces stay together and in their own order.
+    for (size_t i = 0; i < count; i++) {
+        fv_ranker_ranks(&list->ranker)[i] = rank_of(fv_piece_at(list, (int)i));
+    }
+    list->order = fv_sort_ranks(&list->ranker, count);
     return true;
 }

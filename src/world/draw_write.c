@@ -25,7 +25,7 @@ bool fv_prepare_writing(fv_full_list *list) {
         fv_batch alone;
         size_t size = lay_out_alone(batch, most, &alone) + FV_BLOCK_ALIGNMENT;
         if (!fv_buffer_reserve(&list->unsorted, &list->allocator, size) ||
-            !fv_sorter_reserve(&list->sorter, &list->allocator, (size_t)most)) {
+            !fv_sorter_reserve(&list->ranker.sorter, &list->allocator, (size_t)most)) {
             return false;
         }
     }
@@ -39,8 +39,7 @@ static void write_particles(const fv_full_list *list, const fv_piece *piece, con
     const fv_pool *pool = &fv_state_of(world, piece)->pool;
     fv_pool_context context =
         fv_context_of(world, fv_record_at(world, piece->instance), piece->index);
-    fv_placed_forces forces;
-    fv_run run = fv_pool_run(pool, &context, context.emitter->has_orbit ? &forces : NULL);
+    fv_run run = fv_pool_run(pool, &context);
     target->size_scale = (float)run.frame->scale;
     target->span = (uint16_t)piece->span;
     target->pull = context.emitter->offset * span->scale;
@@ -111,7 +110,7 @@ static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_spa
     size_t count = (size_t)span->count;
     bool is_by_depth = piece->emitter->sort == FV_SORT_DEPTH;
     char *memory = fv_align(list->unsorted.data, FV_BLOCK_ALIGNMENT);
-    uint32_t *keys = fv_sorter_keys(&list->sorter);
+    uint32_t *keys = fv_sorter_keys(&list->ranker.sorter);
     fv_batch alone;
     lay_out_alone(fv_batch_at(list, piece->batch), span->count, &alone);
     fv_draw_target unsorted = fv_batch_target(&alone, memory, 0);
@@ -123,7 +122,7 @@ static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_spa
     for (size_t i = 0; !is_by_depth && i < count; i++) {
         keys[i] = (uint32_t)(count - 1 - i);
     }
-    const uint32_t *order = is_by_depth ? fv_sort_keys(&list->sorter, count) : keys;
+    const uint32_t *order = is_by_depth ? fv_sort_keys(&list->ranker.sorter, count) : keys;
     for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
         if (target->streams[stream]) {
             gather_stream(memory + alone.offsets[stream], order, count,

@@ -1,12 +1,10 @@
 // Reports particles one by one, at full precision.
-#include "world/world.h"
+#include "world/inspect.h"
 
 #include "base/matrix.h"
 #include "base/text.h"
 #include "world/batch.h"
 #include "world/decals.h"
-
-#include <favilla/inspect.h>
 
 #include <string.h>
 
@@ -32,7 +30,8 @@ typedef struct visit {
     const fv_world *world;
     fv_particle_visitor *visitor;
     void *user;
-    fv_particle particle; // With what its pool's particles share filled in.
+    const fv_choice *choice; // NULL for all.
+    fv_particle particle;    // With what its pool's particles share filled in.
     group group;
 } visit;
 
@@ -63,29 +62,53 @@ static void report(visit *v, const fv_run *run, int i) {
     v->visitor(v->user, particle);
 }
 
-static void visit_block(visit *v, const fv_run *run, const fv_draw_target *target,
-                        const fv_block *block) {
+static void report_group(visit *v, const fv_run *run, const fv_draw_target *target) {
     const fv_kernels *kernels = v->world->store.kernels;
+    group *g = &v->group;
+    if (g->block.count == 0) {
+        return;
+    }
+    kernels->inspect(run, &g->block, &g->exact);
+    kernels->draw(run, &g->block, target);
+    for (int i = 0; i < g->block.count; i++) {
+        report(v, run, i);
+    }
+    g->block.count = 0;
+}
+
+static bool is_chosen(const visit *v, const fv_block *block, int index) {
+    uint32_t id = 0;
+    memcpy(&id, block->data + (size_t)FV_ID * (size_t)block->stride + index, sizeof id);
+    return v->choice->accepts(v->user, id);
+}
+
+// Visits up to `left` of the block's particles, and returns how many are then left.
+static int visit_block(visit *v, const fv_run *run, const fv_draw_target *target,
+                       const fv_block *block, int left) {
     int floats = run->emitter->data_floats;
     int most = floats * FV_TILE_SIZE > MOST_DATA ? MOST_DATA / floats : FV_TILE_SIZE;
+    int stride = v->choice ? 1 : most;
     group *g = &v->group;
-    for (int first = 0; first < block->count; first += most) {
-        int count = block->count - first < most ? block->count - first : most;
-        g->block = (fv_block){.data = g->streams, .stride = COPY_STRIDE, .anchor = block->anchor};
-        kernels->append(run->layout->stream_count, block, first, count, &g->block);
-        kernels->inspect(run, &g->block, &g->exact);
-        kernels->draw(run, &g->block, target);
-        for (int i = 0; i < count; i++) {
-            report(v, run, i);
+    g->block = (fv_block){.data = g->streams, .stride = COPY_STRIDE, .anchor = block->anchor};
+    for (int first = 0; first < block->count && left > 0; first += stride) {
+        if (v->choice && !is_chosen(v, block, first)) {
+            continue;
+        }
+        int count = block->count - first < stride ? block->count - first : stride;
+        v->world->store.kernels->append(run->layout->stream_count, block, first, count, &g->block);
+        left -= count;
+        if (g->block.count == most) {
+            report_group(v, run, target);
         }
     }
+    report_group(v, run, target);
+    return left;
 }
 
 static void visit_pool(visit *v, const fv_instance_record *instance, int emitter) {
     const fv_emitter_state *state = &instance->parts.emitters[emitter];
     fv_pool_context context = fv_context_of(v->world, instance, emitter);
-    fv_placed_forces forces;
-    fv_run run = fv_pool_run(&state->pool, &context, &forces);
+    fv_run run = fv_pool_run(&state->pool, &context);
     fv_batch batch = fv_batch_for(context.emitter, 0);
     group *g = &v->group;
     fv_draw_target target = {
@@ -107,13 +130,31 @@ static void visit_pool(visit *v, const fv_instance_record *instance, int emitter
     v->particle.user_data = instance->user_data;
     v->particle.emitter = context.emitter->name;
     v->particle.material = &context.emitter->material;
+    int left = v->choice ? v->choice->most : state->pool.chunks.count;
     for (const fv_chunk *chunk = state->pool.chunks.first; chunk; chunk = chunk->next) {
-        visit_block(v, &run, &target, &chunk->block);
+        left = visit_block(v, &run, &target, &chunk->block, left);
     }
 }
 
+// The group is large, and needs no clearing.
+static void start_visit(visit *v, const fv_world *world, const fv_choice *choice,
+                        fv_particle_visitor *visitor, void *user) {
+    v->world = world;
+    v->visitor = visitor;
+    v->user = user;
+    v->choice = choice;
+}
+
+void fv_visit_chosen(const fv_world *world, const fv_instance_record *instance, int emitter,
+                     fv_choice choice, fv_particle_visitor *visitor, void *user) {
+    visit v;
+    start_visit(&v, world, &choice, visitor, user);
+    visit_pool(&v, instance, emitter);
+}
+
 void fv_world_visit_particles(const fv_world *world, fv_particle_visitor *visitor, void *user) {
-    visit v = {.world = world, .visitor = visitor, .user = user};
+    visit v;
+    start_visit(&v, world, NULL, visitor, user);
     for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
         const fv_instance_record *instance = fv_record_at(world, index);
         for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {

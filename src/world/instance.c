@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "effect/names.h"
+#include "world/consequences.h"
 
 enum {
     PLAY_DEF_COOKIE = 0x46506c79
@@ -163,6 +164,20 @@ bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double sc
     return true;
 }
 
+// The schedule runs only from the step after a play, and while the instance emits.
+float fv_phase_for_emit(const fv_instance_record *instance, int emitter) {
+    if (!instance->is_emitting || instance->is_starting) {
+        return 0;
+    }
+    return fv_schedule_phase(&instance->parts.emitters[emitter].pool.schedule,
+                             &instance->parts.compiled->emitters[emitter], instance->clock.now);
+}
+
+bool fv_finish_emit(fv_world *world, fv_instance_record *instance) {
+    instance->is_finished &= fv_count_alive(instance) == 0;
+    return !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
+}
+
 bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count) {
     fv_instance_record *record = fv_change_edited_instance(world, instance);
     if (!record || !fv_check_range(world, "a count", count, 0, FV_MAX_NUMBER)) {
@@ -174,18 +189,15 @@ bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter
     }
     fv_store_begin_step(&world->store);
     for (int i = first; i < (emitter ? first + 1 : fv_emitter_count(record)); i++) {
-        if (fv_update_frame(world, record, i)) {
+        bool is_meant = emitter || !fv_is_only_a_child(&record->parts.compiled->emitters[i]);
+        if (is_meant && fv_update_frame(world, record, i)) {
             fv_pool_context context = fv_context_of(world, record, i);
-            fv_pool *pool = &record->parts.emitters[i].pool;
-            // The schedule runs only from the step after a play, and while the instance emits.
-            bool is_running = record->is_emitting && !record->is_starting;
-            float phase =
-                is_running ? fv_schedule_phase(&pool->schedule, context.emitter, context.now) : 0;
-            fv_pool_emit(pool, &world->store, &context, count, phase);
+            fv_pool_emit(&record->parts.emitters[i].pool, &world->store, &context, count,
+                         fv_phase_for_emit(record, i));
+            fv_follow_up_emit(world, record, i);
         }
     }
-    record->is_finished &= fv_count_alive(record) == 0;
-    return !world->store.ran_out_of_memory || fv_fail_memory(&world->error);
+    return fv_finish_emit(world, record);
 }
 
 bool fv_instance_set_parameter(fv_world *world, fv_instance instance, const char *name,

@@ -26,6 +26,7 @@ static bool create_parts(fv_world *world, fv_compiled *compiled, fv_parts *parts
         return false;
     }
     *parts = (fv_parts){.compiled = fv_compiled_retain(compiled), .emitters = emitters};
+    world->field_instances += compiled->has_fields;
     parts->parameters = (double *)(emitters + def->emitter_count);
     parts->ramps = (const fv_spline **)(parts->parameters + def->parameter_count);
     parts->palettes = (fv_palette **)(parts->ramps + def->palette_count);
@@ -57,6 +58,7 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
         fv_palette_release(parts->palettes[i]);
     }
     fv_store_give(&world->store, parts->emitters, fv_page_class(parts_size(def)));
+    world->field_instances -= parts->compiled->has_fields;
     fv_compiled_release(parts->compiled);
     parts->compiled = NULL;
 }

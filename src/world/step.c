@@ -3,6 +3,7 @@
 
 #include "base/real.h"
 #include "base/text.h"
+#include "world/consequences.h"
 #include "world/decals.h"
 
 bool fv_is_emitting(const fv_instance_record *instance) {
@@ -11,8 +12,10 @@ bool fv_is_emitting(const fv_instance_record *instance) {
     }
     const fv_parts *parts = &instance->parts;
     for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
-        if (!fv_schedule_is_over(&parts->emitters[emitter].pool.schedule,
-                                 &parts->compiled->emitters[emitter], instance->clock.now)) {
+        const fv_compiled_emitter *compiled = &parts->compiled->emitters[emitter];
+        if (!fv_schedule_is_over(&parts->emitters[emitter].pool.schedule, compiled,
+                                 instance->clock.now) &&
+            !fv_is_only_a_child(compiled)) {
             return true;
         }
     }
@@ -49,9 +52,14 @@ static void step_instance(fv_world *world, fv_instance_record *instance, double 
     if (!instance->is_paused) {
         fv_clock_advance(&instance->clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
     }
-    for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        int emitter = instance->parts.compiled->step_order[i];
         step_emitter(world, instance, emitter, start);
+        if (world->store.scene.occurrence_count + world->consequences.request_count > 0) {
+            fv_follow_up(world, (fv_moment){instance, start}, emitter);
+        }
     }
+    world->consequences.request_count = 0;
     instance->is_starting = false;
 
     if (!instance->is_finished && fv_count_alive(instance) == 0 && !fv_is_emitting(instance)) {
@@ -101,6 +109,8 @@ bool fv_world_step(fv_world *world, double dt) {
     bool is_complete = fv_begin_decal_step(world);
     fv_clock_advance(&world->clock, dt);
     fv_store_begin_step(&world->store);
+    fv_begin_impacts(world);
+    fv_gather_fields(world, dt);
 
     for (int index = world->first; index != FV_NONE;) {
         fv_instance_record *instance = fv_record_at(world, index);
@@ -108,9 +118,11 @@ bool fv_world_step(fv_world *world, double dt) {
         step_instance(world, instance, dt);
         index = instance->next;
     }
+    world->store.fields.force_count = world->store.fields.collider_count = 0;
     remove_finished(world);
+    fv_publish_events(world);
     fv_nodes_end_step(&world->nodes, dt > 0);
-    is_complete &= !world->store.ran_out_of_memory || fv_fail_memory(&world->error);
+    is_complete &= !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
     if (is_complete) {
         return fv_end_decal_step(world);
     }

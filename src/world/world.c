@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/tasks.h"
+#include "world/consequences.h"
 #include "world/decals.h"
 
 enum {
@@ -59,6 +60,8 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
         fv_fail_memory(error);
         return NULL;
     }
+    world->store.scene.cast = fv_cast_sweeps;
+    world->store.scene.world = world;
     return world;
 }
 
@@ -71,6 +74,7 @@ void fv_world_destroy(fv_world *world) {
         fv_remove_instance(world, fv_record_at(world, world->last));
     }
     fv_allocator allocator = world->allocator;
+    fv_free_consequences(world);
     fv_store_free(&world->store);
     fv_nodes_free(&world->nodes);
     fv_buffer_free(&world->instances, &allocator);
@@ -93,6 +97,7 @@ fv_world_stats fv_world_get_stats(const fv_world *world) {
         .alive = world->store.alive,
         .born = world->store.born,
         .dropped = world->store.dropped,
+        .missed = world->store.scene.missed,
         .particle_bytes = world->store.bytes,
         .simd = world->store.kernels->simd,
     };

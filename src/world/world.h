@@ -51,6 +51,21 @@ typedef struct fv_instance_record {
     fv_ticks started_at;
 } fv_instance_record;
 
+/// What waits to follow from what particles have done.
+typedef struct fv_consequences {
+    fv_buffer requests; ///< Of the instance in hand.
+    int request_count;
+    fv_buffer events; ///< Since the last step ended.
+    int event_count;
+    fv_ranker ranker;
+
+    fv_ray_caster *caster;
+    void *caster_user;
+    fv_buffer materials; ///< For the decals that particles leave.
+    int material_count;
+    int stamp_count; ///< In this step.
+} fv_consequences;
+
 struct fv_world {
     fv_allocator allocator;
     fv_store store;
@@ -63,6 +78,9 @@ struct fv_world {
     int instance_count;
     int first; ///< In the order of playing.
     int last;
+
+    int field_instances; ///< Those whose effect has a field.
+    fv_consequences consequences;
 
     fv_buffer events;
     int event_count;
@@ -123,6 +141,12 @@ fv_instance_record *fv_change_edited_instance(fv_world *world, fv_instance id);
 
 /// The emitter's index, or -1.
 int fv_find_emitter(fv_world *world, const fv_instance_record *instance, const char *name);
+
+/// The place in its cycle that an emit gives the emitter's curves.
+float fv_phase_for_emit(const fv_instance_record *instance, int emitter);
+
+/// Returns whether there was memory for all of it.
+bool fv_finish_emit(fv_world *world, fv_instance_record *instance);
 
 bool fv_check_range(fv_world *world, const char *what, double value, double min, double max);
 

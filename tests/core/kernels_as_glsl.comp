@@ -50,5 +50,10 @@ float v_lookup(vtable table, int row, uint index) {
 #include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 
+#include "kernels/shared/fields.h"
+#include "kernels/shared/noise.h"
+
+#include "kernels/shared/collision.h"
+
 void main() {
 }

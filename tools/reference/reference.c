@@ -34,6 +34,7 @@ static void print_type(const fv_field *field) {
         [FV_FIELD_NUMBER] = "[number](effects.md#numbers)",
         [FV_FIELD_COLOR] = "[colour](color.md#colours)",
         [FV_FIELD_RECORD] = "",
+        [FV_FIELD_VECTORS] = "list of `[x, y, z]`",
         [FV_FIELD_LIST] = "list of ",
         [FV_FIELD_MAP] = "names, each with a ",
         [FV_FIELD_CHANNELS] = "[channels](data.md)",
@@ -52,7 +53,7 @@ static void print_type(const fv_field *field) {
                field->type == FV_FIELD_FILE || field->type == FV_FIELD_TEXTURES ? ", or " : "");
         print_keywords(field->keywords);
     }
-    if (field->type >= FV_FIELD_LIST) {
+    if (field->type >= FV_FIELD_VECTORS) {
         printf(", at most %.9g", field->max);
     } else if (field->max > 0) {
         print_range(field);

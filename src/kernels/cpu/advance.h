@@ -2,7 +2,7 @@
 #ifndef FV_KERNELS_CPU_ADVANCE_H
 #define FV_KERNELS_CPU_ADVANCE_H
 
-#include "kernels/cpu/forces.h"
+#include "kernels/cpu/substeps.h"
 
 #include <float.h>
 
@@ -24,13 +24,16 @@ FV_KERNEL void measure_axis(fv_block *block, int axis) {
     block->max[axis] = highest_lane(max);
 }
 
-static void measure_speed(fv_block *block) {
-    triple velocities = {block_stream(block, FV_VELOCITY), block_stream(block, FV_VELOCITY + 1),
-                         block_stream(block, FV_VELOCITY + 2)};
+static void measure_speed(const fv_run *run, fv_block *block) {
     vfloat fastest = v_splat(0.0f);
-    for (int i = 0; i < vectors_for(block->count); i++) {
-        vfloat squared = v3_dot(get(velocities, i), get(velocities, i));
-        fastest = v_max(v_select(lanes_in_use(i, block->count), squared, v_splat(0.0f)), fastest);
+    for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
+        tile t = tile_at(run, block, first);
+        column spare[3];
+        triple velocities = seen_velocities(&t, spare);
+        for (int i = 0; i < t.vectors; i++) {
+            vfloat squared = v3_dot(get(velocities, i), get(velocities, i));
+            fastest = v_max(v_select(lanes_in_use(i, t.count), squared, v_splat(0.0f)), fastest);
+        }
     }
     block->fastest = sqrtf(highest_lane(v_min(fastest, v_splat(FLT_MAX))));
 }
@@ -41,7 +44,7 @@ static void measure(const fv_run *run, fv_block *block) {
     }
     block->fastest = 0;
     if (run->emitter->material.stretch > 0) {
-        measure_speed(block);
+        measure_speed(run, block);
     }
 }
 
@@ -68,7 +71,7 @@ static void drift_tile(const tile *t, const fv_steady_forces *steady, fv_steppin
     moving m;
     m.positions = stream_triple(t, FV_POSITION);
     m.velocities = stream_triple(t, FV_VELOCITY);
-    find_durations(t, stepping, m.durations);
+    find_lengths(t, stepping, &m);
     for (int i = 0; i < t->vectors; i++) {
         for (int axis = 0; axis < 3; axis++) {
             m.accelerations[axis][i] = steady->acceleration[axis] * scales[i];
@@ -92,17 +95,18 @@ static void advance(const fv_run *run, const fv_steady_forces *steady, fv_steppi
             }
         }
     }
+    for (int first = 0; run->emitter->keeps_heading && first < block->count;
+         first += FV_TILE_SIZE) {
+        tile t = tile_at(run, block, first);
+        update_headings(&t);
+    }
     measure(run, block);
 }
 
 static void turn_orientations(const tile *t, fv_quat turn) {
-    int first = fv_stream_of(t->run->layout, FV_START_TURN);
-    triple parts = stream_triple(t, first);
-    vfloat *w = stream(t, first + 3);
+    turn_streams stored = stored_turns(t);
     for (int i = 0; i < t->vectors; i++) {
-        vquat q = v_quat_normalize(v_quat_multiply(splat_quat(turn), v_quat(get(parts, i), w[i])));
-        put(parts, i, q.v);
-        w[i] = q.w;
+        put_turn(stored, i, v_quat_multiply(splat_quat(turn), get_turn(stored, i)));
     }
 }
 
@@ -117,6 +121,10 @@ static void rebase(const fv_run *run, const fv_matrix *change, float scale, fv_q
             for (int i = 0; i < t.vectors; i++) {
                 scales[i] *= scale;
             }
+        }
+        if (fv_is_stored(run->layout, FV_START_CARRIED)) {
+            triple carried = stream_triple(&t, fv_stream_of(run->layout, FV_START_CARRIED));
+            map_vectors(&t, change, carried, carried);
         }
         if (fv_is_stored(run->layout, FV_START_TURN)) {
             turn_orientations(&t, turn);

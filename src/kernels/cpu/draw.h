@@ -132,10 +132,10 @@ static void write_other_streams(const tile *t, const look *seen, float size_scal
     }
 }
 
-static void draw_tile(tile *t, fv_vec3 anchor, const fv_draw_target *target, int first) {
+static void draw_tile(tile *t, const fv_draw_target *target, int first) {
     bool wants_speed = target->streams[FV_STREAM_DATA] && t->run->emitter->data_reads_speed;
     look seen;
-    find_look(t, anchor, target->streams[FV_STREAM_VELOCITY] != NULL, wants_speed, &seen);
+    find_look(t, target->view, target->streams[FV_STREAM_VELOCITY] != NULL, wants_speed, &seen);
 
     placing placed;
     placed.positions = in_root_axes(t, stream_triple(t, FV_POSITION), placed.spare);
@@ -161,7 +161,7 @@ static void draw_tile(tile *t, fv_vec3 anchor, const fv_draw_target *target, int
 static void draw(const fv_run *run, const fv_block *block, const fv_draw_target *target) {
     for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
         tile t = tile_at(run, block, first);
-        draw_tile(&t, block->anchor, target, first);
+        draw_tile(&t, target, first);
     }
 }
 

@@ -17,5 +17,6 @@ const fv_kernels FV_KERNELS_NAME = {
     .restream = restream,
     .rebase = rebase,
     .draw = draw,
+    .read_lives = read_lives,
     .inspect = inspect,
 };

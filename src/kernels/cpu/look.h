@@ -2,7 +2,7 @@
 #ifndef FV_KERNELS_CPU_LOOK_H
 #define FV_KERNELS_CPU_LOOK_H
 
-#include "kernels/cpu/forces.h"
+#include "kernels/cpu/heading.h"
 
 /// Sizes, colours and emissions are not yet clamped: an overshoot can leave them below zero.
 typedef struct look {
@@ -20,6 +20,16 @@ typedef struct look {
     column spare_lifetimes;
     column spare_velocities[3];
 } look;
+
+/// Speeds in the effect's own units, from velocities in the root's.
+static void find_speeds(const tile *t, triple velocities, vfloat *speeds) {
+    column spare;
+    const vfloat *scales = start_values(t, FV_START_SCALE, spare);
+    for (int i = 0; i < t->vectors; i++) {
+        vfloat scale = v_max(scales[i] * (float)t->run->frame->scale, v_splat(1e-18f));
+        speeds[i] = v3_length(get(velocities, i)) / scale;
+    }
+}
 
 // Returns the factor that all the sizes share and have not been multiplied by.
 FV_KERNEL float find_sizes(const tile *t, vfloat *sizes) {
@@ -63,6 +73,42 @@ FV_KERNEL void find_angles(const tile *t, int rotation, int spin, const vfloat *
     for (int i = 0; i < t->vectors; i++) {
         angles[i] = start[i] + spins[i] * ages[i];
     }
+    if (fv_is_stored(t->run->layout, FV_START_SPUN)) {
+        const vfloat *spun = stored_stream(t, t->run->layout, FV_START_SPUN);
+        for (int i = 0; i < t->vectors; i++) {
+            angles[i] += spins[i] * spun[i];
+        }
+    }
+}
+
+/// Reverses the angles of those that turn the other way.
+static void flip_angles(const tile *t, vfloat *angles) {
+    const fv_compiled_emitter *emitter = t->run->emitter;
+    const vfloat *ids = stream(t, FV_ID);
+    uint salt = t->run->seed + ~emitter->start[FV_START_ROTATION].purpose;
+    for (int i = 0; emitter->flip > 0 && i < t->vectors; i++) {
+        vmask is_flipped = v_less(v_random(v_bits(ids[i]), salt), v_splat(emitter->flip));
+        angles[i] = v_select(is_flipped, -angles[i], angles[i]);
+    }
+}
+
+static void add_rare_looks(const tile *t, look *out) {
+    const fv_compiled_emitter *emitter = t->run->emitter;
+    column degrees;
+    evaluate(t, &emitter->rotation, degrees);
+    for (int i = 0; i < t->vectors; i++) {
+        out->rotations[i] += degrees[i];
+    }
+    flip_angles(t, out->rotations);
+    if (fv_number_is(&emitter->hue, 0)) {
+        return;
+    }
+    evaluate(t, &emitter->hue, degrees);
+    triple colors = column_triple(out->rgba);
+    vvec3 gray = v3_splat(0.57735027f, 0.57735027f, 0.57735027f);
+    for (int i = 0; i < t->vectors; i++) {
+        put(colors, i, v3_turn(get(colors, i), gray, v_angle(degrees[i] * TURNS_PER_DEGREE)));
+    }
 }
 
 FV_KERNEL void find_colors(const tile *t, column rgba[4]) {
@@ -81,17 +127,16 @@ FV_KERNEL void find_colors(const tile *t, column rgba[4]) {
     }
 }
 
-// The tile's curves read from `out` afterwards.
-static void find_look(tile *t, fv_vec3 anchor, bool wants_velocity, bool wants_speed, look *out) {
+/// `out->ages` must be set. The tile's curves read from `out` afterwards.
+static void find_look_at_ages(tile *t, bool wants_velocity, bool wants_speed, look *out) {
     const fv_compiled_emitter *emitter = t->run->emitter;
-    find_ages(t, out->ages);
     out->lifetimes = start_values(t, FV_START_LIFETIME, out->spare_lifetimes);
     find_life_fractions(t, out->ages, out->lifetimes, out->life);
     t->time = out->life;
 
     wants_speed |= emitter->look_reads_speed;
     if (wants_velocity || wants_speed) {
-        out->velocities = seen_velocities(*t, anchor, out->spare_velocities);
+        out->velocities = seen_velocities(t, out->spare_velocities);
     }
     if (wants_speed) {
         column spare[3];
@@ -107,12 +152,26 @@ static void find_look(tile *t, fv_vec3 anchor, bool wants_velocity, bool wants_s
     find_angles(t, FV_START_ROTATION, FV_START_SPIN, out->ages, out->rotations);
     find_colors(t, out->rgba);
     evaluate(t, &emitter->emission, out->emissions);
+    if (emitter->has_rare_looks) {
+        add_rare_looks(t, out);
+    }
+}
+
+/// `view` is NULL for one along -z.
+FV_KERNEL void find_look(tile *t, const fv_viewpoint *view, bool wants_velocity, bool wants_speed,
+                         look *out) {
+    find_ages(t, out->ages);
+    find_look_at_ages(t, wants_velocity, wants_speed, out);
+    if (t->run->emitter->keeps_heading) {
+        align_rotations(t, view ? view->right : (fv_vec3){1, 0, 0},
+                        view ? view->up : (fv_vec3){0, 1, 0}, out->rotations);
+    }
 }
 
 static void inspect(const fv_run *run, const fv_block *block, fv_inspected *result) {
     tile t = tile_at(run, block, 0);
     look seen;
-    find_look(&t, block->anchor, true, false, &seen);
+    find_look(&t, NULL, true, false, &seen);
     const vfloat *velocities[] = {seen.velocities.x, seen.velocities.y, seen.velocities.z};
     for (int i = 0; i < t.vectors; i++) {
         int at = i * FV_LANES;

@@ -15,7 +15,7 @@ static vfloat find_survivors(const tile *t, unsigned *survivors) {
     ages[last] = v_select(lanes_in_use(last, t->count), ages[last], v_splat(HUGE_VALF));
     vfloat soonest = never;
     for (int i = 0; i < t->vectors; i++) {
-        vmask lives = v_less(ages[i], lifetimes[i] * FV_LIFETIME_SHARE);
+        vmask lives = is_alive(ages[i], lifetimes[i]);
         survivors[i] = v_mask_bits(lives);
         // Erring early leaves room for the rounding of later ages.
         soonest = v_min(soonest, v_select(lives, lifetimes[i] * 0.99999f - ages[i], never));
@@ -75,6 +75,16 @@ static int find_deaths(const fv_run *run, const fv_block *block, int first, fv_t
         count += times[count] < run->now;
     }
     return count;
+}
+
+static void read_lives(const fv_run *run, const fv_block *block, int first, float *ages,
+                       float *lifetimes) {
+    tile t = tile_at(run, block, first);
+    column values;
+    find_ages(&t, values);
+    memcpy(ages, values, (size_t)t.count * sizeof *ages);
+    memcpy(lifetimes, start_values(&t, FV_START_LIFETIME, values),
+           (size_t)t.count * sizeof *lifetimes);
 }
 
 static void append(int stream_count, const fv_block *from, int first, int count, fv_block *to) {

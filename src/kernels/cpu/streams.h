@@ -18,9 +18,26 @@ FV_KERNEL void interleave(const tile *t, const vfloat *const *columns, int count
     }
 }
 
+// One that has come to rest gets a velocity too small to matter, which says where it was heading.
+static void keep_headings(const tile *t, triple velocities, triple out) {
+    column headings[3];
+    find_headings(t, column_triple(headings));
+    for (int i = 0; i < t->vectors; i++) {
+        vvec3 velocity = get(velocities, i);
+        vmask is_moving = v_less(v_splat(LEAST_SPEED * LEAST_SPEED), v3_dot(velocity, velocity));
+        put(out, i,
+            v3_select(is_moving, velocity,
+                      v3_scale(get(column_triple(headings), i), v_splat(1e-12f))));
+    }
+}
+
 static void write_velocities(const tile *t, const look *seen, char *out) {
     column spare[3];
     triple velocities = in_root_axes(t, seen->velocities, spare);
+    if (t->run->emitter->keeps_heading) {
+        keep_headings(t, velocities, column_triple(spare));
+        velocities = column_triple(spare);
+    }
     interleave(t, (const vfloat *[]){velocities.x, velocities.y, velocities.z}, 3, 3, out);
 }
 
@@ -45,13 +62,14 @@ static void write_identities(const tile *t, const look *seen, char *out) {
 static void write_orientations(const tile *t, const look *seen, const vfloat *depths, fv_quat frame,
                                char *out) {
     column tilts[2];
-    column turns[4];
+    column results[4];
     const vfloat *born[4];
     for (int axis = 0; axis < 2; axis++) {
         find_angles(t, FV_START_TUMBLE + axis, FV_START_TUMBLE + 2 + axis, seen->ages, tilts[axis]);
+        flip_angles(t, tilts[axis]);
     }
     for (int n = 0; n < 4; n++) {
-        born[n] = start_values(t, FV_START_TURN + n, turns[n]);
+        born[n] = start_values(t, FV_START_TURN + n, results[n]);
     }
     column own[4];
     for (int i = 0; i < t->vectors; i++) {
@@ -64,10 +82,11 @@ static void write_orientations(const tile *t, const look *seen, const vfloat *de
         vquat birth = v_quat(v3(born[0][i], born[1][i], born[2][i]), born[3][i]);
         vquat q = v_quat_multiply(birth, v_quat(get(column_triple(own), i), own[3][i]));
         q = v_quat_multiply(splat_quat(frame), q);
-        put(column_triple(turns), i, q.v);
-        turns[3][i] = q.w;
+        put(column_triple(results), i, q.v);
+        results[3][i] = q.w;
     }
-    interleave(t, (const vfloat *[]){turns[0], turns[1], turns[2], turns[3], depths}, 5, 5, out);
+    interleave(t, (const vfloat *[]){results[0], results[1], results[2], results[3], depths}, 5, 5,
+               out);
 }
 
 static void write_frames(const tile *t, const look *seen, char *out) {

@@ -203,6 +203,10 @@ FV_KERNEL const vfloat *start_values(const tile *t, int value, vfloat *spare) {
     return spare;
 }
 
+FV_KERNEL vmask is_alive(vfloat age, vfloat lifetime) {
+    return v_less(age, lifetime * FV_LIFETIME_SHARE);
+}
+
 /// Age over lifetime, from 0 to 1.
 FV_KERNEL void find_life_fractions(const tile *t, const vfloat *ages, const vfloat *lifetimes,
                                    vfloat *fractions) {

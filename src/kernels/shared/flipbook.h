@@ -6,12 +6,6 @@ FV_STRUCT(vframes) {
     vfloat blend; // How far it is from one to the other.
 };
 
-// For numbers from 0 to 2^22.
-FV_KERNEL vfloat v_whole_part(vfloat value) {
-    vfloat nearest = v_round(value);
-    return v_select(v_less(value, nearest), nearest - 1.0f, nearest);
-}
-
 FV_KERNEL vfloat v_wrap_frame(vfloat frame, float count) {
     return frame - v_whole_part((frame + 0.5f) / count) * count;
 }

@@ -41,6 +41,16 @@ FV_KERNEL vfloat v_next_velocity(vstep factors, vfloat velocity, vfloat accelera
     return v_flush(velocity * factors.kept + acceleration * factors.travel);
 }
 
+FV_KERNEL vvec3 v3_next_position(vstep factors, vvec3 p, vvec3 v, vvec3 a) {
+    return v3(v_next_position(factors, p.x, v.x, a.x), v_next_position(factors, p.y, v.y, a.y),
+              v_next_position(factors, p.z, v.z, a.z));
+}
+
+FV_KERNEL vvec3 v3_next_velocity(vstep factors, vvec3 v, vvec3 a) {
+    return v3(v_next_velocity(factors, v.x, a.x), v_next_velocity(factors, v.y, a.y),
+              v_next_velocity(factors, v.z, a.z));
+}
+
 // The squared distance that rounding alone can put between a particle and a centre or an axis.
 FV_KERNEL vfloat v_rounding_near(vvec3 position, vvec3 center) {
     return 1e-24f + 1e-11f * (v3_dot(position, position) + v3_dot(center, center));
@@ -51,10 +61,6 @@ FV_KERNEL vvec3 v_direction_beyond(vvec3 v, vfloat rounding) {
     vfloat squared = v3_dot(v, v);
     return v3_scale(v, v_select(v_less(rounding, squared), 1.0f / v_sqrt(v_max(squared, rounding)),
                                 v_splat(0.0f)));
-}
-
-FV_KERNEL vvec3 v_radial_direction(vvec3 position, vvec3 center) {
-    return v_direction_beyond(v3_subtract(position, center), v_rounding_near(position, center));
 }
 
 FV_KERNEL vvec3 v_tangential_direction(vvec3 position, vvec3 center, vvec3 axis) {

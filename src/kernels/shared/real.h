@@ -8,6 +8,16 @@ FV_KERNEL vfloat v_lerp(vfloat from, vfloat to, vfloat amount) {
     return from + (to - from) * amount;
 }
 
+FV_KERNEL vfloat v_abs(vfloat value) {
+    return v_max(value, -value);
+}
+
+// For numbers from 0 to 2^22.
+FV_KERNEL vfloat v_whole_part(vfloat value) {
+    vfloat nearest = v_round(value);
+    return v_select(v_less(value, nearest), nearest - 1.0f, nearest);
+}
+
 // An angle in turns, brought into -0.5 to 0.5.
 FV_KERNEL vfloat v_wrap_turns(vfloat turns) {
     vfloat bounded = v_clamp(turns, -4194304.0f, 4194304.0f);
@@ -34,6 +44,18 @@ FV_KERNEL vangle v_angle(vfloat turns) {
     angle.sine = 2.0f * sine * cosine;
     angle.cosine = 1.0f - 2.0f * sine * sine;
     return angle;
+}
+
+// The angle from +x to a point, from -0.5 to 0.5 turns. The polynomial is a fit of the arctangent.
+FV_KERNEL vfloat v_turns_to(vfloat x, vfloat y) {
+    vfloat zero = v_splat(0.0f);
+    vfloat ratio = v_min(v_abs(x), v_abs(y)) / v_max(v_max(v_abs(x), v_abs(y)), v_splat(1e-30f));
+    vfloat s = ratio * ratio;
+    vfloat tail = 0.03080340f + s * (-0.01853087f + s * (0.00838004f - s * 0.00186549f));
+    vfloat turns = ratio * (0.15915132f + s * (-0.05293867f + s * tail));
+    turns = v_select(v_less(v_abs(x), v_abs(y)), 0.25f - turns, turns);
+    turns = v_select(v_less(x, zero), 0.5f - turns, turns);
+    return v_select(v_less(y, zero), -turns, turns);
 }
 
 // e to the power of -x, for x that is not negative. It levels off before the denormals.

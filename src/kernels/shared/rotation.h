@@ -35,3 +35,25 @@ FV_KERNEL vquat v_quat_normalize(vquat q) {
     vfloat factor = 1.0f / v_sqrt(v_max(v3_dot(q.v, q.v) + q.w * q.w, v_splat(1e-12f)));
     return v_quat(v3_scale(q.v, factor), q.w * factor);
 }
+
+FV_KERNEL vvec3 v_quat_turn(vquat q, vvec3 v) {
+    vvec3 twice = v3_scale(v3_cross(q.v, v), v_splat(2.0f));
+    return v3_add(v3_add_scaled(v, twice, q.w), v3_cross(q.v, twice));
+}
+
+// Where it takes +y.
+FV_KERNEL vvec3 v_quat_up(vquat q) {
+    return v3(2.0f * (q.v.x * q.v.y - q.w * q.v.z), 1.0f - 2.0f * (q.v.x * q.v.x + q.v.z * q.v.z),
+              2.0f * (q.v.y * q.v.z + q.w * q.v.x));
+}
+
+// The least turn from one unit vector to another, at any length. Between opposites in the xy
+// plane, it is about z.
+FV_KERNEL vquat v_quat_between(vvec3 from, vvec3 to) {
+    vvec3 halfway = v3_add(from, to);
+    vmask is_opposite = v_less(v3_dot(halfway, halfway), v_splat(1e-7f));
+    halfway = v3_select(is_opposite, v3_frame_around(from).x, halfway);
+    // This is the same as from . halfway, and loses no digits as they near opposites.
+    vfloat w = v_select(is_opposite, v_splat(0.0f), 0.5f * v3_dot(halfway, halfway));
+    return v_quat(v3_cross(from, halfway), w);
+}

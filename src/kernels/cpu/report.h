@@ -1,0 +1,186 @@
+// Notes the births, deaths and stretches of path that something follows from.
+#ifndef FV_KERNELS_CPU_REPORT_H
+#define FV_KERNELS_CPU_REPORT_H
+
+#include "kernels/cpu/moving.h"
+
+/// What a tile's occurrences of one kind share.
+typedef struct reporter {
+    tile t;
+    fv_trigger trigger;
+    fv_vec3 anchor;
+    const vfloat *lifetimes;
+    column spare;
+    look seen; ///< Set if the emitter reports its look.
+} reporter;
+
+static void start_report(reporter *r, const tile *t, fv_trigger trigger, fv_vec3 anchor,
+                         const vfloat *ages) {
+    r->t = *t;
+    r->trigger = trigger;
+    r->anchor = anchor;
+    r->lifetimes = start_values(t, FV_START_LIFETIME, r->spare);
+    if (t->run->emitter->reports_look) {
+        copy(t, ages, r->seen.ages);
+        find_look_at_ages(&r->t, false, false, &r->seen);
+    }
+}
+
+static void report_look(const reporter *r, int particle, fv_occurrence *occurrence) {
+    column spare;
+    float scale = lane_value(start_values(&r->t, FV_START_SCALE, spare), particle);
+    float width = lane_value(r->seen.sizes[0], particle) * r->seen.size_factor;
+    occurrence->size = scale > 0 ? (float)fv_max(width / scale, 0) : 0;
+    occurrence->rotation = lane_value(r->seen.rotations, particle);
+    for (int channel = 0; channel < 3; channel++) {
+        occurrence->color[channel] = (float)fv_max(lane_value(r->seen.rgba[channel], particle), 0);
+    }
+}
+
+/// NULL if there is no room for it.
+static fv_occurrence *report(const reporter *r, int particle, fv_ticks time, fv_vec3 position,
+                             fv_vec3 velocity) {
+    const fv_run *run = r->t.run;
+    fv_occurrence *occurrence = fv_add_occurrence(run->scene);
+    if (!occurrence) {
+        return NULL;
+    }
+    double age = fv_seconds_from_ticks(time - birth_time(&r->t, particle));
+    occurrence->trigger = r->trigger;
+    memcpy(&occurrence->id, (const float *)stream(&r->t, FV_ID) + particle, sizeof occurrence->id);
+    occurrence->time = fv_earlier(time, run->now);
+    occurrence->life = (float)fv_min(age / lane_value(r->lifetimes, particle), 1);
+    occurrence->position = fv_add(r->anchor, position);
+    occurrence->velocity = velocity;
+    if (run->emitter->reports_look) {
+        report_look(r, particle, occurrence);
+    }
+    return occurrence;
+}
+
+static fv_ticks death_time(const reporter *r, int particle) {
+    return fv_death_time(birth_time(&r->t, particle), lane_value(r->lifetimes, particle));
+}
+
+/// The tile's particles must be as they are at their births.
+static void report_births(const tile *t, fv_vec3 anchor) {
+    column spare[7];
+    reporter r;
+    fill(t, 0, spare[6]);
+    start_report(&r, t, FV_ON_BIRTH, fv_map_vector(&t->run->frame->matrix, anchor), spare[6]);
+    triple positions = in_root_axes(t, stream_triple(t, FV_POSITION), spare);
+    triple velocities = in_root_axes(t, stream_triple(t, FV_VELOCITY), spare + 3);
+    for (int n = 0; n < t->count; n++) {
+        report(&r, n, birth_time(t, n), lane_of(positions, n), lane_of(velocities, n));
+    }
+}
+
+static fv_vec3 whole_velocity(const tile *t, moving *m, int particle) {
+    fv_vec3 own = lane_of(m->velocities, particle);
+    return t->run->forces->traits.carries
+               ? fv_add(own, lane_of(column_triple(m->carried), particle))
+               : own;
+}
+
+/// The step must be over. Those that it has killed have stopped where they died.
+static void report_deaths(const tile *t, moving *m) {
+    column ages;
+    column spare;
+    selection dead = {.has_any = false};
+    const vfloat *lifetimes = start_values(t, FV_START_LIFETIME, spare);
+    find_ages(t, ages);
+    for (int i = 0; i < t->vectors; i++) {
+        dead.bits[i] =
+            v_mask_bits(lanes_in_use(i, t->count)) & ~v_mask_bits(is_alive(ages[i], lifetimes[i]));
+        dead.has_any |= dead.bits[i] != 0;
+    }
+    if (!dead.has_any) {
+        return;
+    }
+    reporter r;
+    start_report(&r, t, FV_ON_DEATH, m->anchor, lifetimes);
+    for (int n = next_selected(t, &dead, 0); n < t->count; n = next_selected(t, &dead, n + 1)) {
+        fv_ticks time = fv_later(death_time(&r, n), t->run->now - m->stepping.ticks);
+        report(&r, n, time, lane_of(m->positions, n), whole_velocity(t, m, n));
+    }
+}
+
+// One particle's way through a substep. Its ends are in ticks and stored distances, which the next
+// substep starts from exactly, so no mark on the way is missed or met twice.
+typedef struct stretch {
+    int particle;
+    fv_ticks birth;
+    fv_ticks times[2];
+    double distances[2];
+} stretch;
+
+static void report_marks(const reporter *r, moving *m, const stretch *way, int slot, double from,
+                         double to) {
+    fv_vec3 first = lane_of(column_triple(m->before), way->particle);
+    fv_vec3 travel = fv_subtract(lane_of(m->positions, way->particle), first);
+    fv_vec3 velocity = whole_velocity(&r->t, m, way->particle);
+    int64_t mark = (int64_t)from + ((double)(int64_t)from < from);
+    for (; (double)mark < to; mark++) {
+        double share = ((double)mark - from) / (to - from);
+        fv_ticks time =
+            way->times[0] + (fv_ticks)(share * (double)(way->times[1] - way->times[0]) + 0.5);
+        fv_occurrence *occurrence =
+            report(r, way->particle, time, fv_add(first, fv_scale(travel, share)), velocity);
+        if (!occurrence) {
+            return;
+        }
+        occurrence->slot = slot;
+        occurrence->serial = (uint32_t)mark;
+    }
+}
+
+static void report_stretch(const reporter *r, moving *m, const stretch *way) {
+    const fv_compiled_emitter *emitter = r->t.run->emitter;
+    for (int slot = 0; slot < emitter->child_count; slot++) {
+        const fv_sub_emitter_def *def = emitter->children[slot].def;
+        if (def->rate > 0) {
+            report_marks(r, m, way, slot,
+                         (double)(way->times[0] - way->birth) * def->rate / FV_TICKS_PER_SECOND,
+                         (double)(way->times[1] - way->birth) * def->rate / FV_TICKS_PER_SECOND);
+        }
+        if (def->per_distance > 0) {
+            report_marks(r, m, way, slot, way->distances[0] * def->per_distance,
+                         way->distances[1] * def->per_distance);
+        }
+    }
+}
+
+static void add_travel(const tile *t, moving *m, vfloat *distances) {
+    for (int i = 0; i < t->vectors; i++) {
+        vvec3 travel = v3_subtract(get(m->positions, i), get(column_triple(m->before), i));
+        vfloat length = v3_length(travel) / v_max(m->units[i], v_splat(1e-9f));
+        distances[i] = v_clamp(distances[i] + length, 0.0f, (float)FV_MAX_NUMBER);
+    }
+}
+
+/// The substep must be over.
+static void report_paths(const tile *t, moving *m) {
+    column ages;
+    column spare;
+    column before;
+    reporter r;
+    find_ages_at(t, m, 1.0f, ages);
+    start_report(&r, t, FV_ON_PATH, m->anchor, ages);
+    const vfloat *after = start_values(t, FV_START_TRAVEL, spare);
+    copy(t, after, before);
+    if (fv_is_stored(t->run->layout, FV_START_TRAVEL)) {
+        add_travel(t, m, stored_stream(t, t->run->layout, FV_START_TRAVEL));
+    }
+    fv_ticks now = t->run->now;
+    for (int n = 0; n < t->count; n++) {
+        stretch way = {n, birth_time(t, n), {0}, {lane_value(before, n), lane_value(after, n)}};
+        fv_ticks whole = m->stepping.is_newborn ? now - way.birth : m->stepping.ticks;
+        for (int end = 0; end < 2; end++) {
+            fv_ticks to_go = whole * (m->substeps_left - end) / m->stepping.substeps;
+            way.times[end] = fv_earlier(now - to_go, death_time(&r, n));
+        }
+        report_stretch(&r, m, &way);
+    }
+}
+
+#endif

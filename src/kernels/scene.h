@@ -1,0 +1,64 @@
+// What the kernels ask of the world as they move particles, and what they tell it.
+#ifndef FV_KERNELS_SCENE_H
+#define FV_KERNELS_SCENE_H
+
+#include "effect/compiled.h"
+
+#include <favilla/control.h>
+
+/// What a ray hit. All zeroes for a collider.
+typedef struct fv_surface {
+    fv_receiver receiver;
+    void *user_data;
+} fv_surface;
+
+/// Something that a particle did. Its vectors are in the root's axes.
+typedef struct fv_occurrence {
+    fv_trigger trigger;
+    int slot; ///< On a path, the sub emitter that it is for.
+    uint32_t id;
+    uint32_t serial; ///< Tells it from the particle's others.
+    fv_ticks time;
+    fv_vec3 position; ///< From the frame's origin, as that is at the end of the step.
+    fv_vec3 velocity;
+    fv_vec3 normal;
+    fv_surface surface;
+    float life;
+    // If the emitter reports its look.
+    float color[3];
+    float size; ///< In the effect's units.
+    float rotation;
+} fv_occurrence;
+
+typedef struct fv_scene fv_scene;
+
+struct fv_scene {
+    /// Finds what the sweeps hit. Normals come back with unit length, facing the sweep.
+    void (*cast)(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
+                 fv_receiver *receivers, int count);
+    void *world;
+
+    const fv_allocator *allocator;
+    fv_buffer occurrences;
+    int occurrence_count;
+    int room;        ///< For more in this step. It bounds the time and memory that they take.
+    uint64_t missed; ///< For want of that.
+    bool lacks_memory;
+};
+
+/// A new one, all zeroes. NULL if there is no room.
+static inline fv_occurrence *fv_add_occurrence(fv_scene *scene) {
+    size_t size = ((size_t)scene->occurrence_count + 1) * sizeof(fv_occurrence);
+    if (scene->room == 0 || !fv_buffer_reserve(&scene->occurrences, scene->allocator, size)) {
+        scene->lacks_memory |= scene->room > 0;
+        scene->missed++;
+        return NULL;
+    }
+    scene->room--;
+    fv_occurrence *occurrence =
+        (fv_occurrence *)scene->occurrences.data + scene->occurrence_count++;
+    *occurrence = (fv_occurrence){0};
+    return occurrence;
+}
+
+#endif

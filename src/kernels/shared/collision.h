@@ -1,0 +1,162 @@
+// Collision. Each shape answers a sweep with the plane that touches it where the sweep comes
+// nearest, and the particle's true arc is then met with that plane.
+
+FV_STRUCT(vcontact) {
+    vvec3 normal;
+    vfloat gap;   // From the start of the sweep to the plane. Negative behind it.
+    vfloat share; // Of the sweep that is clear. Above 1 if all of it is.
+};
+
+#define FV_NO_CONTACT 2.0f
+
+FV_KERNEL vcontact v_contact(vvec3 normal, vfloat gap, vvec3 travel) {
+    vfloat last_gap = gap + v3_dot(travel, normal);
+    vfloat clear = v_max(gap, v_splat(0.0f));
+    vcontact contact;
+    contact.normal = normal;
+    contact.gap = gap;
+    contact.share =
+        v_select(v_less(last_gap, v_splat(0.0f)), clear / v_max(clear - last_gap, v_splat(1e-30f)),
+                 v_splat(FV_NO_CONTACT));
+    return contact;
+}
+
+FV_KERNEL vcontact v_earlier_contact(vcontact a, vcontact b) {
+    vmask is_b = v_less(b.share, a.share);
+    vcontact contact;
+    contact.normal = v3_select(is_b, b.normal, a.normal);
+    contact.gap = v_select(is_b, b.gap, a.gap);
+    contact.share = v_select(is_b, b.share, a.share);
+    return contact;
+}
+
+// In all of these, `from` is measured from the shape's centre.
+
+FV_KERNEL vcontact v_sweep_plane(vvec3 from, vvec3 travel, vvec3 normal, vfloat radius) {
+    return v_contact(normal, v3_dot(from, normal) - radius, travel);
+}
+
+// The share of the sweep at which it enters a ball, or else comes nearest.
+FV_KERNEL vfloat v_ball_entry(vvec3 from, vvec3 travel, vfloat radius) {
+    vfloat per_square = 1.0f / v_max(v3_dot(travel, travel), v_splat(1e-24f));
+    vfloat nearest = -v3_dot(from, travel) * per_square;
+    vvec3 miss = v3_add_scaled(from, travel, nearest);
+    vfloat depth = v_max(radius * radius - v3_dot(miss, miss), v_splat(0.0f));
+    return v_clamp(nearest - v_sqrt(depth * per_square), 0.0f, 1.0f);
+}
+
+FV_KERNEL vcontact v_sweep_sphere(vvec3 from, vvec3 travel, vfloat radius) {
+    vvec3 entry = v3_add_scaled(from, travel, v_ball_entry(from, travel, radius));
+    entry.y = entry.y + 1e-10f; // From the very centre, the way out is up.
+    return v_sweep_plane(from, travel, v3_normalize(entry), radius);
+}
+
+// `from` is measured from one end, and `axis` is the unit vector toward the other.
+FV_KERNEL vcontact v_sweep_capsule(vvec3 from, vvec3 travel, vvec3 axis, float extent,
+                                   vfloat radius) {
+    vfloat entry = v_ball_entry(v3_flatten(from, axis), v3_flatten(travel, axis), radius);
+    vfloat along = v_clamp(v3_dot(v3_add_scaled(from, travel, entry), axis), 0.0f, extent);
+    return v_sweep_sphere(v3_add_scaled(from, axis, -along), travel, radius);
+}
+
+// The share of the sweep at which it comes between two faces. From between them, minus the
+// distance to the nearer.
+FV_KERNEL vfloat v_slab_entry(vfloat from, vfloat travel, vfloat half_size) {
+    vfloat gap = v_abs(from) - half_size;
+    vfloat approach = v_max(-v_nearer_end(from) * travel, v_splat(1e-20f));
+    return v_select(v_less(v_splat(0.0f), gap), gap / approach, gap);
+}
+
+FV_KERNEL vcontact v_sweep_box(vvec3 from, vvec3 travel, vmat3 axes, vvec3 half_size) {
+    vvec3 p = v3(v3_dot(from, axes.x), v3_dot(from, axes.y), v3_dot(from, axes.z));
+    vvec3 d = v3(v3_dot(travel, axes.x), v3_dot(travel, axes.y), v3_dot(travel, axes.z));
+    vvec3 entries = v3(v_slab_entry(p.x, d.x, half_size.x), v_slab_entry(p.y, d.y, half_size.y),
+                       v_slab_entry(p.z, d.z, half_size.z));
+    vmask is_y = v_less(entries.x, entries.y);
+    vmask is_z = v_less(v_max(entries.x, entries.y), entries.z);
+    vvec3 axis = v3_select(is_z, axes.z, v3_select(is_y, axes.y, axes.x));
+    vfloat along = v_select(is_z, p.z, v_select(is_y, p.y, p.x));
+    vfloat reach = v_select(is_z, half_size.z, v_select(is_y, half_size.y, half_size.x));
+    vcontact contact = v_contact(v3_scale(axis, v_nearer_end(along)), v_abs(along) - reach, travel);
+
+    // It may pass the face's plane beside the face.
+    vvec3 at = v3_add_scaled(p, d, contact.share);
+    vfloat beyond = v_max(v_max(v_abs(at.x) - half_size.x, v_abs(at.y) - half_size.y),
+                          v_abs(at.z) - half_size.z);
+    vfloat rounding = 1e-6f * (v_box_reach(p) + v_box_reach(d));
+    contact.share = v_select(v_less(rounding, beyond), v_splat(FV_NO_CONTACT), contact.share);
+    return contact;
+}
+
+// A particle in a part of a step.
+FV_STRUCT(vflight) {
+    vvec3 position;
+    vvec3 velocity;
+    vvec3 acceleration;
+    vvec3 carried; // A velocity that is not its own.
+    vfloat drag;
+    vfloat left; // Seconds.
+};
+
+FV_KERNEL vflight v_fly(vflight from, vfloat duration) {
+    vstep factors = v_step(from.drag, duration);
+    vflight to = from;
+    to.position =
+        v3_add_scaled(v3_next_position(factors, from.position, from.velocity, from.acceleration),
+                      from.carried, duration);
+    to.velocity = v3_next_velocity(factors, from.velocity, from.acceleration);
+    to.left = from.left - duration;
+    return to;
+}
+
+// Flies up to a plane, and ends at least `skin` in front of it.
+FV_KERNEL vflight v_fly_to_contact(vflight from, vcontact contact, vfloat skin) {
+    vfloat zero = v_splat(0.0f);
+    vfloat gap = v_max(contact.gap, zero);
+    vfloat rise = v3_dot(v3_add(from.velocity, from.carried), contact.normal);
+    vfloat lift =
+        v3_dot(v3_add_scaled(from.acceleration, from.velocity, -from.drag), contact.normal);
+    vfloat root = v_sqrt(v_max(rise * rise - 2.0f * lift * gap, zero));
+    // Two forms of one root of gap + rise t + lift t^2 / 2, each of which loses no digits.
+    vfloat tiny = v_splat(1e-15f);
+    vfloat time = v_select(v_less(zero, rise), (rise + root) / v_max(-lift, tiny),
+                           2.0f * gap / v_max(root - rise, tiny));
+    vflight to = v_fly(from, v_min(time, from.left));
+    vfloat flown = v3_dot(v3_subtract(to.position, from.position), contact.normal);
+    vfloat height = v_max(gap + flown, skin);
+    to.position = v3_add_scaled(to.position, contact.normal, height - (contact.gap + flown));
+    return to;
+}
+
+// A hop that would take under twice this long is rest instead. It is over half a substep, so a
+// particle bounces on a floor at most once in each.
+#define FV_SHORTEST_RISE 0.01f
+
+// How hard the particle is pressed against a surface, as an acceleration.
+FV_KERNEL vfloat v_pressure(vflight flight, vvec3 normal) {
+    return v_max(-v3_dot(flight.acceleration, normal), v_splat(0.0f));
+}
+
+// Friction is Coulomb's, in an impact and in sliding alike, so neither depends on the frame rate.
+FV_KERNEL vflight v_rebound(vflight flight, vvec3 normal, vfloat bounce, vfloat friction) {
+    vfloat zero = v_splat(0.0f);
+    vvec3 velocity = v3_add(flight.velocity, flight.carried);
+    vfloat rise = v3_dot(velocity, normal);
+    vfloat impact = v_max(-rise, zero);
+    vfloat pressure = v_pressure(flight, normal);
+    vfloat leaving = v_max(rise, impact * bounce);
+    vmask hops = v_less(pressure * FV_SHORTEST_RISE, leaving);
+    leaving = v_select(hops, leaving, zero);
+    pressure = v_select(hops, zero, pressure);
+
+    vvec3 sliding = v3_flatten(velocity, normal);
+    sliding =
+        v3_add(sliding, v_brake(sliding, friction * v_max(leaving - rise, zero), v_splat(1.0f)));
+    vflight after = flight;
+    after.velocity = v3_subtract(v3_add_scaled(sliding, normal, leaving), flight.carried);
+    after.acceleration = v3_add_scaled(flight.acceleration, normal, pressure);
+    vvec3 unbraked = v3_add_scaled(sliding, v3_flatten(after.acceleration, normal), flight.left);
+    after.acceleration = v3_add(after.acceleration,
+                                v_brake(unbraked, friction * pressure * flight.left, flight.left));
+    return after;
+}

@@ -1,0 +1,84 @@
+#include "particles/nursery.h"
+
+enum {
+    OWN_BIRTHS = 1 << 16 // What each emitter may have in a step, whatever the others do.
+};
+
+int fv_step_chunk(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
+                  fv_stepping stepping, fv_chunk *chunk) {
+    int before = chunk->block.count;
+    bool runs_to_death = run->emitter->motion.runs_to_death;
+    if (runs_to_death) {
+        store->kernels->advance(run, steady, stepping, &chunk->block);
+    }
+    if (runs_to_death || run->now >= chunk->safe_until) {
+        float seconds = store->kernels->cull(run, &chunk->block);
+        chunk->safe_until = run->now + fv_ticks_from_seconds(seconds);
+    }
+    if (!runs_to_death && chunk->block.count > 0) {
+        store->kernels->advance(run, steady, stepping, &chunk->block);
+    }
+    return before - chunk->block.count;
+}
+
+// A float resolves 1 part in 2^24 of its distance from the anchor. Births keep an anchor while
+// that is negligible beside their size, or no worse than their own flight makes it.
+fv_vec3 fv_choose_anchor(const fv_nursery *n, fv_vec3 position, double least_reach) {
+    if (!n->pool->chunks.last) {
+        return position;
+    }
+    const fv_compiled_emitter *emitter = n->run->emitter;
+    double flight = fv_number_largest(&emitter->speed, n->run->parameters) *
+                    fv_number_largest(&emitter->start[FV_START_LIFETIME], n->run->parameters);
+    double reach = fv_max(32 * n->largest, fv_max(8 * flight, least_reach) * n->path.scale_to);
+    fv_vec3 anchor = n->pool->chunks.last->block.anchor;
+    fv_vec3 offset = fv_subtract(position, anchor);
+    return fv_dot(offset, offset) > reach * reach ? position : anchor;
+}
+
+// Turning an instance changes its measured scale by a rounding error, which is not worth a stream.
+static bool is_near(float a, float b) {
+    return fabsf(a - b) <= 1e-6f * b;
+}
+
+bool fv_prepare_births(fv_nursery *n) {
+    fv_pool *pool = n->pool;
+    const fv_path *path = &n->path;
+    const fv_compiled_emitter *emitter = n->run->emitter;
+    if (pool->chunks.count == 0) {
+        pool->chunks.layout = fv_layout_for(emitter->stored);
+        pool->start_scale = n->run->start_scale = path->scale_to;
+    }
+    n->own_births = OWN_BIRTHS;
+    n->largest = (float)(fv_number_largest(&emitter->start[FV_START_SIZE], n->run->parameters) *
+                         fv_max(path->scale_from, path->scale_to));
+    if (emitter->has_axes) {
+        n->largest *= (float)fv_largest_axis(&emitter->start[FV_START_AXES], n->run->parameters);
+    }
+    n->anchor = fv_choose_anchor(n, path->to.position, 1);
+    return (is_near(path->scale_from, pool->start_scale) &&
+            is_near(path->scale_to, pool->start_scale)) ||
+           fv_chunks_store_more(&pool->chunks, n->store, n->run, fv_start_values(FV_START_SCALE, 1),
+                                false);
+}
+
+int fv_room_for_births(const fv_nursery *n) {
+    const fv_store *store = n->store;
+    int64_t allowed = n->own_births > 0 ? n->own_births : store->births_left;
+    int room = store->limit - store->alive < allowed ? store->limit - store->alive : (int)allowed;
+    return room < FV_TILE_SIZE ? room : FV_TILE_SIZE;
+}
+
+bool fv_add_tile(fv_nursery *n, const fv_births *births) {
+    fv_store *store = n->store;
+    fv_chunk tile = {.block = fv_store_scratch(store, n->anchor),
+                     .safe_until = INT64_MIN,
+                     .largest = n->largest};
+    n->pool->next_id += (uint32_t)births->count;
+    store->born += (uint64_t)births->count;
+    *(n->own_births > 0 ? &n->own_births : &store->births_left) -= births->count;
+
+    store->kernels->spawn(n->run, births, &n->path, &tile.block);
+    fv_step_chunk(store, n->run, &n->pool->steady, n->stepping, &tile);
+    return fv_chunks_add(&n->pool->chunks, store, &tile);
+}

@@ -1,0 +1,31 @@
+// Adds newborns to a pool, a tile at a time, wherever their births came from.
+#ifndef FV_PARTICLES_NURSERY_H
+#define FV_PARTICLES_NURSERY_H
+
+#include "particles/births.h"
+
+/// What the tiles of one call share.
+typedef struct fv_nursery {
+    fv_pool *pool;
+    fv_store *store;
+    fv_run *run;
+    fv_path path;
+    fv_stepping stepping;
+    fv_vec3 anchor;
+    float largest;
+    int64_t own_births; ///< What is left of the emitter's own allowance.
+} fv_nursery;
+
+/// Gives the pool the streams that the births need. The path must be set.
+bool fv_prepare_births(fv_nursery *n);
+
+/// The anchor for births at `position`. `least_reach` is in the effect's units.
+fv_vec3 fv_choose_anchor(const fv_nursery *n, fv_vec3 position, double least_reach);
+
+/// How many the world has room for in the next tile.
+int fv_room_for_births(const fv_nursery *n);
+
+/// False if memory ran out.
+bool fv_add_tile(fv_nursery *n, const fv_births *births);
+
+#endif

@@ -1,0 +1,225 @@
+// The game's own logic: births where it likes, and changes to the living.
+#include "world/consequences.h"
+
+#include "base/matrix.h"
+
+#include <favilla/control.h>
+
+#include <string.h>
+
+static bool check_vectors(fv_world *world, const char *what, const fv_vec3 *vectors, int count,
+                          double most) {
+    for (int i = 0; vectors && i < count; i++) {
+        fv_vec3 size = fv_absolute(vectors[i]);
+        if (!(size.x <= most && size.y <= most && size.z <= most)) {
+            return fv_fail(&world->error, FV_ERROR_INVALID, "%s[%d] is NaN or too large", what, i);
+        }
+    }
+    return true;
+}
+
+static bool check_looks(fv_world *world, const fv_emit_def *def, int i) {
+    fv_rgba color = def->colors ? def->colors[i] : (fv_rgba){0};
+    double parts[] = {color.r, color.g, color.b, color.a};
+    for (int n = 0; n < FV_COUNT_OF(parts); n++) {
+        if (!fv_check_range(world, "a part of a colour", parts[n], 0, FV_MAX_NUMBER)) {
+            return false;
+        }
+    }
+    return (!def->sizes || fv_check_range(world, "a size", def->sizes[i], 0, FV_MAX_NUMBER)) &&
+           (!def->rotations ||
+            fv_check_range(world, "a rotation", def->rotations[i], -FV_MAX_NUMBER, FV_MAX_NUMBER));
+}
+
+static bool check_emit_def(fv_world *world, const fv_emit_def *def) {
+    if (!fv_is_given(def, "definition", &world->error) ||
+        !fv_check_range(world, "a count", def->count, 0, FV_MAX_NUMBER)) {
+        return false;
+    }
+    for (int i = 0; (def->colors || def->sizes || def->rotations) && i < def->count; i++) {
+        if (!check_looks(world, def, i)) {
+            return false;
+        }
+    }
+    return check_vectors(world, "positions", def->positions, def->count, FV_MAX_COORDINATE) &&
+           check_vectors(world, "directions", def->directions, def->count, FV_MAX_COORDINATE) &&
+           check_vectors(world, "velocities", def->velocities, def->count, FV_MAX_NUMBER);
+}
+
+// `usual` has what the definition leaves out.
+static fv_birth_request request_for(const fv_emit_def *def, int i, const fv_frame_motion *frame,
+                                    fv_birth_request usual) {
+    fv_birth_request request = usual;
+    if (def->positions) {
+        request.position = fv_from_root_at(frame, def->positions[i], usual.time);
+    }
+    if (def->velocities) {
+        request.velocity = fv_map_vector(&frame->inverses[1], def->velocities[i]);
+    }
+    if (def->colors) {
+        fv_rgba c = def->colors[i];
+        memcpy(request.color, (float[]){(float)c.r, (float)c.g, (float)c.b, (float)c.a},
+               sizeof request.color);
+    }
+    request.direction = def->directions ? def->directions[i] : usual.direction;
+    request.size = def->sizes ? def->sizes[i] : 1;
+    request.rotation = def->rotations ? def->rotations[i] : 0;
+    return request;
+}
+
+static void emit_given(fv_world *world, fv_instance_record *instance, int emitter,
+                       const fv_emit_def *def) {
+    fv_pool_context context = fv_context_of(world, instance, emitter);
+    fv_frame_motion frame = fv_motion_of_frame(world, (fv_moment){instance, context.now}, emitter);
+    fv_birth_request usual = {
+        .count = 1,
+        .time = context.now,
+        .position =
+            fv_from_root_at(&frame, context.placement.instance->matrix.position, context.now),
+        .phase = fv_phase_for_emit(instance, emitter),
+        .color = {1, 1, 1, 1},
+    };
+    fv_birth_request items[FV_TILE_SIZE];
+    fv_birth_requests requests = {.items = items};
+    requests.changes = (def->colors ? FV_STORED_RGBA : 0) |
+                       (def->sizes ? fv_start_values(FV_START_SIZE, 1) : 0) |
+                       (def->rotations ? fv_start_values(FV_START_ROTATION, 1) : 0);
+    for (int first = 0; first < def->count && !world->store.ran_out_of_memory;
+         first += FV_TILE_SIZE) {
+        requests.count = def->count - first < FV_TILE_SIZE ? def->count - first : FV_TILE_SIZE;
+        for (int i = 0; i < requests.count; i++) {
+            items[i] = request_for(def, first + i, &frame, usual);
+        }
+        fv_pool_answer(&instance->parts.emitters[emitter].pool, &world->store, &context, 0,
+                       &requests);
+    }
+    fv_follow_up_emit(world, instance, emitter);
+}
+
+bool fv_instance_emit_at(fv_world *world, fv_instance instance, const char *emitter,
+                         const fv_emit_def *def, fv_id_range *born) {
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
+    int index = record ? fv_find_emitter(world, record, emitter) : -1;
+    if (index < 0 || !check_emit_def(world, def)) {
+        return false;
+    }
+    const fv_pool *pool = &record->parts.emitters[index].pool;
+    uint32_t first_id = pool->next_id;
+    fv_store_begin_step(&world->store);
+    if (fv_update_frame(world, record, index)) {
+        emit_given(world, record, index, def);
+    }
+    if (born) {
+        *born = (fv_id_range){first_id, (int)(pool->next_id - first_id)};
+    }
+    return fv_finish_emit(world, record);
+}
+
+// A tile as the game sees it, twice: what it was shown, and what it made of that.
+typedef struct editing {
+    float shown[6][FV_TILE_SIZE]; // Positions, then velocities.
+    float edited[6][FV_TILE_SIZE];
+    float ages[FV_TILE_SIZE];
+    float lifetimes[FV_TILE_SIZE];
+    uint32_t ids[FV_TILE_SIZE];
+    fv_matrix to_frame;
+    const fv_run *run;
+    fv_particle_editor *editor;
+    void *user;
+} editing;
+
+static float *stream_in(const fv_block *block, int stream, int first) {
+    return block->data + (size_t)stream * (size_t)block->stride + first;
+}
+
+// `to` += `matrix` * `from`.
+static void add_mapped(const fv_matrix *matrix, float *const from[3], int count,
+                       float *const to[3]) {
+    const fv_vec3 columns[] = {matrix->x, matrix->y, matrix->z};
+    for (int column = 0; column < 3; column++) {
+        float factors[] = {(float)columns[column].x, (float)columns[column].y,
+                           (float)columns[column].z};
+        for (int row = 0; row < 3; row++) {
+            for (int i = 0; factors[row] != 0 && i < count; i++) {
+                to[row][i] += factors[row] * from[column][i];
+            }
+        }
+    }
+}
+
+// Only the changes go back, so that what is left alone keeps every bit.
+static void keep_changes(editing *e, int count, float *const streams[6]) {
+    float *changes[6];
+    for (int n = 0; n < 6; n++) {
+        changes[n] = e->edited[n];
+        for (int i = 0; i < count; i++) {
+            changes[n][i] =
+                fabsf(changes[n][i]) <= (float)FV_MAX_NUMBER ? changes[n][i] - e->shown[n][i] : 0;
+        }
+    }
+    add_mapped(&e->to_frame, changes, count, streams);
+    add_mapped(&e->to_frame, changes + 3, count, streams + 3);
+}
+
+static void edit_tile(editing *e, const fv_kernels *kernels, const fv_block *block, int first) {
+    const fv_matrix *frame = &e->run->frame->matrix;
+    int count = block->count - first < FV_TILE_SIZE ? block->count - first : FV_TILE_SIZE;
+    float *streams[6];
+    float *shown[6];
+    for (int n = 0; n < 6; n++) {
+        streams[n] = stream_in(block, FV_POSITION + n, first);
+        shown[n] = memset(e->shown[n], 0, sizeof e->shown[n]);
+    }
+    add_mapped(frame, streams, count, shown);
+    add_mapped(frame, streams + 3, count, shown + 3);
+    memcpy(e->edited, e->shown, sizeof e->edited);
+    memcpy(e->ids, stream_in(block, FV_ID, first), (size_t)count * sizeof *e->ids);
+    kernels->read_lives(e->run, block, first, e->ages, e->lifetimes);
+
+    fv_particle_span span = {count,
+                             e->ids,
+                             e->ages,
+                             e->lifetimes,
+                             {e->edited[0], e->edited[1], e->edited[2]},
+                             {e->edited[3], e->edited[4], e->edited[5]},
+                             fv_map_point(frame, block->anchor)};
+    e->editor(e->user, &span);
+
+    keep_changes(e, count, streams);
+    float *lifetimes = stream_in(block, fv_stream_of(e->run->layout, FV_START_LIFETIME), first);
+    for (int i = 0; i < count; i++) {
+        float wanted = e->lifetimes[i] < 0 ? 0 : e->lifetimes[i];
+        lifetimes[i] = wanted <= (float)FV_MAX_SECONDS ? wanted : lifetimes[i];
+    }
+}
+
+bool fv_instance_edit_particles(fv_world *world, fv_instance instance, const char *emitter,
+                                fv_particle_editor *editor, void *user) {
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
+    int index = record ? fv_find_emitter(world, record, emitter) : -1;
+    if (index < 0 || (!editor && !fv_is_given(NULL, "editor", &world->error))) {
+        return false;
+    }
+    if (!fv_update_frame(world, record, index)) {
+        return fv_fail(&world->error, FV_ERROR_INVALID, "the particles' frame has a scale of zero");
+    }
+    fv_pool *pool = &record->parts.emitters[index].pool;
+    fv_pool_context context = fv_context_of(world, record, index);
+    fv_run run = fv_pool_run(pool, &context);
+    if (!fv_chunks_store_more(&pool->chunks, &world->store, &run,
+                              fv_start_values(FV_START_LIFETIME, 1), false)) {
+        return fv_fail_memory(&world->error);
+    }
+    editing e = {.to_frame = fv_matrix_inverse(&run.frame->matrix),
+                 .run = &run,
+                 .editor = editor,
+                 .user = user};
+    for (fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
+        for (int first = 0; first < chunk->block.count; first += FV_TILE_SIZE) {
+            edit_tile(&e, world->store.kernels, &chunk->block, first);
+        }
+        chunk->safe_until = context.now;
+        world->store.kernels->measure(&run, &chunk->block);
+    }
+    return true;
+}

@@ -1,0 +1,169 @@
+// Where particles meet the scene: the rays that they cast, and the decals that they leave.
+#include "world/consequences.h"
+
+#include "base/matrix.h"
+#include "world/decals.h"
+
+#include <favilla/decal.h>
+
+#include <string.h>
+
+enum {
+    MOST_STAMPS = 256 // In a step. Each takes some microseconds.
+};
+
+#define IDLE_SECONDS 10.0
+
+// The material for a kind of decal that particles stamp. Nothing else has its id.
+typedef struct impact_material {
+    fv_decal_material id;
+    fv_ticks last_used;
+} impact_material;
+
+void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
+    world->consequences.caster = caster;
+    world->consequences.caster_user = user;
+}
+
+// The host's answers are checked, as one NaN would spread to all that the particle leads to.
+static void ask_host(const fv_world *world, uint32_t mask, fv_sweep *sweeps, int count) {
+    fv_sweep asked[FV_TILE_SIZE];
+    memcpy(asked, sweeps, (size_t)count * sizeof *sweeps);
+    world->consequences.caster(world->consequences.caster_user, asked, count, mask);
+    for (int i = 0; i < count; i++) {
+        fv_vec3 way = fv_subtract(sweeps[i].to, sweeps[i].from);
+        fv_vec3 normal = fv_normalize(asked[i].normal);
+        double distance = fv_length(fv_subtract(asked[i].point, sweeps[i].from));
+        if (asked[i].found && fv_length(normal) > 0.5 && distance < FV_MAX_NUMBER) {
+            sweeps[i].found = true;
+            sweeps[i].point = asked[i].point;
+            sweeps[i].normal = fv_scale(normal, fv_dot(normal, way) > 0 ? -1 : 1);
+            sweeps[i].user_data = asked[i].user_data;
+        }
+    }
+}
+
+static void ask_receivers(const fv_world *world, uint32_t mask, fv_sweep *sweep,
+                          fv_receiver *receiver) {
+    fv_ray ray = {.origin = sweep->from, .direction = fv_subtract(sweep->to, sweep->from)};
+    ray.max_distance = fv_length(fv_subtract(sweep->found ? sweep->point : sweep->to, sweep->from));
+    fv_receiver_hit hit;
+    if (ray.max_distance > 0 && fv_world_cast_ray(world, &ray, mask, &hit, NULL) &&
+        hit.surface.found) {
+        *sweep = (fv_sweep){sweep->from,       sweep->to,          true,
+                            hit.surface.point, hit.surface.normal, hit.user_data};
+        *receiver = hit.receiver;
+    }
+}
+
+void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
+                    fv_receiver *receivers, int count) {
+    const fv_world *world = scene->world;
+    memset(receivers, 0, (size_t)count * sizeof *receivers);
+    if (def->host && world->consequences.caster && count > 0) {
+        ask_host(world, (uint32_t)def->mask, sweeps, count);
+    }
+    for (int i = 0; def->receivers && i < count; i++) {
+        ask_receivers(world, (uint32_t)def->mask, &sweeps[i], &receivers[i]);
+    }
+}
+
+static const fv_material_record *record_of(const fv_world *world, const impact_material *material) {
+    return fv_material_at(&world->decals, fv_find_material(&world->decals, material->id));
+}
+
+// NULL if there is no memory.
+static impact_material *material_for(fv_world *world, fv_effect *effect, const char *kind) {
+    fv_consequences *all = &world->consequences;
+    for (int i = 0; i < all->material_count; i++) {
+        impact_material *material = (impact_material *)all->materials.data + i;
+        const fv_material_record *record = record_of(world, material);
+        if (record->effect == effect && strcmp(record->kind_name, kind) == 0) {
+            return material;
+        }
+    }
+    size_t size = ((size_t)all->material_count + 1) * sizeof(impact_material);
+    if (!fv_store_reserve(&world->store, &all->materials, size)) {
+        return NULL;
+    }
+    impact_material *added = (impact_material *)all->materials.data + all->material_count;
+    added->id =
+        fv_decal_material_create(world, &(fv_decal_material_def){.effect = effect, .kind = kind});
+    if (fv_is_plain(added->id)) {
+        world->store.ran_out_of_memory |= world->error.status == FV_ERROR_MEMORY;
+        return NULL;
+    }
+    all->material_count++;
+    return added;
+}
+
+// The picture's top points the way that the particle was going along the surface.
+static fv_projection project_impact(const fv_world *world, const fv_run *run,
+                                    const fv_frame_motion *frame, const fv_occurrence *occurrence) {
+    const fv_instance_record *instance = frame->moment.instance;
+    int index = run->emitter->collision.decal;
+    const fv_compiled_emitter *kind = &instance->parts.compiled->decals[index];
+    const fv_decal_kind_def *def = &instance->parts.compiled->def.decals[index];
+    double scale = fv_nodes_at(&world->nodes, instance->node)->pose.scale;
+    double size = scale * world->store.kernels->sample(run, &kind->start[FV_START_SIZE],
+                                                       fv_key_of(occurrence), occurrence->life);
+    fv_projection box = fv_default_projection();
+    box.position = fv_to_root_at(frame, fv_place_in_frame(frame, occurrence), occurrence->time);
+    box.direction = fv_scale(occurrence->normal, -1);
+    box.up = occurrence->velocity;
+    box.size = (fv_vec3){size, size, def->has_depth ? def->depth * scale : size};
+    box.lift *= scale;
+    if (run->emitter->collision.def->decal_color) {
+        memcpy(box.color, occurrence->color, sizeof occurrence->color);
+    }
+    return box;
+}
+
+void fv_stamp_impact(fv_world *world, const fv_frame_motion *frame, int emitter,
+                     const fv_occurrence *occurrence) {
+    const fv_instance_record *instance = frame->moment.instance;
+    fv_pool_context context = fv_context_of(world, instance, emitter);
+    fv_run run = fv_pool_run(&instance->parts.emitters[emitter].pool, &context);
+    const fv_collision_op *op = &context.emitter->collision;
+    if (fv_chance(world, &run, op->purpose, fv_key_of(occurrence)) >= op->def->decal_chance) {
+        return;
+    }
+    if (world->consequences.stamp_count++ >= MOST_STAMPS) {
+        world->store.scene.missed++;
+        return;
+    }
+    // A decal that is refused is not the game's mistake, and must not replace its error.
+    fv_error kept = world->error;
+    impact_material *material = material_for(world, instance->effect, op->def->decal);
+    if (material) {
+        fv_decal_def def = fv_default_decal_def();
+        def.projection = project_impact(world, &run, frame, occurrence);
+        def.material = material->id;
+        def.mask = (uint32_t)op->def->mask;
+        def.user_data = instance->user_data;
+        material->last_used = world->clock.now;
+        bool is_stamped = fv_stamp(world, &def).generation != 0;
+        world->store.ran_out_of_memory |= !is_stamped && world->error.status == FV_ERROR_MEMORY;
+    }
+    world->error = kept;
+}
+
+void fv_begin_impacts(fv_world *world) {
+    fv_consequences *all = &world->consequences;
+    impact_material *materials = all->materials.data;
+    int kept = 0;
+    for (int i = 0; i < all->material_count; i++) {
+        if (!fv_decal_material_is_valid(world, materials[i].id)) {
+            continue;
+        }
+        bool is_idle =
+            fv_seconds_from_ticks(world->clock.now - materials[i].last_used) > IDLE_SECONDS;
+        if (is_idle && record_of(world, &materials[i])->batches.first == 0) {
+            fv_decal_material_destroy(world, materials[i].id);
+        } else {
+            materials[kept++] = materials[i];
+        }
+    }
+    all->material_count = kept;
+    all->stamp_count = 0;
+}
