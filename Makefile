@@ -19,7 +19,8 @@ BUILD_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev libepoxy-dev lib
 	libassimp-dev
 DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
 TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools
-TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth
+TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth \
+	xdotool
 # Node.js's own packages include npm, and conflict with Debian's.
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) $(NODE_PACKAGES) g++ libopenscenegraph-dev

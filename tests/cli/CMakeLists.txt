@@ -5,4 +5,10 @@ foreach(name bake commands scenes scene_errors)
     target_compile_definitions(test_cli_${name} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")
 endforeach()
 
+foreach(name decals models)
+    favilla_add_test(cli_${name} SOURCES ${name}_test.c run.c LIBRARIES favilla_model test_models m)
+    add_dependencies(test_cli_${name} favilla_cli)
+    target_compile_definitions(test_cli_${name} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")
+endforeach()
+
 favilla_add_test(cli_parts SOURCES parts_test.c LIBRARIES favilla_cli_scene)

@@ -7,7 +7,7 @@
 #include <string.h>
 #include <sys/wait.h>
 
-#define MAX_ARGUMENTS 16
+#define MAX_ARGUMENTS 24
 
 extern char **environ;
 

@@ -31,7 +31,8 @@ static void mistakes_at_the_top(void **state) {
              {STRINGIZE("nodes": [{"name": "root"}]), "nodes[0].name: \"root\" is"},
               {STRINGIZE("nodes": [{"name": "a"}, {"name": "a"}]), "nodes[1].name: duplicate name"},
                {STRINGIZE("nodes": [{"name": "a", "parent": "A"}]),
-                    "nodes[0].parent: no node or instance is named \"A\"; did you mean \"a\"?"},
+                                    "nodes[0].parent: no node, model or instance is named \"A\"; "
+                                    "did you mean \"a\"?"},
                 {STRINGIZE("nodes": [{"name": "a", "parent": "a"}]),
                                      "nodes[0].parent: \"a\" makes a cycle"},
                  {STRINGIZE("nodes": [{"name": "a", "parent": "b"}, {"name": "b", "parent": "a"}]),
@@ -47,9 +48,9 @@ static void mistakes_at_the_top(void **state) {
                                  "camera.height: a camera has"},
                        {STRINGIZE("camera": {"position": [0, 0, 0]}), "camera.target: must not be"},
                         {STRINGIZE("models": [{"file": "a.glb"}]),
-                                              "models: models are not supported"},
-                         {STRINGIZE("nodes": [], "decals": {"a": {}}),
-                                                            "decals: decals are not supported"},
+                                              "models[0].file: a.glb: cannot read"},
+                         {STRINGIZE("nodes": [], "decals": {"a": {"sise": 1}}),
+                                                            "decals.a.sise: unknown field"},
                          };
     assert_all_refused("", "", mistakes, COUNT_OF(mistakes));
     put_file("scene.json", STRINGIZE({"favilla": 2, "nodes": []}));
@@ -94,7 +95,8 @@ static void mistakes_in_the_timeline(void **state) {
           {STRINGIZE({"time": -1, "stop": "a"}), "timeline[0].time: must be at least 0"},
            {STRINGIZE({"stop": "a", "play": "a"}), "timeline[0].play: an entry does one thing"},
             {STRINGIZE({"stop": "a", "count": 1}), "timeline[0].count: unknown field"},
-             {STRINGIZE({"stop": "b"}), "timeline[0].stop: no node or instance is named \"b\""},
+             {STRINGIZE({"stop": "b"}),
+                        "timeline[0].stop: no node, model or instance is named \"b\""},
               {STRINGIZE({"stop": "n"}), "timeline[0].stop: \"n\" is a node"},
                {STRINGIZE({"destroy": "root"}), "timeline[0].destroy: the root cannot"},
                 {STRINGIZE({"move": "a", "over": 1}), "timeline[0].move: needs a position"},
@@ -113,8 +115,7 @@ static void mistakes_in_the_timeline(void **state) {
                                     "timeline[1].parent: "},
                          {STRINGIZE({"move": "n", "scale": 0, "over": 1}, {"time": 1, "set": "a", "parent": "n"}),
                                      "timeline[1].parent: "},
-                          {STRINGIZE({"decal": "wound"}),
-                                     "timeline[0].decal: decals are not supported"},
+                          {STRINGIZE({"decal": 1}), "timeline[0].decal: must be"},
                          };
     const char *cast = STRINGIZE(
         "nodes": [{"name": "n"}], "instances": [{"name": "a", "effect": "dot.json"}], "timeline":);

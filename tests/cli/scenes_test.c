@@ -88,8 +88,8 @@ static void things_may_refer_to_those_listed_later(void **state) {
         "timeline": [{"time": 0, "emit": "a"}, {"time": 0, "emit": "c"},
                      {"time": 0.1, "move": "b", "position": [1, 0, 7]}]));
     const fv_tree *now = sim("--time 0.5");
-    assert_position(now, 0, 0, 4, 7);
-    assert_position(now, 1, 0, 0, 7);
+    assert_position(now, 0, 0, 0, 7); // Its instance is the further from the camera.
+    assert_position(now, 1, 0, 4, 7);
 }
 
 static void a_parent_may_start_at_a_scale_of_zero(void **state) {

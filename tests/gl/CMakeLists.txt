@@ -15,10 +15,12 @@ foreach(name channels host_state pixels textures)
 endforeach()
 
 pkg_check_modules(WEBP_DEMUX REQUIRED IMPORTED_TARGET libwebpdemux)
-favilla_add_test(render SOURCES render_test.c workshop.c
+favilla_add_test(render SOURCES render_test.c pictures.c workshop.c
                  LIBRARIES PkgConfig::IMAGES PkgConfig::WEBP_DEMUX)
-favilla_add_test(view SOURCES view_test.c workshop.c)
-foreach(test test_render test_view)
+favilla_add_test(render_scenes SOURCES render_scenes_test.c pictures.c workshop.c
+                 LIBRARIES test_models PkgConfig::IMAGES m)
+favilla_add_test(view SOURCES view_test.c workshop.c LIBRARIES test_models)
+foreach(test test_render test_render_scenes test_view)
     add_dependencies(${test} favilla_cli)
     target_compile_definitions(${test} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")
 endforeach()

@@ -1,5 +1,5 @@
 // `favilla render`, run as a user runs it, with no display.
-#include "workshop.h"
+#include "pictures.h"
 
 #include <stb_image.h>
 #include <stb_image_write.h>
@@ -10,93 +10,6 @@
 #include <unistd.h>
 #include <webp/demux.h>
 #include <webp/encode.h>
-
-#define WIDTH 96
-#define HEIGHT 64
-
-/// Looks along -z at 4 units, so a unit is 16 pixels.
-#define CAMERA "'camera': {'position': [0, 0, 5], 'target': [0, 0, 0], 'height': 4}"
-#define ONE "'loop': false, 'spawn': {'bursts': [{'time': 0, 'count': 1}]}"
-
-static uint8_t pixels[HEIGHT][WIDTH][4];
-
-/// Runs `favilla render` with these arguments, and returns its exit status.
-#define RENDER(...)                                                                                \
-    wait_for_program(start_program("render", (char *[]){FAVILLA, "render", __VA_ARGS__, NULL}))
-
-/// Renders in.json into `pixels`.
-#define PAINT(...) load_picture(RENDER("in.json", "-o", "out.png", "--size", "96x64", __VA_ARGS__))
-
-static void load_picture(int status) {
-    assert_string_equal(read_file("render.err", NULL), "");
-    assert_int_equal(status, 0);
-    int width = 0;
-    int height = 0;
-    uint8_t *loaded = stbi_load("out.png", &width, &height, NULL, 4);
-    assert_true(loaded && width == WIDTH && height == HEIGHT);
-    memcpy(pixels, loaded, sizeof pixels);
-    stbi_image_free(loaded);
-}
-
-static void write_effect(const char *emitters) {
-    char text[2048];
-    snprintf(text, sizeof text, "{'favilla': 1, 'emitters': [%s]}", emitters);
-    write_json("in.json", text);
-}
-
-static void write_scene(const char *emitters) {
-    char text[2048];
-    snprintf(text, sizeof text,
-             "{'favilla': 1, %s, 'instances': [{'effect': {'favilla': 1, 'emitters': [%s]}}]}",
-             CAMERA, emitters);
-    write_json("in.json", text);
-}
-
-static void assert_color(int x, int y, uint32_t expected) {
-    const uint8_t *pixel = pixels[y][x];
-    for (int i = 0; i < 4; i++) {
-        if (abs(pixel[i] - (int)(expected >> (24 - 8 * i) & 255)) > 1) {
-            fail_msg("(%d, %d) is %02x%02x%02x%02x, not %08x", x, y, pixel[0], pixel[1], pixel[2],
-                     pixel[3], expected);
-        }
-    }
-}
-
-/// The box around the pixels that have any red, and how many there are.
-typedef struct extent {
-    int left, right, top, bottom, count;
-} extent;
-
-static extent red_extent(void) {
-    extent box = {WIDTH, -1, HEIGHT, -1, 0};
-    for (int y = 0; y < HEIGHT; y++) {
-        for (int x = 0; x < WIDTH; x++) {
-            if (pixels[y][x][0] > 0) {
-                box.left = x < box.left ? x : box.left;
-                box.right = x > box.right ? x : box.right;
-                box.top = y < box.top ? y : box.top;
-                box.bottom = y;
-                box.count++;
-            }
-        }
-    }
-    return box;
-}
-
-static void assert_well_framed(void) {
-    extent box = red_extent();
-    assert_in_range(box.top, 1, HEIGHT / 5);
-    assert_in_range(box.bottom, HEIGHT * 4 / 5, HEIGHT - 2);
-    assert_in_range(box.left + box.right, WIDTH - 10, WIDTH + 10);
-}
-
-static void assert_refused(int status, const char *cause) {
-    const char *message = read_file("render.err", NULL);
-    if (!strstr(message, cause)) {
-        fail_msg("\"%s\" is not in \"%s\"", cause, message);
-    }
-    assert_int_equal(status, 1);
-}
 
 static void raw_blends_in_linear_light_and_nothing_more(void **state) {
     (void)state;

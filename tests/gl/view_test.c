@@ -1,4 +1,5 @@
 // `favilla view` on a virtual X server, whose screen is a file that the test can read.
+#include "model/sample_models.h"
 #include "workshop.h"
 
 #include <signal.h>
@@ -63,6 +64,7 @@ static void stop(pid_t program) {
 static int stop_and_close(void **state) {
     stop(viewer);
     stop(server);
+    viewer = server = 0;
     return leave_scratch(state);
 }
 
@@ -105,10 +107,52 @@ static void it_reloads_replays_and_outlives_a_bad_edit(void **state) {
     assert_ptr_equal(strchr(errors, '\n'), errors + strlen(errors) - 1);
 }
 
+static void a_broken_shader_leaves_the_last_good_one(void **state) {
+    (void)state;
+    write_json("in.json", "{'favilla': 1, 'emitters': [{'spawn': {'rate': 5}, 'prewarm': 1, "
+                          "'render': {'shader': 'paint.glsl'}}]}");
+    write_json("paint.glsl", "#include 'tint.glsl'\n"
+                             "void fragment(inout Fragment f) { f.color = tint; }\n");
+    put_file("tint.glsl", "const vec3 tint = vec3(1, 0, 0);\n");
+    start_viewer();
+    wait_for_color("\x00\x00\xff", "red");
+
+    put_file("tint.glsl", "\nconst vec3 tint = green;\n");
+    wait_for_text("view.err", "tint.glsl:2");
+    nanosleep(&(struct timespec){.tv_nsec = 200000000}, NULL); // For some frames to be shown.
+    wait_for_color("\x00\x00\xff", "red still");
+
+    put_file("tint.glsl", "const vec3 tint = vec3(0, 1, 0);\n");
+    wait_for_color("\x00\xff\x00", "green");
+}
+
+static void a_click_stamps_a_decal_that_stays(void **state) {
+    (void)state;
+    put_square("wall.obj");
+    write_json("in.json", "{'favilla': 1, 'camera': {'position': [0, 0, 4]}, "
+                          "'models': [{'file': 'wall.obj'}], "
+                          "'decals': {'dot': {'size': 1.2, 'color': '#00ff00'}}, "
+                          "'timeline': [{'decal': 'a', 'color': '#0000ff'}]}");
+    start_viewer();
+    wait_for_color("\xff\x00\x00", "the timeline's decal");
+    char *click[] = {"xdotool", "mousemove", "38", "26", "click", "1", NULL};
+    assert_int_equal(wait_for_program(start_program("click", click)), 0);
+    wait_for_color("\x00\xff\x00", "the stamp");
+    // Six pixels of 64, in a view that is 2 * 4 * tan(25 degrees) units tall.
+    wait_for_text("view.out", "\"position\": [0.349731, 0.349731, 0]");
+
+    nanosleep(&(struct timespec){.tv_nsec = 700000000}, NULL); // Longer than a replay waits.
+    assert_true(middle_is("\x00\xff\x00"));
+}
+
+#define view_test(test) cmocka_unit_test_setup_teardown(test, workshop_open, stop_and_close)
+
 int main(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(with_no_display_it_says_so),
-        cmocka_unit_test(it_reloads_replays_and_outlives_a_bad_edit),
+        view_test(with_no_display_it_says_so),
+        view_test(it_reloads_replays_and_outlives_a_bad_edit),
+        view_test(a_broken_shader_leaves_the_last_good_one),
+        view_test(a_click_stamps_a_decal_that_stays),
     };
-    return cmocka_run_group_tests(tests, workshop_open, stop_and_close);
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }

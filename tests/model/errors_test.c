@@ -42,6 +42,14 @@ static void files_that_are_no_models(void **state) {
     check_refused("lines.obj", "no triangles");
     put_file("range.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 9\n");
     check_refused("range.obj", "out of range");
+    put_file("short.obj", "v 0 0 0\r\nv 1 0\r\nv 0 1 0\r\nv 4 4 4\r\nf 1 2 3\r\n");
+    check_refused("short.obj", "line 2: \"v\" cannot have 2 numbers");
+    put_file("word.obj", "v 0 0 0\nv 1 0 0\nv 0 x 0\nv 4 4 4\nf 1 2 3\n");
+    check_refused("word.obj", "line 3: \"x\" is not a number");
+    put_file("cut.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\nf 1 2");
+    check_refused("cut.obj", "line 5: \"f\" cannot have 2 corners");
+    put_bytes("wide.obj", "\xff\xfev\0 \0", 6);
+    check_refused("wide.obj", "save it as UTF-8");
     put_file("nan.obj", "v nan 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     check_refused("nan.obj", "not finite");
 }
@@ -49,6 +57,7 @@ static void files_that_are_no_models(void **state) {
 static void faults_in_gltf(void **state) {
     (void)state;
     check_arm_refused("\"2.0\"", "\"1.0\"", "only glTF 2");
+    check_arm_refused("\"byteLength\": ", "\"byteLength\": 9", "buffers is cut short");
     check_arm_refused("arm.gltf.bin", "gone.bin", "gone.bin");
     check_arm_refused("\"count\": 6", "\"count\": 2000000000", "the limit is");
     check_arm_refused("\"count\": 6", "\"count\": 5", "an index is out of range");

@@ -35,6 +35,23 @@ static void obj_loads_without_its_materials(void **state) {
     model_free(wall);
 }
 
+static void obj_reads_as_people_type_it(void **state) {
+    (void)state;
+    put_file("a (1)/é.obj", "\xef\xbb\xbfv 0 0 0 # the corner\r  v\t.5 0 \\\r\n 0\n\n"
+                            "v 0 -.5 0\nv 9 9 9\nvt .25\n\tf 1/1 2/1 3/1 # one face");
+    model *typed = load_model("a (1)/é.obj");
+    assert_point(posed_vertex(typed, REST_POSE, 0, 0, 0), 0, 0, 0);
+    assert_point(posed_vertex(typed, REST_POSE, 0, 0, 1), 0.5, 0, 0);
+    assert_point(posed_vertex(typed, REST_POSE, 0, 0, 2), 0, -0.5, 0);
+    assert_near(typed->meshes[0].uvs[0], 0.25, 0);
+    model_free(typed);
+
+    put_file("colors.obj", "v 0 0 0 1 .5 0 1\nv 1 0 0 1 0 0 1\nv 0 1 0 1 0 0 1\nf 1 2 3\n");
+    model *colored = load_model("colors.obj");
+    assert_near(colored->meshes[0].colors[1], 0.5, 0);
+    model_free(colored);
+}
+
 // A triangle on a node at (0, 0, 100), with a blend shape that lifts its first corner by 50.
 static void put_fbx(const char *path, const char *settings) {
     char text[4096];
@@ -122,6 +139,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(obj_has_polygons_materials_and_textures),
         scratch_test(obj_loads_without_its_materials),
+        scratch_test(obj_reads_as_people_type_it),
         scratch_test(fbx_comes_in_metres_with_y_up),
         scratch_test(fbx_blend_shapes_animate),
         scratch_test(exported_files_match_their_source),

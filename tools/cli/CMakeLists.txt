@@ -13,17 +13,20 @@ target_link_libraries(favilla_cli_files PUBLIC favilla_json favilla_tools_common
                       PkgConfig::CLI_JANSSON)
 
 add_library(favilla_cli_scene STATIC
-    measure.c scene/edit.c scene/fields.c scene/motion.c scene/order.c scene/play.c scene/read.c
+    measure.c scene/decals.c scene/edit.c scene/fields.c scene/models.c scene/motion.c
+    scene/needs.c scene/order.c scene/play.c scene/read.c scene/read_decals.c scene/read_models.c
     scene/read_settings.c scene/read_timeline.c scene/rehearsal.c scene/scene.c scene/script.c
     scene/stage.c)
 favilla_configure_tool(favilla_cli_scene)
-target_link_libraries(favilla_cli_scene PUBLIC favilla_cli_files favilla_json favilla_import m)
+target_link_libraries(favilla_cli_scene PUBLIC
+    favilla_cli_files favilla_json favilla_import favilla_model m)
 
 add_subdirectory(graphics)
 
 add_executable(favilla_cli
-    bench_command.c check_command.c help.c import_command.c import_names.c main.c options.c
-    sim_command.c)
+    bench_command.c check_command.c
+    help.c import_command.c import_names.c main.c options.c
+    sim/decals.c sim/particles.c sim/print.c sim_command.c)
 favilla_configure_tool(favilla_cli)
 target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene)
 set_target_properties(favilla_cli PROPERTIES

@@ -18,6 +18,7 @@
 typedef struct frame_meter {
     scene *stage;
     fv_draw_list *list;
+    fv_decal_list *decals;
     bool replays;
     long frames;
     double particles; // The sum over those frames.
@@ -36,6 +37,11 @@ static bool run_frame(frame_meter *meter) {
     }
     if (!fv_world_draw(scene_world(meter->stage), NULL, meter->list)) {
         *meter->error = meter->list->error;
+        return false;
+    }
+    if (scene_model_count(meter->stage) > 0 &&
+        !fv_world_draw_decals(scene_world(meter->stage), NULL, meter->decals)) {
+        *meter->error = meter->decals->error;
         return false;
     }
     meter->frames++;
@@ -125,11 +131,13 @@ static bool take_samples(frame_meter *meter, frame_cost *cost) {
 }
 
 bool measure_scene(scene *stage, frame_cost *cost, fv_error *error) {
-    frame_meter meter = {.stage = stage, .list = fv_draw_list_create(NULL), .error = error};
-    if (!meter.list) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-    }
-    bool ok = warm_up(&meter) && take_samples(&meter, cost);
+    frame_meter meter = {.stage = stage,
+                         .list = fv_draw_list_create(NULL),
+                         .decals = fv_decal_list_create(NULL),
+                         .error = error};
+    bool ok = meter.list && meter.decals ? warm_up(&meter) && take_samples(&meter, cost)
+                                         : fv_fail(error, FV_ERROR_MEMORY, "out of memory");
     fv_draw_list_destroy(meter.list);
+    fv_decal_list_destroy(meter.decals);
     return ok;
 }

@@ -1,13 +1,14 @@
-// A scene stages effects for the commands. A bare effect, or another engine's file, is a scene
-// with one instance. Link favilla_cli_scene.
+// A scene stages effects, models and decals for the commands. A bare effect, or another engine's
+// file, is a scene with one instance. Link favilla_cli_scene.
 #ifndef FAVILLA_CLI_SCENE_H
 #define FAVILLA_CLI_SCENE_H
 
 #include "files.h"
+#include "model.h"
 
 #include <favilla/favilla.h>
 
-/// Nodes and instances in all the copies of a scene together.
+/// Nodes, instances and decals in all the copies of a scene together.
 #define MAX_SCENE_COPIES 1000000
 
 typedef struct scene scene;
@@ -26,7 +27,7 @@ typedef struct scene_camera {
     double height; ///< Units from the bottom of the view to the top, if it is orthographic.
 } scene_camera;
 
-/// Reads and checks the file, with the effects and palettes that it names. NULL on failure.
+/// Reads and checks the file, with the effects, palettes and models that it names. NULL on failure.
 /// For another engine's file, it prints the import's notes to stderr.
 scene *scene_load(const char *path, fv_error *error);
 
@@ -59,29 +60,66 @@ const fv_world *scene_world(const scene *self);
 /// Seconds stepped since the start.
 double scene_time(const scene *self);
 
-/// Whether nothing more will happen: the timeline has run out and every instance has finished.
+/// Whether nothing more will happen: the timeline has run out, every instance has finished, no
+/// model is animated and no decal is changing.
 bool scene_is_finished(const scene *self);
+
+/// A model at play. It is also its receiver's user data.
+typedef struct scene_model {
+    model_pose pose;
+    int clip;
+    fv_node node; ///< Its frame. Stale once it has been destroyed.
+    fv_receiver receiver;
+} scene_model;
+
+/// They last until the scene is next started.
+int scene_model_count(const scene *self);
+const scene_model *scene_get_model(const scene *self, int index);
+
+/// A box in the root's frame around them all, as they are posed.
+fv_bounds scene_model_bounds(const scene *self);
+
+/// A decal that the timeline has launched. It is also that decal's user data.
+typedef struct scene_decal {
+    const char *name;
+    fv_decal id;
+    bool has_marked; ///< If it has no marks now, they have been removed.
+} scene_decal;
+
+/// In the order of launching.
+int scene_decal_count(const scene *self);
+const scene_decal *scene_get_decal(const scene *self, int index);
+
+/// Stamps a decal of one of the scene's kinds or, for -1, a plain one.
+bool scene_stamp(scene *self, int kind, const fv_decal_def *def, fv_error *error);
 
 // What the file says.
 
 /// NULL if the scene gives none.
 const scene_camera *scene_get_camera(const scene *self);
 
-/// Whether there are emitters, and all of them keep to the xy plane.
+/// Whether there are emitters and no models, and all the emitters keep to the xy plane.
 bool scene_is_planar(const scene *self);
 
-/// Whether any emitter loops.
+/// Whether any material does more than cover or add to what is behind it.
+bool scene_reads_backdrop(const scene *self);
+
+/// The names of its kinds of decal: its own, then its effects'.
+int scene_kind_count(const scene *self);
+const char *scene_kind(const scene *self, int index);
+
+/// Whether any emitter loops, or any model is animated.
 bool scene_loops(const scene *self);
 
-/// Seconds in the longest cycle of an emitter that loops, or 0.
+/// Seconds in the longest cycle of an emitter that loops or of an animation, or 0.
 double scene_cycle(const scene *self);
 
 /// Seconds that show it all once: the timeline, then the longest delay, cycle and lifetime. By
 /// then what loops is in its steady state, and what does not has finished.
 double scene_duration(const scene *self);
 
-/// The files that it was made from or draws with, each once: its own first, then effects,
-/// palettes and textures.
+/// The files that it was made from or draws with, each once: its own first, then models,
+/// effects, palettes, textures, meshes and shaders.
 int scene_file_count(const scene *self);
 const char *scene_file(const scene *self, int index);
 
@@ -89,7 +127,14 @@ const char *scene_file(const scene *self, int index);
 int scene_texture_count(const scene *self);
 const char *scene_texture(const scene *self, int index);
 
-/// Fails if this is another engine's file, and its texture is missing or damaged.
+/// The model that a material's `mesh` names, or NULL if it could not be loaded.
+const model *scene_find_mesh(const scene *self, const char *name, fv_error *error);
+
+/// Fails if one of its materials' meshes or shaders could not be loaded.
+bool scene_check_materials(const scene *self, fv_error *error);
+
+/// Fails for what can be drawn without: the texture of another engine's file, and the materials
+/// and textures of models.
 bool scene_check_import(const scene *self, fv_error *error);
 
 /// The encoded image that a material's `texture` names: a file, or one that was embedded in

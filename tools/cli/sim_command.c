@@ -1,10 +1,10 @@
 // favilla sim: steps a scene and prints its state as JSON.
 #include "commands.h"
 #include "scene.h"
+#include "sim/print.h"
 
 #include <favilla/json.h>
 
-#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
@@ -12,98 +12,12 @@
 
 #define OUTPUT_BUFFER_SIZE (1 << 16)
 
-// A name as JSON text. Runs of particles share their names, so the latest is kept.
-typedef struct quoted_name {
-    const char *name;
-    char *text;
-} quoted_name;
-
-typedef struct particle_printer {
-    quoted_name instance;
-    quoted_name emitter;
-    bool is_first;
-    bool has_failed;
-    fv_error *error;
-} particle_printer;
-
 // Events wait here, as text, for the next line that is printed.
 typedef struct event_log {
     FILE *stream;
     char *text;
     size_t size;
 } event_log;
-
-static char *quote(const char *name, fv_error *error) {
-    return fv_json_write(&(fv_tree){.type = FV_TREE_STRING, .string = name}, NULL, error);
-}
-
-static bool requote(quoted_name *quoted, const char *name, fv_error *error) {
-    if (quoted->name != name) {
-        fv_json_free(quoted->text);
-        *quoted = (quoted_name){name, quote(name, error)};
-    }
-    return quoted->text != NULL;
-}
-
-static void print_number(const char *before, double number, int digits) {
-    if (isfinite(number)) {
-        printf("%s%.*g", before, digits, number == 0 ? 0 : number); // Never "-0".
-    } else {
-        printf("%snull", before);
-    }
-}
-
-static void print_float(const char *before, float number) {
-    print_number(before, number, FLT_DECIMAL_DIG);
-}
-
-static void print_vector(const char *before, fv_vec3 vector) {
-    fputs(before, stdout);
-    print_number("[", vector.x, DBL_DIG);
-    print_number(", ", vector.y, DBL_DIG);
-    print_number(", ", vector.z, DBL_DIG);
-    fputs("]", stdout);
-}
-
-static void print_floats(const char *before, const float *numbers, int count) {
-    fputs(before, stdout);
-    for (int i = 0; i < count; i++) {
-        print_float(i == 0 ? "[" : ", ", numbers[i]);
-    }
-    fputs("]", stdout);
-}
-
-static void print_particle(void *user, const fv_particle *particle) {
-    particle_printer *printer = user;
-    if (printer->has_failed || !requote(&printer->instance, particle->user_data, printer->error) ||
-        !requote(&printer->emitter, particle->emitter, printer->error)) {
-        printer->has_failed = true;
-        return;
-    }
-    printf("%s{\"instance\": %s, \"emitter\": %s, \"id\": %" PRIu32, printer->is_first ? "" : ", ",
-           printer->instance.text, printer->emitter.text, particle->id);
-    print_float(", \"age\": ", particle->age);
-    print_float(", \"lifetime\": ", particle->lifetime);
-    print_vector(", \"position\": ", particle->position);
-    print_vector(", \"velocity\": ", particle->velocity);
-    print_floats(", \"size\": ", particle->size, 2);
-    print_float(", \"rotation\": ", particle->rotation);
-    print_floats(", \"color\": ", particle->color, 3);
-    print_float(", \"alpha\": ", particle->alpha);
-    print_float(", \"emission\": ", particle->emission);
-    fputs(", \"data\": {}}", stdout);
-    printer->is_first = false;
-}
-
-static bool print_particles(const fv_world *world, fv_error *error) {
-    particle_printer printer = {.is_first = true, .error = error};
-    fputs(", \"particles\": [", stdout);
-    fv_world_visit_particles(world, print_particle, &printer);
-    fputs("], \"decals\": []", stdout);
-    fv_json_free(printer.instance.text);
-    fv_json_free(printer.emitter.text);
-    return !printer.has_failed;
-}
 
 static void print_bounds(fv_bounds bounds) {
     if (fv_bounds_is_empty(bounds)) {
@@ -119,16 +33,30 @@ static bool fail_memory(fv_error *error) {
     return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
 }
 
+static bool log_event(event_log *log, const fv_event *event, double time, fv_error *error) {
+    static const char *const types[] = {[FV_EVENT_FINISHED] = "finished",
+                                        [FV_EVENT_DECAL_COMPLETED] = "decal_completed",
+                                        [FV_EVENT_DECAL_CANCELLED] = "decal_cancelled",
+                                        [FV_EVENT_DECAL_EVICTED] = "decal_evicted"};
+    bool is_decal = event->type != FV_EVENT_FINISHED;
+    const scene_decal *decal = event->user_data;
+    char *name = quote(is_decal ? decal->name : event->user_data, error);
+    if (!name) {
+        return false;
+    }
+    fprintf(log->stream, "%s{\"time\": %.12g, \"type\": \"%s\", \"%s\": %s}",
+            ftell(log->stream) > 0 ? ", " : "", time, types[event->type],
+            is_decal ? "decal" : "instance", name);
+    fv_json_free(name);
+    return true;
+}
+
 static bool log_events(event_log *log, const scene *stage, fv_error *error) {
     fv_events events = fv_world_events(scene_world(stage));
     for (int i = 0; i < events.count; i++) {
-        char *name = quote(events.items[i].user_data, error);
-        if (!name) {
+        if (!log_event(log, &events.items[i], scene_time(stage), error)) {
             return false;
         }
-        fprintf(log->stream, "%s{\"time\": %.12g, \"type\": \"finished\", \"instance\": %s}",
-                ftell(log->stream) > 0 ? ", " : "", scene_time(stage), name);
-        fv_json_free(name);
     }
     return true;
 }
@@ -154,7 +82,8 @@ static bool print_state(const scene *stage, const options *settings, event_log *
     }
     printf(", \"hash\": \"%016" PRIx64 "\"", fv_world_hash(world));
     print_bounds(fv_world_bounds(world));
-    if ((!settings->summary && !print_particles(world, error)) || !print_events(log, error)) {
+    if ((!settings->summary && !(print_particles(stage, error) && print_decals(stage, error))) ||
+        !print_events(log, error)) {
         return false;
     }
     fputs("}\n", stdout);

@@ -79,7 +79,8 @@ static bool list_nodes(conversion *job) {
     for (int i = 0; i < count; i++) {
         const struct aiNode *node = job->originals[i];
         if (node->mNumChildren > (unsigned)(MAX_MODEL_NODES - count)) {
-            return fv_fail(job->error, FV_ERROR_LIMIT, "it has over %d nodes", MAX_MODEL_NODES);
+            fv_fail(job->error, FV_ERROR_LIMIT, "it has over %d nodes", MAX_MODEL_NODES);
+            return false;
         }
         for (unsigned c = 0; c < node->mNumChildren; c++) {
             job->originals[count++] = node->mChildren[c];

@@ -1,10 +1,13 @@
 // Has assimp read a model's file.
 #include "convert.h"
 #include "file_names.h"
+#include "matrices.h"
+#include "obj.h"
 
 #include <assimp/cimport.h>
 #include <assimp/config.h>
 #include <assimp/postprocess.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -36,6 +39,8 @@ static void explain_refusal(const model_sources *sources, fv_error *error) {
     const char *cause = aiGetErrorString();
     if (sources->names_are_uris && sources->lost.status != FV_OK) {
         *error = sources->lost;
+    } else if (strstr(cause, "exceeds size of actual data")) {
+        fv_fail(error, FV_ERROR_INVALID, "one of its buffers is cut short");
     } else if (strstr(cause, "bad_alloc")) {
         fv_fail(error, FV_ERROR_LIMIT, "it is damaged, or too large to read");
     } else {
@@ -80,6 +85,22 @@ static void list_files(sandbox *box, const model_sources *sources, model *result
     }
 }
 
+static bool measure_radius(model *result, fv_error *error) {
+    model_pose pose;
+    bool ok = model_pose_create(&pose, result, error);
+    if (ok) {
+        fv_matrix identity = matrix_identity();
+        fv_bounds box = model_pose_bounds(&pose, &identity);
+        result->radius = fv_length((fv_vec3){
+            fmax(-box.min.x, box.max.x), fmax(-box.min.y, box.max.y), fmax(-box.min.z, box.max.z)});
+        ok = result->radius <= FV_MAX_COORDINATE ||
+             fv_fail(error, FV_ERROR_LIMIT, "it reaches over %g units from its origin",
+                     FV_MAX_COORDINATE);
+    }
+    model_pose_free(&pose);
+    return ok;
+}
+
 typedef struct model_file {
     const char *path;
     model_format format;
@@ -90,6 +111,7 @@ static bool read_model(sandbox *box, const void *input, void *result, fv_error *
     const model_file *file = input;
     model_sources sources = {.path = file->path};
     gltf_file gltf = {0};
+    fv_bytes tidy = {0};
     conversion job = {
         .format = file->format, .sources = &sources, .box = box, .result = result, .error = error};
     if (file->format == FORMAT_GLTF) {
@@ -97,14 +119,16 @@ static bool read_model(sandbox *box, const void *input, void *result, fv_error *
         if (gltf_prepare(&gltf, file->bytes, &sources, error)) {
             job.scene = import_scene(GLTF_STAND_IN, &sources, error);
         }
-    } else {
-        sources_add_stand_in(&sources, file_base_name(file->path), file->bytes);
-        job.scene = import_scene(file_base_name(file->path), &sources, error);
+    } else if (file->format == FORMAT_FBX || obj_prepare(file->bytes, &tidy, error)) {
+        const char *name = file_base_name(file->path);
+        sources_add_stand_in(&sources, name, tidy.data ? tidy : file->bytes);
+        job.scene = import_scene(name, &sources, error);
     }
-    bool ok = job.scene && convert_scene(&job);
+    bool ok = job.scene && convert_scene(&job) && measure_radius(result, error);
     list_files(box, &sources, result);
     aiReleaseImport(job.scene);
     gltf_free(&gltf);
+    free((void *)tidy.data);
     sources_free(&sources);
     return ok;
 }
@@ -146,4 +170,25 @@ int model_find_clip(const model *self, const char *name) {
         }
     }
     return -1;
+}
+
+bool model_choose_clip(const model *self, const char *choice, int *clip, fv_error *error) {
+    char *end;
+    long number = strtol(choice, &end, 10);
+    if (end != choice && *end == '\0' && number >= 0 && number < self->clip_count) {
+        *clip = (int)number;
+        return true;
+    }
+    *clip = model_find_clip(self, choice);
+    if (*clip >= 0) {
+        return true;
+    }
+    char known[512] = "none";
+    for (int i = 0, used = 0; i < self->clip_count && used < (int)sizeof known; i++) {
+        const char *name = self->clips[i].name;
+        used += snprintf(known + used, sizeof known - (size_t)used,
+                         name[0] != '\0' ? "%s%d (\"%s\")" : "%s%d", i > 0 ? ", " : "", i, name);
+    }
+    return fv_fail(error, FV_ERROR_NOT_FOUND, "%s has no animation \"%.100s\"; it has %s",
+                   self->files[0], choice, known);
 }

@@ -37,20 +37,19 @@ static bool find_texture_file(const conversion *job, const char *name, char path
     return true;
 }
 
-static bool convert_image(const conversion *job, const char *name, model_image *image) {
+static bool convert_image(const conversion *job, const char *name, model_image *to) {
     char path[FV_MAX_PATH + 1];
     const struct aiTexture *embedded = find_embedded(job->scene, name);
     if (embedded) {
         // These formats embed whole files, whose size assimp keeps in the width.
         snprintf(path, sizeof path, "%.3000s: texture %.200s", job->sources->path,
                  name + (name[0] == '*'));
-        image->size = embedded->mWidth;
-        image->bytes =
-            memcpy(sandbox_take(job->box, image->size, 1), embedded->pcData, image->size);
+        to->size = embedded->mWidth;
+        to->bytes = memcpy(sandbox_take(job->box, to->size, 1), embedded->pcData, to->size);
     } else if (!find_texture_file(job, name, path)) {
         return false;
     }
-    image->name = sandbox_text(job->box, path);
+    to->name = sandbox_text(job->box, path);
     return true;
 }
 
@@ -91,11 +90,14 @@ static bool convert_material(const conversion *job, name_list *seen, const struc
     }
     struct aiString alpha_mode = {0};
     aiGetMaterialString(from, AI_MATKEY_GLTF_ALPHAMODE, &alpha_mode);
+    int is_two_sided = false;
+    aiGetMaterialIntegerArray(from, AI_MATKEY_TWOSIDED, &is_two_sided, NULL);
     *to = (model_material){
         .color = {color.r, color.g, color.b},
         .image = -1,
         .wraps = {convert_wrap(modes[0]), convert_wrap(modes[1])},
         .is_cutout = alpha_mode.length > 0 && strcmp(alpha_mode.data, "OPAQUE") != 0,
+        .is_one_sided = job->format == FORMAT_GLTF && !is_two_sided, // The others do not say.
     };
     return !has_texture || find_image(job, seen, name.data, &to->image);
 }
@@ -113,4 +115,17 @@ bool convert_materials(conversion *job) {
     }
     name_list_free(&seen);
     return ok;
+}
+
+bool model_decode_image(const model_image *source, image *result, fv_error *error) {
+    fv_bytes file = {source->bytes, source->size};
+    void *read = file.data ? NULL : fv_file_read(source->name, MAX_IMAGE_BYTES, &file.size, error);
+    file.data = file.data ? file.data : read;
+    if (!file.data) {
+        return false;
+    }
+    fv_error cause;
+    bool is_decoded = image_decode(file, result, &cause);
+    free(read);
+    return is_decoded || fv_fail(error, cause.status, "%s: %s", source->name, cause.message);
 }

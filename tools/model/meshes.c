@@ -224,6 +224,11 @@ static bool convert_mesh(const conversion *job, const struct aiMesh *from, model
     if (!floats_are_valid(to->positions, 3 * count)) {
         return fail_mesh(job, from, "a position is not finite");
     }
+    to->bounds = fv_bounds_empty();
+    for (size_t v = 0; v < count; v++) {
+        fv_vec3 point = vector_from_floats(&to->positions[3 * v]);
+        to->bounds = fv_bounds_union(to->bounds, (fv_bounds){point, point});
+    }
     return convert_triangles(job, from, to) && convert_morphs(job, from, to) &&
            (from->mNumBones == 0 || convert_skin(job, from, to));
 }

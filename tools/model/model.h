@@ -5,7 +5,9 @@
 #ifndef FAVILLA_MODEL_MODEL_H
 #define FAVILLA_MODEL_MODEL_H
 
-#include <favilla/math.h>
+#include "image_file.h"
+
+#include <favilla/geometry.h>
 
 // Limits. Input past one of them is refused with FV_ERROR_LIMIT.
 #define MAX_MODEL_BYTES (256 << 20)  ///< In each of its files.
@@ -47,6 +49,7 @@ typedef struct model_mesh {
     const float *colors;     ///< Linear RGB for each vertex, or NULL.
     const uint32_t *indices; ///< Three for each triangle, anticlockwise from its front.
     int material;
+    fv_bounds bounds; ///< Of `positions`.
 
     int influence_count;    ///< Bones for each vertex: 0, 4 or 8.
     const uint16_t *joints; ///< `influence_count` for each vertex. They index `bones`.
@@ -82,7 +85,8 @@ typedef struct model_material {
     float color[3]; ///< Linear. It multiplies the image and the vertices' colours.
     int image;      ///< Or -1.
     model_wrap wraps[2];
-    bool is_cutout; ///< The image's alpha makes holes.
+    bool is_cutout;    ///< The image's alpha makes holes.
+    bool is_one_sided; ///< It cannot be seen from behind.
 } model_material;
 
 /// The keys of one animated value.
@@ -132,6 +136,7 @@ typedef struct model {
     int file_count;
     const char *lost_materials; ///< Why an OBJ's material file could not be read, or NULL.
 
+    double radius;    ///< In the rest pose, nothing is further than this from the origin.
     int bone_count;   ///< In a pose.
     int weight_count; ///< In a pose.
 } model;
@@ -145,6 +150,21 @@ void model_free(model *self);
 /// The first node or clip with this name, or -1.
 int model_find_node(const model *self, const char *name);
 int model_find_clip(const model *self, const char *name);
+
+/// The clip that a user means by a name or a number. The message lists those that there are.
+bool model_choose_clip(const model *self, const char *choice, int *clip, fv_error *error);
+
+/// Whether it has bones or morph targets.
+bool model_mesh_deforms(const model_mesh *mesh);
+
+/// The caller frees `result->pixels`. The message starts with the image's name.
+bool model_decode_image(const model_image *source, image *result, fv_error *error);
+
+/// A geometry for each mesh that a part uses, and NULL for the others. NULL on failure.
+fv_geometry **model_make_geometries(const model *self, fv_error *error);
+
+/// NULL is ignored.
+void model_free_geometries(const model *self, fv_geometry **geometries);
 
 // Posing.
 
@@ -167,6 +187,9 @@ void model_pose_set(model_pose *pose, int clip, double seconds);
 /// From a part's coordinates to the model's frame. Bones alone place a skinned part, so for one
 /// of those this does nothing.
 fv_matrix model_part_matrix(const model_pose *pose, int part);
+
+/// The pose of a part's geometry, in the model's frame. It points into `pose`.
+fv_mesh_pose model_part_pose(const model_pose *pose, int part);
 
 /// Writes a part's vertices, morphed and skinned, in its own coordinates: three floats for each.
 /// `normals` may be NULL, and is left alone if the mesh has none.

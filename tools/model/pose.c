@@ -203,15 +203,28 @@ void model_part_vertices(const model_pose *pose, int part, float *positions, flo
     }
 }
 
+bool model_mesh_deforms(const model_mesh *mesh) {
+    return mesh->bone_count > 0 || mesh->morph_count > 0;
+}
+
+static fv_vec3 corner_of(fv_bounds box, int corner) {
+    return (fv_vec3){corner & 1 ? box.max.x : box.min.x, corner & 2 ? box.max.y : box.min.y,
+                     corner & 4 ? box.max.z : box.min.z};
+}
+
 fv_bounds model_pose_bounds(const model_pose *pose, const fv_matrix *placement) {
     const model *source = pose->source;
     fv_bounds bounds = fv_bounds_empty();
     for (int p = 0; p < source->part_count; p++) {
         const model_part *part = &source->parts[p];
+        const model_mesh *mesh = &source->meshes[part->mesh];
         fv_matrix in_model = model_part_matrix(pose, p);
         fv_matrix placed = matrix_product(placement, &in_model);
-        for (int v = 0; v < source->meshes[part->mesh].vertex_count; v++) {
-            fv_vec3 point = fv_matrix_map_point(&placed, pose_vertex(pose, part, v).position);
+        bool deforms = model_mesh_deforms(mesh);
+        for (int i = 0; i < (deforms ? mesh->vertex_count : 8); i++) {
+            fv_vec3 point =
+                fv_matrix_map_point(&placed, deforms ? pose_vertex(pose, part, i).position
+                                                     : corner_of(mesh->bounds, i));
             bounds = fv_bounds_union(bounds, (fv_bounds){point, point});
         }
     }

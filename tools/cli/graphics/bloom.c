@@ -19,7 +19,7 @@ static int short_side(const render_target *level) {
 
 static bool compile(GLuint *program, const char *fragment, fv_error *error) {
     if (!*program) {
-        *program = screen_pass_compile(fragment, error);
+        *program = screen_pass_compile("", fragment, error);
     }
     return *program != 0;
 }
@@ -44,9 +44,10 @@ bool bloom_resize(bloom_chain *bloom, int width, int height, fv_error *error) {
     return true;
 }
 
-GLuint bloom_run(const bloom_chain *bloom, const render_target *picture) {
+GLuint bloom_run(const bloom_chain *bloom, const render_target *picture, fv_rgba unlit) {
     const render_target *levels = bloom->levels;
     glUseProgram(bloom->down_program);
+    glUniform3f(glGetUniformLocation(bloom->down_program, "unlit"), unlit.r, unlit.g, unlit.b);
     GLint is_first = glGetUniformLocation(bloom->down_program, "is_first");
     for (int i = 0; i < bloom->level_count; i++) {
         glUniform1i(is_first, i == 0);

@@ -5,6 +5,8 @@
 
 #include "screen_pass.h"
 
+#include <favilla/value.h>
+
 #define MAX_BLOOM_LEVELS 12
 
 /// Starts as zeroes.
@@ -19,7 +21,8 @@ typedef struct bloom_chain {
 bool bloom_resize(bloom_chain *bloom, int width, int height, fv_error *error);
 
 /// Returns a texture that holds the glow of `picture`.
-GLuint bloom_run(const bloom_chain *bloom, const render_target *picture);
+/// Only what is brighter than `unlit` counts.
+GLuint bloom_run(const bloom_chain *bloom, const render_target *picture, fv_rgba unlit);
 
 void bloom_free(bloom_chain *bloom);
 

@@ -21,6 +21,8 @@
 #define CLOSE_UP_RATIO 50
 #define PLACES_TRIED 256
 
+#define CUBE_RADIUS 0.87 ///< It holds every built-in mesh, however it is turned.
+
 // Gathering.
 
 /// How much of a sprite's width its texture fills.
@@ -37,21 +39,36 @@ static double filled_share(const fv_material *material) {
     }
 }
 
+/// How far a particle reaches from its position, for each unit of its size.
+static double extent_of(const scene *stage, const fv_material *material) {
+    const float *pivot = material->pivot;
+    double off_centre = fv_length((fv_vec3){pivot[0], pivot[1], pivot[2]});
+    const model *mesh = material->mesh ? scene_find_mesh(stage, material->mesh, NULL) : NULL;
+    if (mesh) {
+        return off_centre + mesh->radius;
+    }
+    return off_centre +
+           (material->type == FV_RENDER_MESH ? CUBE_RADIUS : filled_share(material) / 2);
+}
+
 /// From a stretched sprite's centre to its tip, as if it were seen from the side.
 static fv_vec3 streak_of(const fv_batch *batch, int index) {
     if (batch->material.type != FV_RENDER_STRETCHED) {
         return (fv_vec3){0, 0, 0};
     }
-    const char *data = (const char *)batch->sprites - batch->offsets[FV_STREAM_SPRITE];
-    const float *velocity = (const float *)(data + batch->offsets[FV_STREAM_VELOCITY]) + 3 * index;
+    const float *velocity = (const float *)fv_batch_stream(batch, FV_STREAM_VELOCITY) + 3 * index;
     return fv_scale((fv_vec3){velocity[0], velocity[1], velocity[2]},
                     batch->material.stretch * filled_share(&batch->material) / 2);
 }
 
-static subject_point point_of(const fv_batch *batch, int index) {
+static subject_point point_of(const fv_batch *batch, double extent, int index) {
     const fv_sprite *sprite = &batch->sprites[index];
     const fv_material *material = &batch->material;
     double width = fmaxf(fv_half_to_float(sprite->size[0]), fv_half_to_float(sprite->size[1]));
+    if (material->type == FV_RENDER_MESH) {
+        const fv_orientation *orientations = fv_batch_stream(batch, FV_STREAM_ORIENTATION);
+        width = fmax(width, fabsf(orientations[index].depth));
+    }
     double brightest = 0;
     for (int i = 0; i < 3; i++) {
         brightest = fmax(brightest, fv_half_to_float(sprite->color[i]));
@@ -59,7 +76,7 @@ static subject_point point_of(const fv_batch *batch, int index) {
     double light = fmin(0.1 + brightest * fv_half_to_float(sprite->emission), 1);
     return (subject_point){
         .position = {sprite->position[0], sprite->position[1], sprite->position[2]},
-        .radius = width * filled_share(material) / 2,
+        .radius = width * extent,
         .streak = streak_of(batch, index),
         // Width and not area, or one wide glow would outweigh the sparks that are the subject.
         .weight = width * fv_half_to_float(sprite->alpha) * light,
@@ -69,11 +86,12 @@ static subject_point point_of(const fv_batch *batch, int index) {
 
 /// Picks one of the sprites by weight, and gives it the weight of them all. So one large flash
 /// among a million specks is not missed.
-static subject_point pick_one(const fv_batch *batch, int first, int end, uint32_t *random) {
+static subject_point pick_one(const fv_batch *batch, double extent, int first, int end,
+                              uint32_t *random) {
     subject_point pick = {0};
     double total = 0;
     for (int i = first; i < end && i < batch->count; i++) {
-        subject_point point = point_of(batch, i);
+        subject_point point = point_of(batch, extent, i);
         if (!isfinite(point.weight + fv_length(fv_add(point.position, point.streak)))) {
             continue;
         }
@@ -87,7 +105,8 @@ static subject_point pick_one(const fv_batch *batch, int first, int end, uint32_
     return pick;
 }
 
-static bool add_from_list(subject *seen, const fv_draw_list *list, int wanted, fv_error *error) {
+static bool add_from_list(subject *seen, const scene *stage, const fv_draw_list *list, int wanted,
+                          fv_error *error) {
     size_t room = seen->count + (size_t)wanted + (size_t)list->batch_count;
     subject_point *points = realloc(seen->points, room * sizeof *points);
     if (!points) {
@@ -98,8 +117,9 @@ static bool add_from_list(subject *seen, const fv_draw_list *list, int wanted, f
     int group = list->particle_count / wanted + 1;
     uint32_t random = (uint32_t)seen->count;
     for (int b = 0; b < list->batch_count; b++) {
+        double extent = extent_of(stage, &list->batches[b].material);
         for (int first = 0; first < list->batches[b].count; first += group) {
-            subject_point pick = pick_one(&list->batches[b], first, first + group, &random);
+            subject_point pick = pick_one(&list->batches[b], extent, first, first + group, &random);
             if (pick.weight > 0) {
                 pick.position = fv_add(pick.position, list->camera.origin);
                 points[seen->count++] = pick;
@@ -109,7 +129,14 @@ static bool add_from_list(subject *seen, const fv_draw_list *list, int wanted, f
     return true;
 }
 
-bool subject_add(subject *seen, const fv_world *world, int wanted, fv_error *error) {
+void subject_add_models(subject *seen, const scene *stage) {
+    fv_bounds now = scene_model_bounds(stage);
+    seen->models = seen->has_models ? fv_bounds_union(seen->models, now) : now;
+    seen->has_models = !fv_bounds_is_empty(seen->models);
+}
+
+bool subject_add(subject *seen, const scene *stage, int wanted, fv_error *error) {
+    const fv_world *world = scene_world(stage);
     fv_bounds bounds = fv_world_bounds(world);
     if (fv_bounds_is_empty(bounds)) {
         return true;
@@ -130,7 +157,7 @@ bool subject_add(subject *seen, const fv_world *world, int wanted, fv_error *err
         *error = seen->list->error;
         return false;
     }
-    return add_from_list(seen, seen->list, wanted, error);
+    return add_from_list(seen, stage, seen->list, wanted, error);
 }
 
 void subject_free(subject *seen) {
@@ -221,6 +248,10 @@ typedef struct reach {
 /// How far the subject goes from `origin`, as a dot product with `direction`. The part of
 /// `direction` that runs across the view has length 1.
 static reach measure_reach(subject *seen, fv_vec3 origin, fv_vec3 direction) {
+    double models = seen->has_models ? box_reach(seen->models, origin, direction) : -INFINITY;
+    if (seen->count == 0) {
+        return (reach){models, models};
+    }
     double along_floor = hypot(direction.x, direction.z);
     for (size_t i = 0; i < seen->count; i++) {
         subject_point *point = &seen->points[i];
@@ -229,8 +260,8 @@ static reach measure_reach(subject *seen, fv_vec3 origin, fv_vec3 direction) {
                       fabs(fv_dot(point->streak, direction));
     }
     double total = sort_by_rank(seen);
-    return (reach){point_after(seen, BULK_SHARE * total)->rank,
-                   point_after(seen, STRAY_SHARE * total)->rank};
+    return (reach){fmax(point_after(seen, BULK_SHARE * total)->rank, models),
+                   fmax(point_after(seen, STRAY_SHARE * total)->rank, models)};
 }
 
 /// Where two opposite sides of the view go when both touch the subject.
@@ -251,7 +282,7 @@ static fit fit_sides(subject *seen, fv_vec3 origin, fv_vec3 axis, fv_vec3 back, 
 }
 
 static fv_vec3 find_middle(subject *seen, const fv_matrix *axes) {
-    fv_vec3 any = seen->points[0].position;
+    fv_vec3 any = seen->count > 0 ? seen->points[0].position : seen->models.min;
     fv_vec3 none = {0, 0, 0};
     fv_vec3 offset = {fit_sides(seen, any, axes->x, none, 0).middle,
                       fit_sides(seen, any, axes->y, none, 0).middle,
@@ -266,7 +297,7 @@ scene_camera subject_frame(subject *seen, bool is_flat, double aspect) {
         .fov = FIELD_OF_VIEW,
         .height = 5,
     };
-    if (seen->count == 0) {
+    if (seen->count == 0 && !seen->has_models) {
         return shot;
     }
 
@@ -279,7 +310,7 @@ scene_camera subject_frame(subject *seen, bool is_flat, double aspect) {
     shot.target =
         fv_add(middle, fv_matrix_map_point(&axes, (fv_vec3){across.middle, upward.middle, 0}));
 
-    double width = typical_width(seen);
+    double width = seen->has_models ? INFINITY : typical_width(seen);
     if (2 * half_height > INVISIBLE_RATIO * width) {
         half_height = CLOSE_UP_RATIO * width / 2;
         shot.target = busiest_place(seen, half_height);

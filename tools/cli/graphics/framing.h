@@ -1,5 +1,5 @@
-// Finding a camera that shows particles well. Each counts by how much it shows, so that a few
-// stray sparks do not shrink the subject.
+// Finding a camera that shows particles well, and all of every model. Each particle counts by how
+// much it shows, so that a few stray sparks do not shrink the subject.
 #ifndef FAVILLA_CLI_GRAPHICS_FRAMING_H
 #define FAVILLA_CLI_GRAPHICS_FRAMING_H
 
@@ -19,11 +19,15 @@ typedef struct subject_point {
 typedef struct subject {
     subject_point *points;
     size_t count;
+    bool has_models;
+    fv_bounds models;
     fv_draw_list *list; ///< Scratch.
 } subject;
 
-/// Adds about `wanted` of the world's particles, leaving out those that cannot be seen.
-bool subject_add(subject *seen, const fv_world *world, int wanted, fv_error *error);
+void subject_add_models(subject *seen, const scene *stage);
+
+/// Adds about `wanted` of the scene's particles, leaving out those that cannot be seen.
+bool subject_add(subject *seen, const scene *stage, int wanted, fv_error *error);
 
 void subject_free(subject *seen);
 

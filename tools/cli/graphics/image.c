@@ -22,5 +22,5 @@ bool image_check_textures(const scene *stage, fv_error *error) {
         }
         free(texture.pixels);
     }
-    return true;
+    return scene_check_materials(stage, error);
 }

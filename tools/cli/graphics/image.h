@@ -8,7 +8,7 @@
 /// Reads and decodes the texture that a material names. The caller frees `result->pixels`.
 bool image_load(const scene *stage, const char *name, image *result, fv_error *error);
 
-/// Whether every texture that the scene draws with can be loaded.
+/// Whether every texture, mesh and shader that the scene's effects draw with can be loaded.
 bool image_check_textures(const scene *stage, fv_error *error);
 
 #endif

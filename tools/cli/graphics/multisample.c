@@ -13,7 +13,8 @@ static GLint most_samples(GLenum format) {
     return samples;
 }
 
-void multisample_resize(multisample_target *target, GLenum format, int width, int height) {
+void multisample_resize(multisample_target *target, GLenum format, int width, int height,
+                        bool has_depth) {
     multisample_free(target);
     if ((double)width * height > MOST_PIXELS || most_samples(format) < SAMPLES) {
         return;
@@ -25,6 +26,7 @@ void multisample_resize(multisample_target *target, GLenum format, int width, in
     glBindFramebuffer(GL_FRAMEBUFFER, target->framebuffer);
     glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
                               target->renderbuffer);
+    target->depth = has_depth ? attach_depth(SAMPLES, width, height) : 0;
     if (glCheckFramebufferStatus(GL_FRAMEBUFFER) != GL_FRAMEBUFFER_COMPLETE) {
         multisample_free(target);
     }
@@ -41,5 +43,6 @@ void multisample_resolve(const multisample_target *target, const render_target *
 void multisample_free(multisample_target *target) {
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteRenderbuffers(1, &target->renderbuffer);
+    glDeleteRenderbuffers(1, &target->depth);
     *target = (multisample_target){0};
 }

@@ -1,5 +1,5 @@
-// The picture that `render` and `view` both show: particles in linear light, then bloom, tone
-// mapping and a floor grid. It needs a current OpenGL context.
+// The picture that `render` and `view` both show: models, decals and particles in linear light,
+// then bloom, tone mapping and a floor grid. It needs a current OpenGL context.
 #ifndef FAVILLA_CLI_GRAPHICS_PICTURE_H
 #define FAVILLA_CLI_GRAPHICS_PICTURE_H
 
@@ -24,11 +24,11 @@ painter *painter_create(fv_error *error);
 /// NULL is ignored.
 void painter_destroy(painter *artist);
 
-/// Reads textures from this scene from now on, and forgets those that it has read so far.
+/// Draws this scene from now on, and forgets the files that it has read so far.
 void painter_set_scene(painter *artist, const scene *stage);
 
-/// Fills `destination` with the scene as it is now: sRGB, with straight alpha. If a texture cannot
-/// be loaded, the rest is still drawn.
+/// Fills `destination` with the scene as it is now: sRGB, with straight alpha. If a texture, mesh
+/// or shader cannot be had, the rest is still drawn.
 bool painter_draw(painter *artist, const scene_camera *shot, const picture_style *style,
                   const render_target *destination, fv_error *error);
 

@@ -73,6 +73,7 @@ static void step(playback *player, double dt) {
 void playback_seek(playback *player, double time) {
     fv_error error;
     player->idle_time = 0;
+    player->is_stamped = false;
     if (!scene_start(player->stage, player->simd, &error)) {
         playback_report(player, &error);
         return;
@@ -84,7 +85,7 @@ void playback_seek(playback *player, double time) {
 }
 
 void playback_advance(playback *player, double dt) {
-    if (!scene_is_finished(player->stage)) {
+    if (player->is_stamped || !scene_is_finished(player->stage)) {
         step(player, dt);
         return;
     }

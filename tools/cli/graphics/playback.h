@@ -12,6 +12,7 @@ typedef struct playback {
     scene *stage;         ///< The latest version that loaded.
     uint64_t stamp;       ///< Of its files, when they were last read.
     bool is_broken;       ///< The files on disk do not load.
+    bool is_stamped;      ///< The user has added decals, so it does not replay by itself.
     double idle_time;     ///< Seconds since it finished.
     fv_error last_report; ///< So that a lasting fault is printed once.
 } playback;

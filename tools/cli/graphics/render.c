@@ -245,7 +245,13 @@ static void report(const render_job *job) {
         printf("%.0f frames up to %.4g s\n", frame_count(job), scene_time(job->stage));
     } else {
         int alive = fv_world_get_stats(scene_world(job->stage)).alive;
-        printf("%d particle%s at %.4g s\n", alive, alive == 1 ? "" : "s", scene_time(job->stage));
+        fv_decal_stats stats = fv_world_get_decal_stats(scene_world(job->stage));
+        int decals = stats.decals + stats.fading;
+        printf("%d particle%s", alive, alive == 1 ? "" : "s");
+        if (scene_model_count(job->stage) > 0) {
+            printf(" and %d decal%s", decals, decals == 1 ? "" : "s");
+        }
+        printf(" at %.4g s\n", scene_time(job->stage));
     }
 }
 

@@ -34,7 +34,17 @@ bool target_resize(render_target *target, GLenum format, int width, int height, 
     return true;
 }
 
+GLuint attach_depth(int samples, int width, int height) {
+    GLuint depth;
+    glGenRenderbuffers(1, &depth);
+    glBindRenderbuffer(GL_RENDERBUFFER, depth);
+    glRenderbufferStorageMultisample(GL_RENDERBUFFER, samples, GL_DEPTH_COMPONENT24, width, height);
+    glFramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth);
+    return depth;
+}
+
 void target_free(render_target *target) {
+    glDeleteRenderbuffers(1, &target->depth);
     glDeleteFramebuffers(1, &target->framebuffer);
     glDeleteTextures(1, &target->texture);
     *target = (render_target){0};
@@ -45,21 +55,23 @@ void target_bind(const render_target *target) {
     glViewport(0, 0, target->width, target->height);
 }
 
-static void attach(GLuint program, GLenum stage, const char *body) {
+static void attach(GLuint program, GLenum stage, const char *library, const char *body) {
     const char *header = epoxy_is_desktop_gl() ? "#version 330 core\n"
                                                : "#version 300 es\nprecision highp float;\n"
                                                  "precision highp sampler2D;\n";
     GLuint shader = glCreateShader(stage);
-    glShaderSource(shader, 4, (const GLchar *[]){header, srgb_glsl, common_glsl, body}, NULL);
+    glShaderSource(shader, 5, (const GLchar *[]){header, srgb_glsl, common_glsl, library, body},
+                   NULL);
     glCompileShader(shader);
     glAttachShader(program, shader);
     glDeleteShader(shader);
 }
 
-GLuint screen_pass_compile(const char *fragment, fv_error *error) {
+static GLuint link_program(const char *vertex, const char *library, const char *fragment,
+                           fv_error *error) {
     GLuint program = glCreateProgram();
-    attach(program, GL_VERTEX_SHADER, screen_vertex_glsl);
-    attach(program, GL_FRAGMENT_SHADER, fragment);
+    attach(program, GL_VERTEX_SHADER, "", vertex);
+    attach(program, GL_FRAGMENT_SHADER, library, fragment);
     glLinkProgram(program);
 
     GLint linked = GL_FALSE;
@@ -72,6 +84,14 @@ GLuint screen_pass_compile(const char *fragment, fv_error *error) {
         return 0;
     }
     return program;
+}
+
+GLuint program_compile(const char *vertex, const char *fragment, fv_error *error) {
+    return link_program(vertex, "", fragment, error);
+}
+
+GLuint screen_pass_compile(const char *library, const char *fragment, fv_error *error) {
+    return link_program(screen_vertex_glsl, library, fragment, error);
 }
 
 void screen_pass_run(const render_target *source, const render_target *destination) {

@@ -9,6 +9,7 @@
 typedef struct render_target {
     GLuint framebuffer;
     GLuint texture;
+    GLuint depth; ///< A renderbuffer, or zero.
     int width;
     int height;
 } render_target;
@@ -16,14 +17,19 @@ typedef struct render_target {
 /// Replaces what `target` holds. `format` is GL_RGBA8, GL_RGBA16F or GL_RGBA32F.
 bool target_resize(render_target *target, GLenum format, int width, int height, fv_error *error);
 
+/// Gives the bound framebuffer depth, and returns the renderbuffer. `samples` may be 0.
+GLuint attach_depth(int samples, int width, int height);
+
 void target_free(render_target *target);
 
 /// Binds the framebuffer, and sets the viewport to all of it.
 void target_bind(const render_target *target);
 
-/// Compiles a fragment shader, which gets `uv` and the functions in common.glsl and srgb.glsl.
-/// Returns 0 on failure.
-GLuint screen_pass_compile(const char *fragment, fv_error *error);
+/// Both stages get the functions in common.glsl and srgb.glsl. Returns 0 on failure.
+GLuint program_compile(const char *vertex, const char *fragment, fv_error *error);
+
+/// The same for a fragment shader alone, which gets `uv`. `library` goes in front of it.
+GLuint screen_pass_compile(const char *library, const char *fragment, fv_error *error);
 
 /// Runs the program in use over `destination`, with `source` on texture unit 0. Some vertex array
 /// must be bound.

@@ -12,8 +12,17 @@ double shot_distance(const scene_camera *shot);
 /// How tall the view is at the target.
 double shot_height(const scene_camera *shot);
 
-/// Clips nothing in `bounds` that is in front of the eye. `aspect` is width over height.
-fv_camera shot_camera(const scene_camera *shot, double aspect, fv_bounds bounds);
+/// A camera with a view and no projection, which culls nothing. Draw data is measured from the
+/// eye, so that the target gives only a direction.
+fv_camera shot_aim(const scene_camera *shot);
+
+/// Clips nothing in the two boxes that is in front of the eye, unless there are models and it
+/// almost touches the eye. `aspect` is width over height.
+fv_camera shot_camera(const scene_camera *shot, double aspect, fv_bounds particles,
+                      fv_bounds models);
+
+/// How far a box goes from `origin`, as a dot product with `direction`.
+double box_reach(fv_bounds box, fv_vec3 origin, fv_vec3 direction);
 
 /// The camera's turn, with no position: x is right, y is up and z points back from the target to
 /// the eye.

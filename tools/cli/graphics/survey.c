@@ -23,15 +23,41 @@ static bool has_births(const scene *stage) {
     return fv_world_get_stats(scene_world(stage)).born > 0;
 }
 
+/// Models are there from the start, so with one there is nothing to wait for.
+static bool has_begun(const scene *stage) {
+    return has_births(stage) || scene_model_count(stage) > 0;
+}
+
+typedef struct decal_tally {
+    const fv_world *world;
+    double alpha;
+} decal_tally;
+
+static void add_decal(void *user, fv_decal decal) {
+    decal_tally *tally = user;
+    fv_decal_info info;
+    tally->alpha += fv_decal_get_info(tally->world, decal, &info) ? info.alpha : 0;
+}
+
+/// Too little to outweigh any particle, but enough to choose among moments that have none.
+static double fullness_of_models(const scene *stage) {
+    decal_tally tally = {scene_world(stage), scene_model_count(stage)};
+    fv_world_visit_decals(tally.world, add_decal, &tally);
+    return 1e-30 * tally.alpha;
+}
+
 /// Looks at the world as it is now. Every moment may be the fullest, but the frame needs only a
 /// few, so the points are dropped again unless `is_framed`.
 static bool look(const scene *stage, subject *seen, bool is_framed, double *fullness,
                  fv_error *error) {
     size_t first = seen->count;
-    if (!subject_add(seen, scene_world(stage), POINTS_PER_MOMENT, error)) {
+    if (!subject_add(seen, stage, POINTS_PER_MOMENT, error)) {
         return false;
     }
-    *fullness = subject_fullness(seen, first);
+    if (is_framed) {
+        subject_add_models(seen, stage);
+    }
+    *fullness = subject_fullness(seen, first) + fullness_of_models(stage);
     seen->count = is_framed ? seen->count : first;
     return true;
 }
@@ -44,7 +70,7 @@ static bool wait_for_birth(scene *stage, double fps, long *idle_steps, fv_error 
         if (!scene_step(stage, 1 / fps, error)) {
             return false;
         }
-        if (has_births(stage) || scene_is_finished(stage)) {
+        if (has_begun(stage) || scene_is_finished(stage)) {
             break;
         }
     }
@@ -90,13 +116,15 @@ static bool watch_one_pass(scene *stage, double fps, subject *seen, survey *resu
     if (!wait_for_birth(stage, fps, &idle_steps, error)) {
         return false;
     }
-    if (!has_births(stage)) {
+    if (!has_begun(stage)) {
         // Either nothing is ever born, or it is later than anyone can step to.
         result->fullest_time = result->end_time = scene_duration(stage);
         return true;
     }
     result->start_time = (double)idle_steps / fps;
     double steps = ceil(fmin(scene_duration(stage), LONGEST_PASS_SECONDS) * fps);
+    // An entry at the very end needs one more, and only decals show in it.
+    steps += fv_world_get_decal_stats(scene_world(stage)).receivers > 0 && !scene_loops(stage);
     return watch_steps(stage, fps, idle_steps + (long)fmin(steps, MAX_STEPS_TO_MOMENT), seen,
                        result, error);
 }
@@ -118,8 +146,9 @@ bool survey_scene(scene *stage, const survey_plan *plan, survey *result, fv_erro
 
 bool survey_moment(const scene *stage, double aspect, scene_camera *shot, fv_error *error) {
     subject seen = {0};
-    bool gathered = scene_get_camera(stage) ||
-                    subject_add(&seen, scene_world(stage), POINTS_OF_ONE_MOMENT, error);
+    subject_add_models(&seen, stage);
+    bool gathered =
+        scene_get_camera(stage) || subject_add(&seen, stage, POINTS_OF_ONE_MOMENT, error);
     if (gathered) {
         *shot = choose_shot(stage, &seen, aspect);
     }

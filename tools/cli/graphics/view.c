@@ -4,6 +4,7 @@
 #include "orbit.h"
 #include "picture.h"
 #include "playback.h"
+#include "stamp.h"
 #include "survey.h"
 
 #define GLFW_INCLUDE_NONE
@@ -18,6 +19,7 @@
 #define STEP_SECONDS (1.0 / 60)   ///< What the arrow keys move by.
 #define SLOWEST_SPEED (1.0 / 16)
 #define FASTEST_SPEED 4
+#define CLICK_PIXELS 4 ///< A press that moves further is a drag.
 
 typedef struct viewer {
     GLFWwindow *window;
@@ -30,6 +32,8 @@ typedef struct viewer {
     double speed;
     double pointer_x;
     double pointer_y;
+    double dragged; ///< Pixels that the pointer has moved since the left button went down.
+    int kind; ///< Counts presses of K, which goes through the kinds of decal and the plain one.
 } viewer;
 
 /// Plays the scene through to find its camera, and comes back to `time`.
@@ -118,6 +122,9 @@ static void on_character(GLFWwindow *window, unsigned character) {
     case 'b':
         view->style.raw = !view->style.raw;
         break;
+    case 'k':
+        view->kind = (view->kind + 1) % (scene_kind_count(view->player.stage) + 1);
+        break;
     case 'q':
         glfwSetWindowShouldClose(window, GLFW_TRUE);
         break;
@@ -136,16 +143,46 @@ static void on_pointer(GLFWwindow *window, double x, double y) {
     glfwGetWindowSize(window, NULL, &height);
     double right = (x - view->pointer_x) / fmax(height, 1);
     double down = (y - view->pointer_y) / fmax(height, 1);
+    view->dragged += hypot(x - view->pointer_x, y - view->pointer_y);
     view->pointer_x = x;
     view->pointer_y = y;
 
-    if (is_held(window, GLFW_MOUSE_BUTTON_LEFT)) {
+    if (is_held(window, GLFW_MOUSE_BUTTON_LEFT) && view->dragged > CLICK_PIXELS) {
         orbit_turn(&view->shot, right, down);
         view->is_steered = true;
     } else if (is_held(window, GLFW_MOUSE_BUTTON_RIGHT) ||
                is_held(window, GLFW_MOUSE_BUTTON_MIDDLE)) {
         orbit_pan(&view->shot, right, down);
         view->is_steered = true;
+    }
+}
+
+/// As scene_stamp takes it.
+static int chosen_kind(const viewer *view) {
+    return view->kind < scene_kind_count(view->player.stage) ? view->kind : -1;
+}
+
+static void stamp_under_pointer(viewer *view) {
+    int width = 0;
+    int height = 0;
+    glfwGetWindowSize(view->window, &width, &height);
+    double right = (view->pointer_x - width / 2.0) / fmax(height, 1);
+    double up = (height / 2.0 - view->pointer_y) / fmax(height, 1);
+    playback *player = &view->player;
+    fv_error error;
+    player->is_stamped = player->is_stamped || scene_model_count(player->stage) > 0;
+    if (!stamp_at(player->stage, &view->shot, right, up, chosen_kind(view), &error)) {
+        playback_report(player, &error);
+    }
+}
+
+static void on_button(GLFWwindow *window, int button, int action, int modifiers) {
+    (void)modifiers;
+    viewer *view = glfwGetWindowUserPointer(window);
+    if (button == GLFW_MOUSE_BUTTON_LEFT && action == GLFW_PRESS) {
+        view->dragged = 0;
+    } else if (button == GLFW_MOUSE_BUTTON_LEFT && view->dragged <= CLICK_PIXELS) {
+        stamp_under_pointer(view);
     }
 }
 
@@ -164,10 +201,14 @@ static void show_status(const viewer *view) {
     if (player->is_broken) {
         snprintf(title, sizeof title, "%s - Favilla", player->last_report.message);
     } else {
-        snprintf(title, sizeof title, "%s - %.2f s, %d particles, speed %g%s - Favilla",
+        bool stamps = scene_model_count(player->stage) > 0;
+        const char *kind =
+            chosen_kind(view) >= 0 ? scene_kind(player->stage, view->kind) : "a plain decal";
+        snprintf(title, sizeof title, "%s - %.2f s, %d particles, speed %g%s%s%s - Favilla",
                  player->path, scene_time(player->stage),
                  fv_world_get_stats(scene_world(player->stage)).alive, view->speed,
-                 view->is_paused ? ", paused" : "");
+                 view->is_paused ? ", paused" : "", stamps ? ", a click stamps " : "",
+                 stamps ? kind : "");
     }
     glfwSetWindowTitle(view->window, title);
 }
@@ -246,6 +287,7 @@ static bool open_window(viewer *view, const options *settings, fv_error *error) 
     glfwSetKeyCallback(view->window, on_key);
     glfwSetCharCallback(view->window, on_character);
     glfwSetCursorPosCallback(view->window, on_pointer);
+    glfwSetMouseButtonCallback(view->window, on_button);
     glfwSetScrollCallback(view->window, on_scroll);
     view->artist = painter_create(error);
     return view->artist != NULL;

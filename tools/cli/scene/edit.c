@@ -6,60 +6,53 @@
 
 #include <stdlib.h>
 
-typedef struct path_text {
-    char text[FV_MAX_PATH + 1];
-} path_text;
-
-// Room for a definition with other paths.
-typedef struct moved_definition {
-    fv_emitter_def emitters[FV_MAX_EMITTERS];
-    fv_palette_def palettes[FV_MAX_PALETTES];
-    path_text textures[FV_MAX_EMITTERS];
-    path_text palette_files[FV_MAX_PALETTES];
-} moved_definition;
-
-static bool move_path(const char *effect_file, const char **name, path_text *room,
-                      fv_error *error) {
-    if (!fv_resolve_path(effect_file, *name, room->text, sizeof room->text)) {
-        return fv_fail(error, FV_ERROR_LIMIT, "a path is over %d bytes long", FV_MAX_PATH);
+// Frees the lists and objects under a value that move_paths made.
+static void free_items(const fv_tree *value) {
+    for (int i = 0; i < value->count; i++) {
+        free_items(&value->items[i]);
     }
-    *name = room->text;
-    return true;
+    free((void *)value->items);
 }
 
-static bool move_paths(const char *effect_file, fv_effect_def *def, moved_definition *room,
+// Copies a value, with the paths in it taken from `effect_file`. They are kept in `paths`.
+static bool move_paths(const fv_tree *from, fv_tree *to, const char *effect_file, name_list *paths,
                        fv_error *error) {
-    bool ok = true;
-    for (int i = 0; ok && i < def->emitter_count; i++) {
-        room->emitters[i] = def->emitters[i];
-        const char **texture = &room->emitters[i].render.texture;
-        ok = !is_texture_file(*texture) ||
-             move_path(effect_file, texture, &room->textures[i], error);
+    fv_tree *items = calloc((size_t)from->count + 1, sizeof *items);
+    *to = *from;
+    to->items = items;
+    to->count = items ? from->count : 0;
+    if (!items) {
+        return fail_memory(error);
     }
-    for (int i = 0; ok && i < def->palette_count; i++) {
-        room->palettes[i] = def->palettes[i];
-        const char **file = &room->palettes[i].file;
-        ok = !*file || move_path(effect_file, file, &room->palette_files[i], error);
+    if (from->is_path) {
+        char path[FV_MAX_PATH + 1];
+        if (!fv_resolve_path(effect_file, from->string, path, sizeof path)) {
+            return fv_fail(error, FV_ERROR_LIMIT, "a path is over %d bytes long", FV_MAX_PATH);
+        }
+        const name_entry *kept = name_list_add(paths, path, error);
+        to->string = kept ? kept->name : NULL;
+        return kept != NULL;
     }
-    def->emitters = room->emitters;
-    def->palettes = room->palettes;
-    return ok;
+    for (int i = 0; i < from->count; i++) {
+        if (!move_paths(&from->items[i], &items[i], effect_file, paths, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // The same effect as if it stood in the scene's file, since a new value's paths start there.
 static fv_effect *copy_into_scene(const scene_script *script, const scene_thing *instance,
                                   fv_error *error) {
-    moved_definition *room = malloc(sizeof *room);
-    if (!room) {
-        fail_memory(error);
-        return NULL;
-    }
-    fv_effect_def def = *fv_effect_definition(instance->effect);
+    const fv_tree *original = fv_effect_get(instance->effect, "", error);
+    fv_tree moved = {0};
+    name_list paths = {0};
     fv_effect *copy = NULL;
-    if (move_paths(instance->effect_file, &def, room, error)) {
-        copy = fv_effect_create(&def, &(fv_effect_source){.path = script->path}, error);
+    if (original && move_paths(original, &moved, instance->effect_file, &paths, error)) {
+        copy = fv_effect_from_json_tree(&moved, script->path, NULL, error);
     }
-    free(room);
+    free_items(&moved);
+    name_list_free(&paths);
     return copy;
 }
 

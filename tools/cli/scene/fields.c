@@ -133,6 +133,42 @@ bool read_vector(const fv_tree *object, const char *key, fv_vec3 *value, fv_erro
     return true;
 }
 
+bool read_numbers(const fv_tree *value, const char *key, double min, double max, double *numbers,
+                  int capacity, int *count, fv_error *error) {
+    if (value->type != FV_TREE_LIST) {
+        numbers[0] = value->number;
+        *count = 1;
+        return check_number(value, key, min, max, error);
+    }
+    if (value->count < 1 || value->count > capacity) {
+        fail_field(error, key, "must have 1 to %d numbers, not %d", capacity, value->count);
+        return false;
+    }
+    for (*count = 0; *count < value->count; ++*count) {
+        char place[FV_MAX_NAME + 16];
+        snprintf(place, sizeof place, "%.*s[%d]", FV_MAX_NAME, key, *count);
+        numbers[*count] = value->items[*count].number;
+        if (!check_number(&value->items[*count], place, min, max, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool read_color(const fv_tree *value, const char *key, fv_rgba *color, fv_error *error) {
+    if (value->type == FV_TREE_STRING && fv_rgba_from_hex(value->string, color)) {
+        return true;
+    }
+    if (value->type != FV_TREE_LIST || value->count < 3 || value->count > 4) {
+        return fail_field(error, key, "must be \"#rrggbb\", or a list of 3 or 4 numbers");
+    }
+    double numbers[4] = {1, 1, 1, 1};
+    int count;
+    bool ok = read_numbers(value, key, 0, FV_MAX_NUMBER, numbers, 4, &count, error);
+    *color = ok ? (fv_rgba){numbers[0], numbers[1], numbers[2], numbers[3]} : *color;
+    return ok;
+}
+
 bool read_list(const fv_tree *object, const char *key, fv_tree *list, fv_error *error) {
     const fv_tree *member = given(object, key);
     *list = (fv_tree){.type = FV_TREE_LIST};

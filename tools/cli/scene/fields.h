@@ -40,6 +40,13 @@ bool read_text(const fv_tree *object, const char *key, const char **value, fv_er
 
 bool read_vector(const fv_tree *object, const char *key, fv_vec3 *value, fv_error *error);
 
+/// Takes a value and not an object: one number, or a list of 1 to `capacity`.
+bool read_numbers(const fv_tree *value, const char *key, double min, double max, double *numbers,
+                  int capacity, int *count, fv_error *error);
+
+/// Likewise takes a value: "#rrggbb" and the like, or a list of 3 or 4 linear numbers.
+bool read_color(const fv_tree *value, const char *key, fv_rgba *color, fv_error *error);
+
 /// A list of objects. An absent one has no items.
 bool read_list(const fv_tree *object, const char *key, fv_tree *list, fv_error *error);
 

@@ -25,8 +25,20 @@ static bool play(scene_stage *stage, stage_actor *actor) {
            (resumes || fv_instance_play(stage->world, actor->instance));
 }
 
-// For all but `set`. On failure, fv_world_error says why.
-static bool act(scene_stage *stage, stage_actor *actor, const scene_entry *entry) {
+static bool destroy(scene_stage *stage, stage_actor *cast, stage_actor *actor) {
+    switch (actor->thing->kind) {
+    case THING_INSTANCE:
+        return fv_instance_destroy(stage->world, actor->instance);
+    case THING_MODEL:
+        return stage_destroy_model(stage, cast, actor);
+    default:
+        return fv_node_destroy(stage->world, actor->node);
+    }
+}
+
+// For what is done to a thing, but for `set`. On failure, fv_world_error says why.
+static bool act(scene_stage *stage, stage_actor *cast, stage_actor *actor,
+                const scene_entry *entry) {
     fv_world *world = stage->world;
     fv_instance instance = actor->instance;
     switch (entry->action) {
@@ -43,31 +55,52 @@ static bool act(scene_stage *stage, stage_actor *actor, const scene_entry *entry
     case ACTION_PLAY:
         return play(stage, actor);
     default:
-        return actor->thing->effect ? fv_instance_destroy(world, instance)
-                                    : fv_node_destroy(world, actor->node);
+        return destroy(stage, cast, actor);
     }
 }
 
-static bool apply_to_copy(scene_stage *stage, stage_actor *cast, const scene_entry *entry,
-                          fv_error *error) {
+static bool start_clip(scene_stage *stage, stage_actor *cast, stage_actor *actor,
+                       const scene_entry *entry, fv_error *error) {
+    actor->shown->clip = entry->clip;
+    actor->clip_start = entry->time;
+    return stage_pose_model(stage, cast, actor, error);
+}
+
+static bool apply_to_thing(scene_stage *stage, stage_actor *cast, const scene_entry *entry,
+                           fv_error *error) {
     stage_actor *actor = &cast[entry->thing];
     const char *key = action_name(entry->action);
     if (!stage_check_alive(stage, cast, entry->thing, key, error)) {
         return false;
     }
     if (entry->action != ACTION_SET) {
-        return act(stage, actor, entry) || stage_fail(stage, key, error);
+        return act(stage, cast, actor, entry) || stage_fail(stage, key, error);
     }
     // The edit comes first, since it may add the palette or parameter that is then set.
     return (!entry->path || stage_edit_effect(stage, actor, entry, error)) &&
+           (!entry->has_clip || start_clip(stage, cast, actor, entry, error)) &&
            stage_apply_settings(stage, cast, actor, &entry->settings, error);
+}
+
+static bool apply_to_copy(scene_stage *stage, int copy, const scene_entry *entry, fv_error *error) {
+    if (entry->action == ACTION_DECAL) {
+        return stage_launch_decal(stage, copy, entry, error);
+    }
+    if (entry->action == ACTION_WIPE) {
+        return stage_wipe_decals(stage, copy, entry, error);
+    }
+    if (entry->decal_name) {
+        stage_destroy_decals(stage, copy, entry);
+        return true;
+    }
+    return apply_to_thing(stage, stage_cast(stage, copy), entry, error);
 }
 
 bool stage_apply_entry(scene_stage *stage, fv_error *error) {
     const scene_script *script = stage->script;
     const scene_entry *entry = &script->entries[stage->next_entry++];
     for (int copy = 0; copy < stage->copies; copy++) {
-        if (!apply_to_copy(stage, stage->actors + copy * script->thing_count, entry, error)) {
+        if (!apply_to_copy(stage, copy, entry, error)) {
             return fail_inside_item(error, "timeline", entry->number);
         }
     }
@@ -128,7 +161,7 @@ bool stage_step(scene_stage *stage, double dt, fv_error *error) {
     }
     double step_start = stage->time;
     advance_clock(stage, dt);
-    if (!move_actors(stage, step_start, error)) {
+    if (!move_actors(stage, step_start, error) || !stage_animate_models(stage, error)) {
         return false;
     }
     if (!fv_world_step(stage->world, dt)) {

@@ -1,4 +1,4 @@
-// Reads the top of a scene file: the camera, the nodes and the instances.
+// Reads the top of a scene file: the camera, the nodes, the models and the instances.
 #include "read.h"
 
 #include "import.h"
@@ -11,35 +11,61 @@
 #include <strings.h>
 
 #define DEFAULT_FOV 50
+#define POSE_KEYS "name", "parent", "position", "rotation", "scale"
+
+// One of the file's lists of things.
+typedef struct thing_list {
+    const char *key;
+    const char *unnamed; // With a number after it, the name of one that has none.
+    const char *required;
+    const char *const *keys;
+} thing_list;
+
+static const thing_list thing_lists[THING_JOINT] = {
+    [THING_NODE] = {"nodes", "node", "name", (const char *const[]){POSE_KEYS, NULL}},
+    [THING_MODEL] = {"models", "model", "file",
+                     (const char *const[]){POSE_KEYS, "file", "animation", NULL}},
+    [THING_INSTANCE] = {"instances", "instance", "effect",
+                        (const char *const[]){POSE_KEYS, "effect", "follow", "space", "seed",
+                                              "palettes", "parameters", "data", "sort_layer",
+                                              "time_scale", "stopped", NULL}},
+};
 
 static int compare_names(const void *a, const void *b) {
     return strcmp(((const name_index *)a)->name, ((const name_index *)b)->name);
 }
 
 static bool refuse_name(const scene_reader *reader, const char *key, const char *name) {
-    for (int i = 0; i < reader->script->thing_count; i++) {
+    for (int i = 0; i < reader->name_count; i++) {
         if (strcasecmp(reader->names[i].name, name) == 0) {
             return fail_field(reader->error, key,
-                              "no node or instance is named \"%s\"; did you mean \"%s\"?", name,
-                              reader->names[i].name);
+                              "no node, model or instance is named \"%s\"; did you mean \"%s\"?",
+                              name, reader->names[i].name);
         }
     }
-    return fail_field(reader->error, key, "no node or instance is named \"%.*s\"", FV_MAX_NAME,
-                      name);
+    return fail_field(reader->error, key, "no node, model or instance is named \"%.*s\"",
+                      FV_MAX_NAME, name);
+}
+
+int find_listed_thing(const scene_reader *reader, const char *name) {
+    const name_index *found = bsearch(&(name_index){.name = name}, reader->names,
+                                      (size_t)reader->name_count, sizeof *found, compare_names);
+    return found ? found->thing : NOTHING;
 }
 
 bool read_reference(scene_reader *reader, const fv_tree *object, const char *key, int *thing) {
-    name_index wanted = {0};
-    if (!read_text(object, key, &wanted.name, reader->error)) {
+    const char *name = NULL;
+    if (!read_text(object, key, &name, reader->error)) {
         return false;
     }
-    if (!wanted.name) {
+    if (!name) {
         return true;
     }
-    const name_index *found = bsearch(&wanted, reader->names, (size_t)reader->script->thing_count,
-                                      sizeof wanted, compare_names);
-    *thing = found ? found->thing : ROOT;
-    return found || strcmp(wanted.name, "root") == 0 || refuse_name(reader, key, wanted.name);
+    *thing = strcmp(name, "root") == 0 ? ROOT : find_listed_thing(reader, name);
+    if (*thing == NOTHING && !find_joint(reader, name, thing)) {
+        return fail_after(reader->error, key);
+    }
+    return *thing != NOTHING || refuse_name(reader, key, name);
 }
 
 bool read_file_name(scene_reader *reader, const fv_tree *object, const char *key,
@@ -91,19 +117,13 @@ static bool read_camera(const fv_tree *object, scene_camera *camera, fv_error *e
 }
 
 // Names come first, so that a thing can refer to one that is listed after it.
-static bool read_name(const fv_tree *object, bool is_instance, scene_thing *thing,
-                      fv_error *error) {
-    static const char *const node_keys[] = {"name",     "parent", "position",
-                                            "rotation", "scale",  NULL};
-    static const char *const instance_keys[] = {
-        "name",  "parent", "position", "rotation",   "scale",      "effect",  "follow",
-        "space", "seed",   "palettes", "parameters", "time_scale", "stopped", NULL};
+static bool read_name(const fv_tree *object, scene_thing *thing, fv_error *error) {
+    const thing_list *list = &thing_lists[thing->kind];
     char numbered[32];
-    snprintf(numbered, sizeof numbered, "instance%d", thing->number);
+    snprintf(numbered, sizeof numbered, "%s%d", list->unnamed, thing->number);
     const char *name = numbered;
-    if (!fv_tree_check_members(object, is_instance ? instance_keys : node_keys, "", error) ||
-        !require(object, is_instance ? "effect" : "name", error) ||
-        !read_text(object, "name", &name, error)) {
+    if (!fv_tree_check_members(object, list->keys, "", error) ||
+        !require(object, list->required, error) || !read_text(object, "name", &name, error)) {
         return false;
     }
     if (strlen(name) > FV_MAX_NAME) {
@@ -116,17 +136,20 @@ static bool read_name(const fv_tree *object, bool is_instance, scene_thing *thin
     return thing->name || fail_memory(error);
 }
 
-static bool add_things(scene_reader *reader, const fv_tree *list, bool are_instances) {
+static bool add_things(scene_reader *reader, const fv_tree *list, thing_kind kind) {
     scene_script *script = reader->script;
     for (int i = 0; i < list->count; i++) {
         int index = script->thing_count++;
         scene_thing *added = &script->things[index];
-        *added = (scene_thing){
-            .list = are_instances ? "instances" : "nodes", .number = i, .pose = rest_pose()};
-        if (!read_name(&list->items[i], are_instances, added, reader->error)) {
+        *added = (scene_thing){.kind = kind,
+                               .list = thing_lists[kind].key,
+                               .number = i,
+                               .pose = rest_pose(),
+                               .next_joint = NOTHING};
+        if (!read_name(&list->items[i], added, reader->error)) {
             return fail_inside_item(reader->error, added->list, i);
         }
-        reader->names[index] = (name_index){added->name, index};
+        reader->names[reader->name_count++] = (name_index){added->name, index};
     }
     return true;
 }
@@ -202,25 +225,37 @@ static bool read_effect(scene_reader *reader, const fv_tree *object, scene_thing
     return true;
 }
 
-static bool read_playback(scene_reader *reader, const fv_tree *object, scene_thing *instance) {
+static bool read_instance(scene_reader *reader, const fv_tree *object, scene_thing *instance) {
     double seed = instance->number;
-    if (!read_whole_number(object, "seed", UINT32_MAX, &seed, reader->error)) {
+    if (!read_whole_number(object, "seed", UINT32_MAX, &seed, reader->error) ||
+        !read_bool(object, "stopped", &instance->stopped, reader->error) ||
+        !read_effect(reader, object, instance)) {
         return false;
     }
     instance->seed = (uint32_t)seed;
-    return read_bool(object, "stopped", &instance->stopped, reader->error) &&
-           read_effect(reader, object, instance);
+    offer_joints_to_effect(reader, instance->effect);
+    return true;
 }
 
-static bool read_things(scene_reader *reader, const fv_tree *list, int first) {
-    for (int i = 0; i < list->count; i++) {
-        const fv_tree *object = &list->items[i];
-        scene_thing *thing = &reader->script->things[first + i];
-        bool is_given[CHANNEL_COUNT];
-        if (!read_pose(object, &thing->pose, is_given, reader->error) ||
-            !read_settings(reader, object, &thing->settings) ||
-            (given(object, "effect") && !read_playback(reader, object, thing))) {
-            return fail_inside_item(reader->error, thing->list, i);
+static bool read_thing(scene_reader *reader, const fv_tree *object, scene_thing *thing) {
+    bool is_given[CHANNEL_COUNT];
+    return read_pose(object, &thing->pose, is_given, reader->error) &&
+           read_settings(reader, object, &thing->settings) &&
+           (thing->kind != THING_INSTANCE || read_instance(reader, object, thing));
+}
+
+// Models' files come first, since anything can sit in one of their joints.
+static bool read_things(scene_reader *reader, const fv_tree lists[THING_JOINT]) {
+    scene_thing *things = reader->script->things;
+    for (scene_thing *thing = things; thing < things + reader->name_count; thing++) {
+        if (thing->kind == THING_MODEL &&
+            !read_model(reader, &lists[THING_MODEL].items[thing->number], thing)) {
+            return fail_inside_item(reader->error, thing->list, thing->number);
+        }
+    }
+    for (scene_thing *thing = things; thing < things + reader->name_count; thing++) {
+        if (!read_thing(reader, &lists[thing->kind].items[thing->number], thing)) {
+            return fail_inside_item(reader->error, thing->list, thing->number);
         }
     }
     return true;
@@ -228,38 +263,39 @@ static bool read_things(scene_reader *reader, const fv_tree *list, int first) {
 
 static bool read_cast(scene_reader *reader, const fv_tree *file) {
     scene_script *script = reader->script;
-    fv_tree nodes;
-    fv_tree instances;
-    if (!read_list(file, "nodes", &nodes, reader->error) ||
-        !read_list(file, "instances", &instances, reader->error)) {
-        return false;
+    fv_tree lists[THING_JOINT];
+    size_t count = 0;
+    for (int kind = 0; kind < THING_JOINT; kind++) {
+        if (!read_list(file, thing_lists[kind].key, &lists[kind], reader->error)) {
+            return false;
+        }
+        count += (size_t)lists[kind].count;
     }
-    size_t count = (size_t)nodes.count + (size_t)instances.count;
     if (count > MAX_THINGS) {
         return fv_fail(reader->error, FV_ERROR_LIMIT,
-                       "the scene has %zu nodes and instances; the limit is %d", count, MAX_THINGS);
+                       "the scene has %zu nodes, models and instances; the limit is %d", count,
+                       MAX_THINGS);
     }
-    script->things = calloc(count + 1, sizeof *script->things);
-    script->instance_count = instances.count;
+    script->instance_count = lists[THING_INSTANCE].count;
+    script->model_count = lists[THING_MODEL].count;
+    // Joints are added as they are named, and must not move the others.
+    script->things =
+        calloc(script->model_count > 0 ? MAX_THINGS : count + 1, sizeof *script->things);
     reader->names = calloc(count + 1, sizeof *reader->names);
     if (!script->things || !reader->names) {
         return fail_memory(reader->error);
     }
-    return add_things(reader, &nodes, false) && add_things(reader, &instances, true) &&
-           sort_names(reader) && read_things(reader, &nodes, 0) &&
-           read_things(reader, &instances, nodes.count) && script_find_order(script, reader->error);
-}
-
-static bool refuse_unsupported(const fv_tree *file, const char *key, fv_error *error) {
-    const fv_tree *member = given(file, key);
-    bool is_container = member && (member->type == FV_TREE_LIST || member->type == FV_TREE_OBJECT);
-    return !member || (is_container && member->count == 0) ||
-           fail_field(error, key, "%s are not supported in this version", key);
+    for (int kind = 0; kind < THING_JOINT; kind++) {
+        if (!add_things(reader, &lists[kind], kind)) {
+            return false;
+        }
+    }
+    return sort_names(reader) && read_things(reader, lists);
 }
 
 static bool read_header(scene_script *script, fv_error *error) {
-    static const char *const keys[] = {"favilla",  "camera", "nodes",  "instances",
-                                       "timeline", "models", "decals", NULL};
+    static const char *const keys[] = {"favilla", "camera", "nodes",    "instances",    "timeline",
+                                       "models",  "decals", "palettes", "decal_limits", NULL};
     const fv_tree *file = script->tree;
     double version = 0;
     if (!fv_tree_check_members(file, keys, "", error) || !require(file, "favilla", error) ||
@@ -269,9 +305,6 @@ static bool read_header(scene_script *script, fv_error *error) {
     if (version != FV_FORMAT_VERSION) {
         return fail_field(error, "favilla", "the file has format version %g, not %d", version,
                           FV_FORMAT_VERSION);
-    }
-    if (!refuse_unsupported(file, "models", error) || !refuse_unsupported(file, "decals", error)) {
-        return false;
     }
     const fv_tree *camera = given(file, "camera");
     script->has_camera = camera != NULL;
@@ -283,10 +316,13 @@ static bool read_header(scene_script *script, fv_error *error) {
 bool script_read(scene_script *script, fv_error *error) {
     scene_reader reader = {.script = script, .error = error};
     fv_tree timeline;
-    bool ok = read_header(script, error) && read_cast(&reader, script->tree) &&
+    bool ok = read_header(script, error) && read_decal_setup(script, error) &&
+              read_cast(&reader, script->tree) && list_kinds(script, error) &&
               read_list(script->tree, "timeline", &timeline, error) &&
-              read_timeline(&reader, &timeline);
+              read_timeline(&reader, &timeline) && script_find_order(script, error);
     free(reader.names);
+    name_list_free(&reader.joints);
+    name_list_free(&reader.decals);
     name_list_free(&reader.effects);
     name_list_free(&reader.palettes);
     return ok;

@@ -134,6 +134,33 @@ static bool read_parameters(const fv_tree *object, thing_settings *settings, fv_
     return true;
 }
 
+static bool read_data(const fv_tree *object, thing_settings *settings, fv_error *error) {
+    settings->data = given(object, "data");
+    if (settings->data && !fv_tree_check_type(settings->data, FV_TREE_OBJECT, "data", error)) {
+        return false;
+    }
+    for (int i = 0; settings->data && i < settings->data->count; i++) {
+        const fv_tree *value = &settings->data->items[i];
+        fv_rgba color;
+        if (value->type != FV_TREE_NUMBER && value->type != FV_TREE_NULL &&
+            !read_color(value, value->key, &color, error)) {
+            return fail_inside(error, "data");
+        }
+    }
+    return true;
+}
+
+static bool read_sort_layer(const fv_tree *object, thing_settings *settings, fv_error *error) {
+    double layer = 0;
+    if (!read_number(object, "sort_layer", -FV_MAX_LAYER, FV_MAX_LAYER, &layer, error)) {
+        return false;
+    }
+    settings->has_sort_layer = fv_tree_member(object, "sort_layer") != NULL;
+    settings->sort_layer = (int)layer;
+    return layer == floor(layer) ||
+           fail_field(error, "sort_layer", "must be a whole number, not %.12g", layer);
+}
+
 bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *settings) {
     *settings = default_settings();
     settings->has_parent = fv_tree_member(object, "parent") != NULL;
@@ -145,5 +172,7 @@ bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *
            read_number(object, "time_scale", 0, FV_MAX_NUMBER, &settings->time_scale,
                        reader->error) &&
            read_palettes(reader, object, settings) &&
-           read_parameters(object, settings, reader->error);
+           read_parameters(object, settings, reader->error) &&
+           read_data(object, settings, reader->error) &&
+           read_sort_layer(object, settings, reader->error);
 }

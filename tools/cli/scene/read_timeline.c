@@ -10,11 +10,17 @@ static const char *const *const action_keys[ACTION_COUNT] = {
                                           "teleport", NULL},
     [ACTION_EMIT] = (const char *const[]){"emit", "time", "count", "emitter", NULL},
     [ACTION_SET] = (const char *const[]){"set", "time", "parent", "follow", "space", "time_scale",
-                                         "palettes", "parameters", "path", "value", NULL},
+                                         "palettes", "parameters", "data", "sort_layer", "path",
+                                         "value", "animation", NULL},
     [ACTION_STOP] = (const char *const[]){"stop", "time", "clear", NULL},
     [ACTION_PAUSE] = (const char *const[]){"pause", "time", NULL},
     [ACTION_PLAY] = (const char *const[]){"play", "time", NULL},
-    [ACTION_DESTROY] = (const char *const[]){"destroy", "time", NULL},
+    [ACTION_DESTROY] = (const char *const[]){"destroy", "time", "over", NULL},
+    [ACTION_DECAL] =
+        (const char *const[]){"decal", "time", "on", "kind", "position", "direction", "up", "size",
+                              "offset", "max_angle", "fade_angle", "back_faces", "occlusion", "uv",
+                              "color", "group", "lifetime", "queued", NULL},
+    [ACTION_WIPE] = (const char *const[]){"wipe", "time", "kind", "group", NULL},
 };
 
 const char *action_name(entry_action action) {
@@ -44,14 +50,12 @@ static bool refuse_no_action(const fv_tree *object, fv_error *error) {
             return false;
         }
     }
-    return fail_field(error, "time",
-                      "nothing happens then; add move, emit, set, stop, pause, play or destroy");
+    return fail_field(
+        error, "time",
+        "nothing happens then; add move, emit, set, stop, pause, play, destroy, decal or wipe");
 }
 
 static bool read_action(const fv_tree *object, scene_entry *entry, fv_error *error) {
-    if (fv_tree_member(object, "decal")) {
-        return fail_field(error, "decal", "decals are not supported in this version");
-    }
     bool found = false;
     for (int action = 0; action < ACTION_COUNT; action++) {
         if (!fv_tree_member(object, action_name(action))) {
@@ -69,20 +73,53 @@ static bool read_action(const fv_tree *object, scene_entry *entry, fv_error *err
                  : refuse_no_action(object, error);
 }
 
+static bool check_subject(const scene_thing *subject, entry_action action, fv_error *error) {
+    const char *key = action_name(action);
+    if (action == ACTION_WIPE) {
+        return subject->kind == THING_MODEL || fail_field(error, key, "\"%s\" is %s, not a model",
+                                                          subject->name, describe_thing(subject));
+    }
+    if (subject->kind == THING_JOINT) {
+        return fail_field(error, key, "\"%s\" is a joint, which only its model can change",
+                          subject->name);
+    }
+    bool suits_any = action == ACTION_MOVE || action == ACTION_SET || action == ACTION_DESTROY;
+    return subject->kind == THING_INSTANCE || suits_any ||
+           fail_field(error, key, "\"%s\" is %s, not an instance", subject->name,
+                      describe_thing(subject));
+}
+
+// A name that is both a thing's and a decal's means the thing.
+static bool names_decals(const scene_reader *reader, const fv_tree *name) {
+    return name->type == FV_TREE_STRING && name_list_find(&reader->decals, name->string) &&
+           find_listed_thing(reader, name->string) == NOTHING;
+}
+
 static bool read_subject(scene_reader *reader, const fv_tree *object, scene_entry *entry) {
     const char *key = action_name(entry->action);
-    if (!require(object, key, reader->error) ||
-        !read_reference(reader, object, key, &entry->thing)) {
+    entry->thing = NOTHING;
+    if (!require(object, key, reader->error)) {
+        return false;
+    }
+    if (entry->action == ACTION_DECAL ||
+        (entry->action == ACTION_DESTROY && names_decals(reader, given(object, key)))) {
+        return read_text(object, key, &entry->decal_name, reader->error);
+    }
+    if (!read_reference(reader, object, key, &entry->thing)) {
         return false;
     }
     if (entry->thing == ROOT) {
-        return fail_field(reader->error, key, "the root cannot be changed");
+        return entry->action == ACTION_WIPE ||
+               fail_field(reader->error, key, "the root cannot be changed");
     }
-    const scene_thing *subject = &reader->script->things[entry->thing];
-    bool suits_a_node = entry->action == ACTION_MOVE || entry->action == ACTION_SET ||
-                        entry->action == ACTION_DESTROY;
-    return subject->effect || suits_a_node ||
-           fail_field(reader->error, key, "\"%s\" is a node, not an instance", subject->name);
+    return check_subject(&reader->script->things[entry->thing], entry->action, reader->error);
+}
+
+static bool read_destroy(const fv_tree *object, scene_entry *entry, fv_error *error) {
+    if (!entry->decal_name && given(object, "over")) {
+        return fail_field(error, "over", "only a decal can fade out");
+    }
+    return read_number(object, "over", 0, FV_MAX_SECONDS, &entry->over, error);
 }
 
 static bool read_move(const fv_tree *object, scene_entry *entry, fv_error *error) {
@@ -105,6 +142,18 @@ static bool read_emit(const fv_tree *object, scene_entry *entry, fv_error *error
     return read_text(object, "emitter", &entry->emitter, error);
 }
 
+static bool check_setting(const scene_thing *subject, const char *key, fv_error *error) {
+    bool is_animation = strcasecmp(key, "animation") == 0;
+    if (subject->kind == THING_INSTANCE) {
+        return !is_animation ||
+               fail_field(error, key, "\"%s\" is an instance, not a model", subject->name);
+    }
+    bool is_model = subject->kind == THING_MODEL;
+    return strcasecmp(key, "parent") == 0 || (is_model && is_animation) ||
+           fail_field(error, key, "\"%s\" is %s, and only its parent%s can be set", subject->name,
+                      describe_thing(subject), is_model ? " and animation" : "");
+}
+
 static bool read_set(scene_reader *reader, const fv_tree *object, scene_entry *entry) {
     fv_error *error = reader->error;
     const scene_thing *subject = &reader->script->things[entry->thing];
@@ -114,9 +163,8 @@ static bool read_set(scene_reader *reader, const fv_tree *object, scene_entry *e
         if (strcasecmp(key, "set") == 0 || strcasecmp(key, "time") == 0) {
             continue;
         }
-        if (!subject->effect && strcasecmp(key, "parent") != 0) {
-            return fail_field(error, key, "\"%s\" is a node, and only its parent can be set",
-                              subject->name);
+        if (!check_setting(subject, key, error)) {
+            return false;
         }
         changes++;
     }
@@ -131,7 +179,13 @@ static bool read_set(scene_reader *reader, const fv_tree *object, scene_entry *e
     if (entry->path && !entry->value) {
         return fail_field(error, "value", "is missing; null resets the field");
     }
-    return read_settings(reader, object, &entry->settings);
+    if (entry->value) {
+        offer_joints_to_value(reader, entry->value);
+    }
+    entry->has_clip = fv_tree_member(object, "animation") != NULL;
+    return (!entry->has_clip ||
+            read_animation(object, subject->asset->source, &entry->clip, error)) &&
+           read_settings(reader, object, &entry->settings);
 }
 
 static bool read_entry(scene_reader *reader, const fv_tree *object, scene_entry *entry) {
@@ -149,6 +203,12 @@ static bool read_entry(scene_reader *reader, const fv_tree *object, scene_entry 
         return read_set(reader, object, entry);
     case ACTION_STOP:
         return read_bool(object, "clear", &entry->clear, error);
+    case ACTION_DESTROY:
+        return read_destroy(object, entry, error);
+    case ACTION_DECAL:
+        return read_decal(reader, object, entry);
+    case ACTION_WIPE:
+        return read_wipe(reader, object, entry);
     default:
         return true;
     }
@@ -163,11 +223,26 @@ static int compare_entries(const void *first, const void *second) {
     return a->number - b->number;
 }
 
+// They come first, since an entry may destroy a decal that is listed after it.
+static bool list_decal_names(scene_reader *reader, const fv_tree *list) {
+    for (int i = 0; i < list->count; i++) {
+        const fv_tree *name = given(&list->items[i], "decal");
+        if (name && name->type == FV_TREE_STRING &&
+            !name_list_add(&reader->decals, name->string, reader->error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool read_timeline(scene_reader *reader, const fv_tree *list) {
     scene_script *script = reader->script;
     script->entries = calloc((size_t)list->count + 1, sizeof *script->entries);
     if (!script->entries) {
         return fail_memory(reader->error);
+    }
+    if (!list_decal_names(reader, list)) {
+        return false;
     }
     for (int i = 0; i < list->count; i++) {
         scene_entry *entry = &script->entries[script->entry_count++];
@@ -177,5 +252,5 @@ bool read_timeline(scene_reader *reader, const fv_tree *list) {
         }
     }
     qsort(script->entries, (size_t)script->entry_count, sizeof *script->entries, compare_entries);
-    return true;
+    return link_decal_names(script, reader->error);
 }

@@ -5,6 +5,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 typedef struct rehearsal_state {
     scene_script *script;
@@ -24,39 +25,88 @@ static double highest(const fv_curve *curve) {
     return value;
 }
 
+static double highest_number(const fv_number *number) {
+    return fmax(highest(&number->min), number->is_range ? highest(&number->max) : 0);
+}
+
 static double longest_life(const fv_world *world, fv_instance instance, const fv_number *life) {
     double factor = 1;
     if (life->times) {
         fv_instance_get_parameter(world, instance, life->times, &factor);
     }
-    return fmax(0, factor * fmax(highest(&life->min), life->is_range ? highest(&life->max) : 0));
+    return fmax(0, factor * highest_number(life));
 }
 
-static bool note_file(name_list *list, const fv_effect *effect, const char *name, fv_error *error) {
-    char path[FV_MAX_PATH + 1];
-    if (!fv_resolve_path(fv_effect_path(effect), name, path, sizeof path)) {
-        return fv_fail(error, FV_ERROR_LIMIT, "a path is over %d bytes long", FV_MAX_PATH);
-    }
-    return name_list_add(list, path, error) != NULL;
+static bool note_name(name_list *list, const char *name, fv_error *error) {
+    return !name || name_list_add(list, name, error) != NULL;
 }
 
-static bool note_files(rehearsal_state *rehearsal, const fv_effect *effect) {
-    const fv_effect_def *def = fv_effect_definition(effect);
-    bool ok = true;
-    for (int i = 0; ok && i < def->palette_count; i++) {
-        const char *file = def->palettes[i].file;
-        ok = !file || note_file(&rehearsal->script->files, effect, file, rehearsal->error);
-    }
-    for (int i = 0; ok && i < def->emitter_count; i++) {
-        const char *texture = def->emitters[i].render.texture;
-        ok = !is_texture_file(texture) ||
-             note_file(&rehearsal->facts->textures, effect, texture, rehearsal->error);
+static bool note_material(script_facts *facts, const fv_material *material, fv_error *error) {
+    bool only_covers_or_adds = material->blend == FV_BLEND_NORMAL ||
+                               material->blend == FV_BLEND_ADDITIVE ||
+                               material->blend == FV_BLEND_PREMULTIPLIED;
+    // A shader can distort, whatever its material says.
+    facts->reads_backdrop = facts->reads_backdrop || !only_covers_or_adds ||
+                            material->distortion != 0 || material->shader;
+    bool ok = note_name(&facts->textures, material->texture, error) &&
+              note_name(&facts->meshes, material->mesh, error) &&
+              note_name(&facts->shaders, material->shader, error);
+    for (int i = 0; ok && i < material->texture_count; i++) {
+        ok = note_name(&facts->textures, material->textures[i].texture, error);
     }
     return ok;
 }
 
+static bool note_files(rehearsal_state *rehearsal, const fv_effect *effect) {
+    const fv_effect_def *def = fv_effect_definition(effect);
+    fv_error *error = rehearsal->error;
+    bool ok = true;
+    for (int i = 0; ok && i < def->palette_count; i++) {
+        char path[FV_MAX_PATH + 1];
+        const char *file = def->palettes[i].file;
+        if (file && !fv_resolve_path(fv_effect_path(effect), file, path, sizeof path)) {
+            return fv_fail(error, FV_ERROR_LIMIT, "a path is over %d bytes long", FV_MAX_PATH);
+        }
+        ok = !file || note_name(&rehearsal->script->files, path, error);
+    }
+    for (int i = 0; ok && i < fv_effect_material_count(effect); i++) {
+        ok = note_material(rehearsal->facts, fv_effect_material(effect, i), error);
+    }
+    return ok;
+}
+
+static void note_model(rehearsal_state *rehearsal, const scene_model *shown) {
+    if (shown->clip != REST_POSE) {
+        double length = shown->pose.source->clips[shown->clip].duration;
+        rehearsal->facts->cycle = fmax(rehearsal->facts->cycle, length);
+        rehearsal->longest_play = fmax(rehearsal->longest_play, length);
+    }
+}
+
+// The longest that a launch can last, or 0 if it stays.
+static double decal_life(const decal_order *order) {
+    double life = order->def.lifetime;
+    const fv_effect_def *def = order->kind ? fv_effect_definition(order->kind->value) : NULL;
+    for (int i = 0; def && i < def->decal_count; i++) {
+        const fv_decal_kind_def *kind = &def->decals[i];
+        if (kind->has_lifetime && strcmp(kind->name, order->kind->name) == 0) {
+            double own = highest_number(&kind->lifetime);
+            life = life > 0 ? fmin(life, own) : own;
+        }
+    }
+    return life;
+}
+
+static void note_decals(script_facts *facts, const scene_entry *entry) {
+    double length = entry->action == ACTION_DECAL ? decal_life(entry->decal) : entry->over;
+    facts->settled = fmax(facts->settled, entry->time + length);
+}
+
 static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
     const fv_world *world = rehearsal->stage.world;
+    if (actor->shown) {
+        note_model(rehearsal, actor->shown);
+    }
     fv_instance_state state;
     if (!fv_instance_get_state(world, actor->instance, &state)) {
         return true;
@@ -131,6 +181,9 @@ static bool update_carriers(rehearsal_state *rehearsal, stage_actor *actor, doub
 // A running move matters here only if it gives a new parent a scale of zero. Advancing no others
 // keeps the work in proportion to the timeline.
 static bool update_poses(rehearsal_state *rehearsal, const scene_entry *entry) {
+    if (entry->thing < 0) {
+        return true;
+    }
     stage_actor *actors = rehearsal->stage.actors;
     stage_actor *subject = &actors[entry->thing];
     const thing_settings *change = &entry->settings;
@@ -160,12 +213,15 @@ static bool run_through(rehearsal_state *rehearsal) {
     for (int i = 0; i < script->entry_count; i++) {
         const scene_entry *entry = &script->entries[i];
         rehearsal->last_change = fmax(rehearsal->last_change, entry->time + entry->over);
+        if (entry->decal_name) {
+            note_decals(rehearsal->facts, entry);
+        }
         if (!update_poses(rehearsal, entry) || !stage_apply_entry(stage, rehearsal->error) ||
             (entry->action == ACTION_SET && !note_actor(rehearsal, &stage->actors[entry->thing]))) {
             return false;
         }
     }
-    return true;
+    return !script->own_kinds || note_files(rehearsal, script->own_kinds);
 }
 
 bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error) {
@@ -176,7 +232,15 @@ bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error)
               run_through(&rehearsal);
     free(rehearsal.by_node);
     stage_free(&rehearsal.stage);
-    facts->duration = fmin(rehearsal.last_change + rehearsal.longest_play, FV_MAX_SECONDS);
+    facts->is_planar = facts->is_planar && script->model_count == 0;
+    facts->duration = fmax(rehearsal.last_change + rehearsal.longest_play, facts->settled);
+    facts->duration = fmin(facts->duration, FV_MAX_SECONDS);
     facts->cycle = fmin(facts->cycle, FV_MAX_SECONDS);
     return ok;
+}
+
+void facts_free(script_facts *facts) {
+    name_list_free(&facts->textures);
+    name_list_free(&facts->meshes);
+    name_list_free(&facts->shaders);
 }

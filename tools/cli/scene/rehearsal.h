@@ -8,12 +8,18 @@
 typedef struct script_facts {
     int emitter_count;
     bool is_planar;
-    double cycle;    ///< The longest of any looping emitter, in the scene's seconds; or 0.
+    double cycle;    ///< The longest of any looping emitter or clip, in the scene's seconds; or 0.
     double duration; ///< As scene_duration.
+    double settled;  ///< When the last decal has come or gone.
+    bool reads_backdrop;
     name_list textures;
+    name_list meshes;
+    name_list shaders;
 } script_facts;
 
-/// Also adds the effects' palette files to the script's. Free `textures` even on failure.
+/// Also adds the effects' palette files to the script's. Free the facts even on failure.
 bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error);
+
+void facts_free(script_facts *facts);
 
 #endif

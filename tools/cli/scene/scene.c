@@ -1,21 +1,12 @@
 // Opens any file that the commands take, and plays it.
 #include "fields.h"
-#include "import.h"
-#include "rehearsal.h"
-#include "stage.h"
+#include "opened.h"
 
 #include <favilla/json.h>
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-struct scene {
-    scene_script script;
-    script_facts facts;
-    import_result imported; // All zeroes, unless the file is another engine's.
-    scene_stage stage;
-};
 
 file_kind kind_of_file(const fv_tree *tree) {
     static const char *const scene_keys[] = {"instances", "nodes",  "timeline",
@@ -61,23 +52,6 @@ static bool read_contents(scene *self, fv_error *error) {
     }
 }
 
-static bool list_texture_files(scene *self, fv_error *error) {
-    const name_list *imported = &self->imported.files;
-    for (int i = 0; i < imported->count; i++) {
-        if (!name_list_add(&self->script.files, imported->entries[i]->name, error)) {
-            return false;
-        }
-    }
-    const name_list *textures = &self->facts.textures;
-    for (int i = 0; i < textures->count; i++) {
-        if (!import_find_texture(&self->imported, textures->entries[i]->name) &&
-            !name_list_add(&self->script.files, textures->entries[i]->name, error)) {
-            return false;
-        }
-    }
-    return true;
-}
-
 static bool set_path(scene_script *script, const char *path, fv_error *error) {
     char target[FV_MAX_PATH + 1];
     if (!name_list_add(&script->files, path, error) || !fv_file_follow_links(path, target, error)) {
@@ -105,7 +79,7 @@ static scene *open_scene(fv_tree *tree, const char *path, fv_error *error) {
     script->tree = tree;
     bool ok = set_path(script, path, error) && read_contents(opened, error) &&
               (rehearse_script(script, &opened->facts, error) || fail_after(error, path)) &&
-              list_texture_files(opened, error);
+              scene_gather_files(opened, error);
     if (!ok) {
         scene_destroy(opened);
         return NULL;
@@ -129,7 +103,8 @@ void scene_destroy(scene *self) {
     }
     stage_free(&self->stage);
     script_free(&self->script);
-    name_list_free(&self->facts.textures);
+    scene_free_meshes(self);
+    facts_free(&self->facts);
     import_result_free(&self->imported);
     free(self);
 }
@@ -137,10 +112,10 @@ void scene_destroy(scene *self) {
 bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) {
     const scene_script *script = &self->script;
     scene_stage *stage = &self->stage;
-    if ((double)copies * script->thing_count > MAX_SCENE_COPIES) {
+    if ((double)copies * (script->thing_count + script->decal_count) > MAX_SCENE_COPIES) {
         return fv_fail(error, FV_ERROR_LIMIT,
-                       "%s: %d copies would pass the limit of %d nodes and instances", script->path,
-                       copies, MAX_SCENE_COPIES);
+                       "%s: %d copies would pass the limit of %d nodes, instances and decals",
+                       script->path, copies, MAX_SCENE_COPIES);
     }
     fv_world_def def = fv_default_world_def();
     def.simd = simd;
@@ -189,17 +164,66 @@ double scene_time(const scene *self) {
 
 bool scene_is_finished(const scene *self) {
     const scene_stage *stage = &self->stage;
-    if (stage->next_entry < self->script.entry_count) {
+    fv_decal_stats decals = fv_world_get_decal_stats(stage->world);
+    if (stage->next_entry < self->script.entry_count || stage->time < self->facts.settled ||
+        decals.waiting > 0 || decals.fading > 0) {
         return false;
     }
     for (int i = 0; i < stage->copies * self->script.thing_count; i++) {
         fv_instance_state state;
-        if (fv_instance_get_state(stage->world, stage->actors[i].instance, &state) &&
-            (state.emitting || state.alive > 0)) {
+        if (stage_is_animated(stage, &stage->actors[i]) ||
+            (fv_instance_get_state(stage->world, stage->actors[i].instance, &state) &&
+             (state.emitting || state.alive > 0))) {
             return false;
         }
     }
     return true;
+}
+
+int scene_model_count(const scene *self) {
+    return self->stage.model_count;
+}
+
+const scene_model *scene_get_model(const scene *self, int index) {
+    return &self->stage.models[index];
+}
+
+fv_bounds scene_model_bounds(const scene *self) {
+    const scene_stage *stage = &self->stage;
+    fv_bounds bounds = fv_bounds_empty();
+    for (int i = 0; i < stage->model_count; i++) {
+        fv_matrix placement;
+        if (fv_node_world_matrix(stage->world, stage->models[i].node, &placement)) {
+            bounds = fv_bounds_union(bounds, model_pose_bounds(&stage->models[i].pose, &placement));
+        }
+    }
+    return bounds;
+}
+
+int scene_decal_count(const scene *self) {
+    return self->stage.decal_count;
+}
+
+const scene_decal *scene_get_decal(const scene *self, int index) {
+    return &self->stage.decals[index];
+}
+
+int scene_kind_count(const scene *self) {
+    return self->script.kinds.count;
+}
+
+const char *scene_kind(const scene *self, int index) {
+    return self->script.kinds.entries[index]->name;
+}
+
+bool scene_stamp(scene *self, int kind, const fv_decal_def *def, fv_error *error) {
+    fv_decal_def copy = *def;
+    const name_entry *entry = kind >= 0 ? self->script.kinds.entries[kind] : NULL;
+    return stage_stamp(&self->stage, entry, &copy, error);
+}
+
+bool scene_reads_backdrop(const scene *self) {
+    return self->facts.reads_backdrop;
 }
 
 const scene_camera *scene_get_camera(const scene *self) {
@@ -220,39 +244,4 @@ double scene_cycle(const scene *self) {
 
 double scene_duration(const scene *self) {
     return self->facts.duration;
-}
-
-int scene_file_count(const scene *self) {
-    return self->script.files.count;
-}
-
-const char *scene_file(const scene *self, int index) {
-    return self->script.files.entries[index]->name;
-}
-
-int scene_texture_count(const scene *self) {
-    return self->facts.textures.count;
-}
-
-const char *scene_texture(const scene *self, int index) {
-    return self->facts.textures.entries[index]->name;
-}
-
-bool scene_check_import(const scene *self, fv_error *error) {
-    const fv_error *lost = &self->imported.lost_texture;
-    return lost->status == FV_OK ||
-           fv_fail(error, lost->status, "%s: %s", scene_file(self, 0), lost->message);
-}
-
-bool scene_read_texture(const scene *self, const char *name, file_data *data, fv_error *error) {
-    const import_texture *texture = import_find_texture(&self->imported, name);
-    if (!texture) {
-        return file_read(name, data, error);
-    }
-    *data = (file_data){calloc(texture->size + 1, 1), texture->size};
-    if (!data->bytes) {
-        return fail_memory(error);
-    }
-    memcpy(data->bytes, texture->png, texture->size);
-    return true;
 }

@@ -7,7 +7,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <strings.h>
 
 thing_settings default_settings(void) {
     return (thing_settings){.parent = ROOT, .follow = NOTHING, .time_scale = 1};
@@ -23,8 +22,12 @@ thing_pose shifted_pose(thing_pose pose, fv_vec3 offset) {
     return pose;
 }
 
-bool is_texture_file(const char *texture) {
-    return texture && strncasecmp(texture, "builtin:", strlen("builtin:")) != 0;
+const char *describe_thing(const scene_thing *thing) {
+    static const char *const words[] = {[THING_NODE] = "a node",
+                                        [THING_MODEL] = "a model",
+                                        [THING_INSTANCE] = "an instance",
+                                        [THING_JOINT] = "a joint"};
+    return words[thing->kind];
 }
 
 // "fire" for "effects/fire.json". A file's name need not be UTF-8, but an instance's must be.
@@ -68,6 +71,7 @@ static bool add_stand_ins(scene_script *script, const fv_effect_def *def, fv_err
 bool script_wrap_effect(scene_script *script, fv_effect *effect, fv_error *error) {
     const fv_effect_def *def = fv_effect_definition(effect);
     script->is_bare = true;
+    script->decal_limits = fv_default_world_def().decals;
     script->things = calloc((size_t)def->emitter_count + 1, sizeof *script->things);
     if (!script->things) {
         return fail_memory(error);
@@ -76,7 +80,8 @@ bool script_wrap_effect(scene_script *script, fv_effect *effect, fv_error *error
         return false;
     }
     scene_thing *instance = &script->things[script->thing_count++];
-    *instance = (scene_thing){.name = name_after_file(script->files.entries[0]->name),
+    *instance = (scene_thing){.kind = THING_INSTANCE,
+                              .name = name_after_file(script->files.entries[0]->name),
                               .list = "instances",
                               .pose = rest_pose(),
                               .settings = default_settings(),
@@ -92,6 +97,13 @@ static void free_settings(thing_settings *settings) {
     free(settings->palettes);
 }
 
+static void free_order(decal_order *order) {
+    if (order) {
+        free(order->receivers);
+    }
+    free(order);
+}
+
 void script_free(scene_script *script) {
     for (int i = 0; i < script->thing_count; i++) {
         free(script->things[i].name);
@@ -100,7 +112,14 @@ void script_free(scene_script *script) {
     }
     for (int i = 0; i < script->entry_count; i++) {
         free_settings(&script->entries[i].settings);
+        free_order(script->entries[i].decal);
     }
+    for (int i = 0; i < script->assets.count; i++) {
+        asset_free(script->assets.entries[i]->value);
+    }
+    name_list_free(&script->assets);
+    name_list_free(&script->kinds);
+    fv_effect_release(script->own_kinds);
     free(script->things);
     free(script->order);
     free(script->entries);

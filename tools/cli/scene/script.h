@@ -5,7 +5,7 @@
 #include "name_list.h"
 #include "scene.h"
 
-/// Nodes and instances together.
+/// Nodes, models, instances and the joints that are named, together.
 #define MAX_THINGS 16384
 
 /// In place of a thing's index: the root as a parent or frame, or nothing to follow.
@@ -43,21 +43,53 @@ typedef struct thing_settings {
     palette_choice *palettes;
     int palette_count;
     const fv_tree *parameters; ///< An object of numbers, or NULL.
+    const fv_tree *data;       ///< An object of numbers, colours and nulls, or NULL.
+    bool has_sort_layer;
+    int sort_layer;
 } thing_settings;
 
-/// A node or an instance.
+/// A model's file, which all its uses share.
+typedef struct scene_asset {
+    model *source;
+    fv_geometry **geometries; ///< For each mesh that a part uses.
+} scene_asset;
+
+typedef enum thing_kind {
+    THING_NODE,
+    THING_MODEL,
+    THING_INSTANCE,
+    THING_JOINT, ///< One of a model's nodes. Its parent is the model, which alone moves it.
+} thing_kind;
+
 typedef struct scene_thing {
+    thing_kind kind;
     char *name;
-    const char *list; ///< "nodes" or "instances", which with `number` is its place in the file.
+    const char *list; ///< Such as "nodes", which with `number` is its place in the file.
     int number;
     thing_pose pose;
     thing_settings settings;
 
-    fv_effect *effect;       ///< Owned. NULL for a node.
+    fv_effect *effect;       ///< Owned. NULL unless it is an instance.
     const char *effect_file; ///< Its path from the scene's file; NULL if the effect is inline.
     uint32_t seed;
     bool stopped;
+
+    const scene_asset *asset; ///< NULL unless it is a model.
+    int clip;
+    int joint;      ///< A joint's place among its model's nodes.
+    int next_joint; ///< A model's first joint, or a joint's next; or NOTHING.
 } scene_thing;
+
+/// What a `decal` launches, or what a `wipe` removes.
+typedef struct decal_order {
+    int number;             ///< Counts the timeline's launches, in the order in which they apply.
+    fv_decal_def def;       ///< With no material and no receivers yet.
+    const name_entry *kind; ///< One of the script's `kinds`, or NULL.
+    int *receivers;         ///< Owned. Models' indices, or NULL for all.
+    int receiver_count;
+    bool is_queued;
+    bool has_group;
+} decal_order;
 
 typedef enum entry_action {
     ACTION_MOVE,
@@ -67,6 +99,8 @@ typedef enum entry_action {
     ACTION_PAUSE,
     ACTION_PLAY,
     ACTION_DESTROY,
+    ACTION_DECAL,
+    ACTION_WIPE,
     ACTION_COUNT,
 } entry_action;
 
@@ -75,7 +109,7 @@ typedef struct scene_entry {
     int number; ///< Its place in the file.
     double time;
     entry_action action;
-    int thing;
+    int thing; ///< NOTHING if it names decals.
 
     // move
     bool moves[CHANNEL_COUNT];
@@ -91,9 +125,16 @@ typedef struct scene_entry {
     thing_settings settings;
     const char *path; ///< NULL unless it edits the effect.
     const fv_tree *value;
+    bool has_clip;
+    int clip;
 
     // stop
     bool clear;
+
+    // decal, wipe, and a destroy of decals
+    decal_order *decal; ///< Owned. NULL for a destroy.
+    const char *decal_name;
+    const struct scene_entry *namesake; ///< The latest earlier launch with that name, or NULL.
 } scene_entry;
 
 typedef struct scene_script {
@@ -101,14 +142,20 @@ typedef struct scene_script {
     fv_tree *tree; ///< Owned. The strings and values above point into it.
     bool has_camera;
     scene_camera camera;
-    scene_thing *things; ///< Nodes, then instances, each as listed.
+    scene_thing *things; ///< Nodes, models and instances, each as listed, and then joints.
     int thing_count;
     int instance_count;
+    int model_count;
     int *order;           ///< The things' indices, in the order in which to make them.
     scene_entry *entries; ///< In the order in which they apply.
     int entry_count;
     name_list files;
-    bool is_bare; ///< Made up around one effect.
+    name_list assets;     ///< Each model's file, with its scene_asset, owned.
+    fv_effect *own_kinds; ///< Owned, or NULL. It holds the scene's own kinds of decal.
+    name_list kinds;      ///< Those, then its instances', each with its fv_effect, borrowed.
+    fv_decal_limits decal_limits;
+    int decal_count; ///< Launches in the timeline.
+    bool is_bare;    ///< Made up around one effect.
 } scene_script;
 
 /// In the root, following nothing and changing nothing.
@@ -118,8 +165,8 @@ thing_pose rest_pose(void);
 
 thing_pose shifted_pose(thing_pose pose, fv_vec3 offset);
 
-/// Whether an emitter's `texture`, which may be NULL, names a file and not a built-in.
-bool is_texture_file(const char *texture);
+/// "a node", "a model", "an instance" or "a joint".
+const char *describe_thing(const scene_thing *thing);
 
 /// The key that names it in a file.
 const char *action_name(entry_action action);
@@ -132,6 +179,9 @@ bool script_wrap_effect(scene_script *script, fv_effect *effect, fv_error *error
 
 /// Fills in `order`, or fails if parents and followers make a cycle.
 bool script_find_order(scene_script *script, fv_error *error);
+
+/// NULL is ignored.
+void asset_free(scene_asset *asset);
 
 /// Frees the contents, also after a failure.
 void script_free(scene_script *script);

@@ -4,6 +4,7 @@
 #include "fields.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 #define COPIES_IN_A_ROW 32
 #define COPY_SPACING 10.0
@@ -24,6 +25,15 @@ bool stage_check_alive(const scene_stage *stage, const stage_actor *cast, int th
     return fv_node_is_valid(stage->world, cast[thing].node) ||
            fail_field(error, key, "\"%s\" has been destroyed by then",
                       stage->script->things[thing].name);
+}
+
+stage_actor *stage_cast(const scene_stage *stage, int copy) {
+    return stage->actors + copy * stage->script->thing_count;
+}
+
+fv_vec3 stage_copy_offset(int copy) {
+    int row = copy / COPIES_IN_A_ROW;
+    return (fv_vec3){COPY_SPACING * (copy % COPIES_IN_A_ROW), 0, -COPY_SPACING * row};
 }
 
 static bool find_node(const scene_stage *stage, const stage_actor *cast, int thing, const char *key,
@@ -65,6 +75,18 @@ static bool apply_space(scene_stage *stage, stage_actor *cast, stage_actor *acto
            stage_fail(stage, settings->has_space ? "space" : "effect", error);
 }
 
+static bool apply_data(fv_world *world, fv_instance instance, const fv_tree *value) {
+    if (value->type == FV_TREE_NULL) {
+        return fv_instance_clear_data(world, instance, NULL, value->key);
+    }
+    if (value->type == FV_TREE_NUMBER) {
+        return fv_instance_set_data(world, instance, NULL, value->key, value->number);
+    }
+    fv_rgba color = {0};
+    read_color(value, value->key, &color, NULL);
+    return fv_instance_set_data_color(world, instance, NULL, value->key, color);
+}
+
 static bool apply_look(scene_stage *stage, stage_actor *actor, const thing_settings *settings,
                        fv_error *error) {
     for (int i = 0; i < settings->palette_count; i++) {
@@ -79,6 +101,15 @@ static bool apply_look(scene_stage *stage, stage_actor *actor, const thing_setti
         if (!fv_instance_set_parameter(stage->world, actor->instance, value->key, value->number)) {
             return stage_fail(stage, "parameters", error);
         }
+    }
+    for (int i = 0; settings->data && i < settings->data->count; i++) {
+        if (!apply_data(stage->world, actor->instance, &settings->data->items[i])) {
+            return stage_fail(stage, "data", error);
+        }
+    }
+    if (settings->has_sort_layer &&
+        !fv_instance_set_sort_layer(stage->world, actor->instance, settings->sort_layer)) {
+        return stage_fail(stage, "sort_layer", error);
     }
     return !settings->has_time_scale ||
            fv_instance_set_time_scale(stage->world, actor->instance, settings->time_scale) ||
@@ -125,6 +156,17 @@ static bool make_node(scene_stage *stage, stage_actor *cast, stage_actor *actor)
     return fv_node_is_valid(stage->world, actor->node);
 }
 
+static bool place_actor(scene_stage *stage, stage_actor *cast, stage_actor *actor, int copy) {
+    const scene_thing *thing = actor->thing;
+    if (thing->kind == THING_JOINT) {
+        actor->motion.step_start = -1; // It never moves as the timeline says.
+        return stage_place_joint(stage, cast, actor);
+    }
+    actor->offset = stage_copy_offset(carrier_of(thing) == ROOT ? copy : 0);
+    return motion_start(&actor->motion, stage->world, actor->node,
+                        shifted_pose(thing->pose, actor->offset));
+}
+
 static bool make_actor(scene_stage *stage, stage_actor *cast, stage_actor *actor, int copy,
                        fv_error *error) {
     const scene_thing *thing = actor->thing;
@@ -132,23 +174,22 @@ static bool make_actor(scene_stage *stage, stage_actor *cast, stage_actor *actor
                         : make_node(stage, cast, actor))) {
         return stage_fail(stage, thing->effect ? "effect" : "name", error);
     }
-    if (carrier_of(thing) == ROOT) {
-        int row = copy / COPIES_IN_A_ROW;
-        actor->offset = (fv_vec3){COPY_SPACING * (copy % COPIES_IN_A_ROW), 0, -COPY_SPACING * row};
-    }
-    thing_pose pose = shifted_pose(thing->pose, actor->offset);
-    if (!motion_start(&actor->motion, stage->world, actor->node, pose)) {
+    if (!place_actor(stage, cast, actor, copy)) {
         return stage_fail(stage, "position", error);
     }
+    if (thing->kind == THING_MODEL && !stage_make_model(stage, actor, error)) {
+        return false;
+    }
     // A file's name is no name for a node: it might be "root".
-    bool is_named = copy == 0 && !(stage->script->is_bare && thing->effect);
+    bool is_named = copy == 0 && !(stage->script->is_bare && thing->effect) &&
+                    strlen(thing->name) <= FV_MAX_NAME;
     return !is_named || fv_node_set_name(stage->world, actor->node, thing->name) ||
            stage_fail(stage, "name", error);
 }
 
 static bool build_copy(scene_stage *stage, int copy, fv_error *error) {
     const scene_script *script = stage->script;
-    stage_actor *cast = stage->actors + copy * script->thing_count;
+    stage_actor *cast = stage_cast(stage, copy);
     for (int i = 0; i < script->thing_count; i++) {
         stage_actor *actor = &cast[script->order[i]];
         actor->thing = &script->things[script->order[i]];
@@ -170,12 +211,17 @@ static bool build_copy(scene_stage *stage, int copy, fv_error *error) {
 bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_def *def,
                  int copies, fv_error *error) {
     *stage = (scene_stage){.script = script, .copies = copies};
-    stage->world = fv_world_create(def, error);
+    fv_world_def limited = *def;
+    limited.decals = script->decal_limits;
+    stage->world = fv_world_create(&limited, error);
     if (!stage->world) {
         return false;
     }
     stage->actors = calloc((size_t)copies * (size_t)script->thing_count + 1, sizeof(stage_actor));
-    if (!stage->actors) {
+    stage->models = calloc((size_t)copies * (size_t)script->model_count + 1, sizeof(scene_model));
+    stage->decals = calloc((size_t)copies * (size_t)script->decal_count + 1, sizeof(scene_decal));
+    stage->materials = calloc((size_t)script->kinds.count + 1, sizeof(fv_decal_material));
+    if (!stage->actors || !stage->models || !stage->decals || !stage->materials) {
         return fail_memory(error);
     }
     for (int copy = 0; copy < copies; copy++) {
@@ -188,6 +234,13 @@ bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_
 
 void stage_free(scene_stage *stage) {
     fv_world_destroy(stage->world);
+    for (int i = 0; i < stage->model_count; i++) {
+        model_pose_free(&stage->models[i].pose);
+    }
+    name_list_free(&stage->materials_by_kind);
+    free(stage->materials);
+    free(stage->decals);
+    free(stage->models);
     free(stage->actors);
     *stage = (scene_stage){0};
 }

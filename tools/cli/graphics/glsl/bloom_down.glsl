@@ -3,6 +3,7 @@
 in vec2 uv;
 uniform sampler2D source;
 uniform bool is_first;
+uniform vec3 unlit; // light that is the background's, and does not glow
 out vec4 result;
 
 // Only light near white and above it glows. The brightest is held back, or one spark would fog
@@ -14,7 +15,7 @@ vec3 glowing_part(vec3 light) {
 
 vec3 tap(vec2 offset) {
     vec3 light = finite_light(textureLod(source, uv + offset, 0.0).rgb);
-    return is_first ? glowing_part(light) : light;
+    return is_first ? glowing_part(max(light - unlit, 0.0)) : light;
 }
 
 void main() {

@@ -1,20 +1,10 @@
-// The last pass: lays the particles over the backdrop, and writes sRGB with straight alpha. Only
-// the particles are tone-mapped, so the background comes out exactly as it was given.
+// The last pass: lays the scene over the backdrop, and writes sRGB with straight alpha. Only the
+// scene is tone-mapped, so the background comes out exactly as it was given. It follows ground.glsl.
 
-in vec2 uv;
-uniform sampler2D particles; // linear light, multiplied by alpha
+uniform sampler2D layer; // linear light, multiplied by alpha
 uniform sampler2D bloom;
-uniform vec4 background;
 uniform bool is_raw;
-
-// The ray through a pixel starts at eye + start_axes * p and runs along ray_axes * p, where p is
-// (x, y, 1) with x and y from -1 to 1. Places are measured from the point of the floor that is
-// under the camera's target, in grid cells.
-uniform vec3 eye;
-uniform mat3 start_axes;
-uniform mat3 ray_axes;
-uniform vec2 grid_offset; // where that point is on the grid
-uniform float grid_reach; // the distance at which the grid has faded out; 0 for no grid
+uniform bool is_primed; // the layer was drawn over the backdrop, for materials that read it
 
 out vec4 result;
 
@@ -39,51 +29,24 @@ vec3 tone_map(vec3 light) {
     return mix(shoulder(light), same_hue, 0.4 / (1.0 + 0.15 * overexposure));
 }
 
-// How much of this pixel the lines at whole numbers cover, fading where they crowd together.
-float lines(vec2 place) {
-    vec2 per_pixel = max(fwidth(place), 1e-6);
-    vec2 pixels_away = abs(fract(place + 0.5) - 0.5) / per_pixel;
-    vec2 cover = max(1.0 - pixels_away / 1.2, 0.0) * (1.0 - smoothstep(0.05, 0.3, per_pixel));
-    return max(cover.x, cover.y);
-}
-
-float floor_grid() {
-    vec3 p = vec3(2.0 * uv - 1.0, 1.0);
-    vec3 start = eye + start_axes * p;
-    vec3 ray = ray_axes * p;
-    float along = abs(ray.y) > 1e-6 ? -start.y / ray.y : -1.0;
-    vec2 place = start.xz + along * ray.xz;
-
-    vec2 on_grid = place + grid_offset;
-    float strength = max(0.5 * lines(on_grid), lines(on_grid / 5.0));
-    float fade = max(1.0 - length(place) / grid_reach, 0.0);
-    return along > 0.0 ? strength * fade * fade : 0.0;
-}
-
-vec3 backdrop() {
-    if (grid_reach == 0.0) {
-        return background.rgb;
-    }
-    // Mixing encoded values makes the lines as visible on white as on black.
-    return fv_srgb_to_linear(mix(fv_linear_to_srgb(background.rgb), vec3(0.5), 0.3 * floor_grid()));
-}
-
 // Less than half a step of an 8-bit value: it breaks up bands, and leaves exact values alone.
 float dither() {
     return (fract(dot(gl_FragCoord.xy, vec2(0.7548777, 0.5698403))) - 0.5) * 0.9 / 255.0;
 }
 
 void main() {
-    vec4 layer = texelFetch(particles, ivec2(gl_FragCoord.xy), 0);
-    vec3 light = finite_light(layer.rgb);
+    vec4 drawn = texelFetch(layer, ivec2(gl_FragCoord.xy), 0);
+    vec3 light = finite_light(drawn.rgb);
+    float behind = is_primed ? 0.0 : background.a * (1.0 - drawn.a);
+    vec3 untouched = is_primed ? min(light, backdrop() * background.a) : backdrop() * behind;
+    light -= is_primed ? untouched : vec3(0.0);
     if (!is_raw) {
         light = tone_map(light + bloom_strength * textureLod(bloom, uv, 0.0).rgb);
     }
 
-    float behind = background.a * (1.0 - layer.a);
-    light = min(light + backdrop() * behind, 1.0);
+    light = min(light + untouched, 1.0);
     // Straight alpha cannot hold light that covers nothing, so glows take the least that will do.
-    float alpha = max(layer.a + behind, max(light.r, max(light.g, light.b)));
+    float alpha = max(drawn.a + behind, max(light.r, max(light.g, light.b)));
     vec3 encoded = fv_linear_to_srgb(light / max(alpha, 1e-6));
     result = vec4(is_raw ? encoded : encoded + dither(), alpha);
 }

@@ -1,0 +1,157 @@
+// The files that a scene needs in order to be drawn.
+#include "fields.h"
+#include "opened.h"
+
+#include <favilla/json.h>
+#include <favilla/shader.h>
+
+#include <stdlib.h>
+#include <string.h>
+
+static bool add_all(name_list *list, const name_list *names, fv_error *error) {
+    for (int i = 0; i < names->count; i++) {
+        if (!name_list_add(list, names->entries[i]->name, error)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void note_loss(scene *self, const char *what, const fv_error *cause) {
+    if (self->lost_material.status == FV_OK) {
+        fv_fail(&self->lost_material, cause->status, "%s: %s %s", scene_file(self, 0), what,
+                cause->message);
+    }
+}
+
+static bool load_mesh(scene *self, name_entry *mesh, fv_error *error) {
+    fv_error cause;
+    const model *source = mesh->value = model_load(mesh->name, &cause);
+    if (!source) {
+        note_loss(self, "mesh", &cause);
+    }
+    bool ok = name_list_add(&self->script.files, mesh->name, error) != NULL;
+    for (int i = 0; ok && source && i < source->file_count; i++) {
+        ok = name_list_add(&self->script.files, source->files[i], error) != NULL;
+    }
+    return ok;
+}
+
+// Lists each file that is asked for, so that one that is missing is watched too.
+static bool read_and_list(void *user, const char *path, fv_bytes *bytes, fv_error *error) {
+    fv_file_reader disk = fv_disk_reader();
+    return name_list_add(user, path, error) && disk.read(disk.user, path, bytes, error);
+}
+
+static void release_listed(void *user, fv_bytes bytes) {
+    (void)user;
+    fv_file_reader disk = fv_disk_reader();
+    disk.release(disk.user, bytes);
+}
+
+static void list_shader(scene *self, const char *path) {
+    fv_file_reader reader = {read_and_list, release_listed, &self->script.files};
+    fv_error cause;
+    fv_shader *shader = fv_shader_load(path, &reader, NULL, &cause);
+    if (!shader) {
+        note_loss(self, "shader", &cause);
+    }
+    fv_shader_destroy(shader);
+}
+
+bool scene_gather_files(scene *self, fv_error *error) {
+    if (!add_all(&self->script.files, &self->imported.files, error)) {
+        return false;
+    }
+    const name_list *textures = &self->facts.textures;
+    for (int i = 0; i < textures->count; i++) {
+        if (!import_find_texture(&self->imported, textures->entries[i]->name) &&
+            !name_list_add(&self->script.files, textures->entries[i]->name, error)) {
+            return false;
+        }
+    }
+    for (int i = 0; i < self->facts.meshes.count; i++) {
+        if (!load_mesh(self, self->facts.meshes.entries[i], error)) {
+            return false;
+        }
+    }
+    for (int i = 0; i < self->facts.shaders.count; i++) {
+        list_shader(self, self->facts.shaders.entries[i]->name);
+    }
+    return true;
+}
+
+void scene_free_meshes(scene *self) {
+    for (int i = 0; i < self->facts.meshes.count; i++) {
+        model_free(self->facts.meshes.entries[i]->value);
+    }
+}
+
+int scene_file_count(const scene *self) {
+    return self->script.files.count;
+}
+
+const char *scene_file(const scene *self, int index) {
+    return self->script.files.entries[index]->name;
+}
+
+int scene_texture_count(const scene *self) {
+    return self->facts.textures.count;
+}
+
+const char *scene_texture(const scene *self, int index) {
+    return self->facts.textures.entries[index]->name;
+}
+
+const model *scene_find_mesh(const scene *self, const char *name, fv_error *error) {
+    const name_entry *mesh = name_list_find(&self->facts.meshes, name);
+    if (!mesh || !mesh->value) {
+        fv_fail(error, FV_ERROR_FILE, "%s: the mesh could not be loaded", name);
+        return NULL;
+    }
+    return mesh->value;
+}
+
+bool scene_check_materials(const scene *self, fv_error *error) {
+    const fv_error *lost = &self->lost_material;
+    return lost->status == FV_OK || fv_fail(error, lost->status, "%s", lost->message);
+}
+
+static bool check_model(const model *source, fv_error *error) {
+    if (source->lost_materials) {
+        return fv_fail(error, FV_ERROR_FILE, "materials %s", source->lost_materials);
+    }
+    for (int i = 0; i < source->image_count; i++) {
+        image picture = {0};
+        if (!model_decode_image(&source->images[i], &picture, error)) {
+            return fv_fail(error, error->status, "texture %s", error->message);
+        }
+        free(picture.pixels);
+    }
+    return true;
+}
+
+bool scene_check_import(const scene *self, fv_error *error) {
+    for (int i = 0; i < self->script.assets.count; i++) {
+        const scene_asset *asset = self->script.assets.entries[i]->value;
+        if (!check_model(asset->source, error)) {
+            return fail_after(error, scene_file(self, 0));
+        }
+    }
+    const fv_error *lost = &self->imported.lost_texture;
+    return lost->status == FV_OK ||
+           fv_fail(error, lost->status, "%s: %s", scene_file(self, 0), lost->message);
+}
+
+bool scene_read_texture(const scene *self, const char *name, file_data *data, fv_error *error) {
+    const import_texture *texture = import_find_texture(&self->imported, name);
+    if (!texture) {
+        return file_read(name, data, error);
+    }
+    *data = (file_data){calloc(texture->size + 1, 1), texture->size};
+    if (!data->bytes) {
+        return fail_memory(error);
+    }
+    memcpy(data->bytes, texture->png, texture->size);
+    return true;
+}

@@ -1,0 +1,19 @@
+// The parts of the line that `favilla sim` prints. Each prints `before`, and then its value.
+#ifndef FAVILLA_CLI_SIM_PRINT_H
+#define FAVILLA_CLI_SIM_PRINT_H
+
+#include "scene.h"
+
+/// The name as a JSON string, or NULL. Free it with fv_json_free.
+char *quote(const char *name, fv_error *error);
+
+void print_float(const char *before, float number);
+void print_floats(const char *before, const float *numbers, int count);
+void print_vector(const char *before, fv_vec3 vector);
+
+// Whole members, each with a comma in front.
+
+bool print_particles(const scene *stage, fv_error *error);
+bool print_decals(const scene *stage, fv_error *error);
+
+#endif
