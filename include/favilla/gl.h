@@ -94,12 +94,11 @@ FV_API bool fv_gl_draw_world(fv_gl_renderer *renderer, const fv_world *world,
                              const fv_camera *camera, fv_draw_list *list);
 
 /// Draws a list from fv_world_draw_decals in the same way, after your opaque geometry and before
-/// particles. It uploads only the geometry that has changed, and frees that of batches that this
-/// list once had and that are gone.
+/// particles. It uploads only the geometry that has changed, and frees that of batches that are
+/// gone. It keeps one world's at a time, so give each world that has decals its own renderer.
 FV_API bool fv_gl_draw_decals(fv_gl_renderer *renderer, const fv_decal_list *list);
 
-/// Frees the geometry of all decals now: when their world ends, say. Otherwise that of a list
-/// that is no longer drawn goes after 256 draws of others.
+/// Frees the geometry of all decals now: when their world ends, say.
 FV_API void fv_gl_forget_decals(fv_gl_renderer *renderer);
 
 // What the host adds to later draws.

@@ -1,16 +1,13 @@
 // Drawing decals. Each batch keeps its geometry in buffers of its own, which follow its changes.
 #include "pass.h"
 
-#define DRAWS_TO_KEEP_STRAYS 256
-
 typedef struct decal_buffers {
     fv_gl_key key;
     fv_decal_version version;
     GLuint vertex_array;
     GLuint arrays[FV_DECAL_ARRAY_COUNT];
     GLuint indices;
-    const fv_decal_list *list; ///< The latest to have it, which is only ever compared.
-    uint64_t seen;             ///< The renderer's `decal_draws` at that time.
+    bool is_listed; ///< In the list that is being drawn.
 } decal_buffers;
 
 void fv_gl_decals_init(fv_gl_renderer *renderer) {
@@ -30,32 +27,28 @@ void fv_gl_forget_decals(fv_gl_renderer *renderer) {
     fv_gl_cache_sweep(&renderer->decals, delete_buffers, NULL);
 }
 
-/// `context` is an entry as this draw would leave it.
 static bool delete_if_gone(void *entry, const void *context) {
-    const decal_buffers *now = context;
-    const decal_buffers *buffers = entry;
-    uint64_t patience = buffers->list == now->list ? 0 : DRAWS_TO_KEEP_STRAYS;
-    return now->seen - buffers->seen > patience && delete_buffers(entry, NULL);
+    decal_buffers *buffers = entry;
+    bool is_gone = !buffers->is_listed;
+    buffers->is_listed = false;
+    return is_gone && delete_buffers(entry, context);
 }
 
-static void note_seen(fv_gl_renderer *renderer, const fv_decal_list *list, uint64_t id) {
+static void note_listed(fv_gl_renderer *renderer, uint64_t id) {
     decal_buffers *buffers = fv_gl_cache_find(&renderer->decals, id, "");
     if (buffers) {
-        buffers->list = list;
-        buffers->seen = renderer->decal_draws;
+        buffers->is_listed = true;
     }
 }
 
 static void free_the_gone(fv_gl_renderer *renderer, const fv_decal_list *list) {
-    renderer->decal_draws++;
     for (int i = 0; i < list->batch_count; i++) {
-        note_seen(renderer, list, list->batches[i].id);
+        note_listed(renderer, list->batches[i].id);
     }
     for (int i = 0; i < list->hidden_count; i++) {
-        note_seen(renderer, list, list->hidden_ids[i]);
+        note_listed(renderer, list->hidden_ids[i]);
     }
-    fv_gl_cache_sweep(&renderer->decals, delete_if_gone,
-                      &(decal_buffers){.list = list, .seen = renderer->decal_draws});
+    fv_gl_cache_sweep(&renderer->decals, delete_if_gone, NULL);
 }
 
 /// One of a batch's arrays, with the range of it that a change names.
@@ -115,8 +108,7 @@ static void point_attributes(const decal_buffers *buffers, const fv_gl_setup *se
 }
 
 /// Binds the batch's vertex array, up to date.
-static bool use_geometry(fv_gl_renderer *renderer, const fv_decal_list *list,
-                         const fv_gl_call *call) {
+static bool use_geometry(fv_gl_renderer *renderer, const fv_gl_call *call) {
     bool is_new = false;
     decal_buffers *buffers = fv_gl_cache_get(&renderer->decals, call->decals->id, "", &is_new);
     if (!buffers) {
@@ -126,7 +118,6 @@ static bool use_geometry(fv_gl_renderer *renderer, const fv_decal_list *list,
         glGenVertexArrays(1, &buffers->vertex_array);
         glGenBuffers(FV_DECAL_ARRAY_COUNT, buffers->arrays);
         glGenBuffers(1, &buffers->indices);
-        note_seen(renderer, list, call->decals->id);
     }
     glBindVertexArray(buffers->vertex_array);
     for (fv_decal_change change;
@@ -139,7 +130,7 @@ static bool use_geometry(fv_gl_renderer *renderer, const fv_decal_list *list,
     return true;
 }
 
-static void draw_calls(fv_gl_renderer *renderer, const fv_decal_list *list) {
+static void draw_calls(fv_gl_renderer *renderer) {
     fv_gl_plan *plan = &renderer->plan;
     fv_gl_pass pass;
     fv_gl_pass_begin(&pass, renderer);
@@ -151,7 +142,7 @@ static void draw_calls(fv_gl_renderer *renderer, const fv_decal_list *list) {
     for (size_t i = 0; i < fv_gl_plan_call_count(plan); i++) {
         const fv_gl_call *call = fv_gl_plan_call(plan, i);
         const fv_decal_batch *batch = call->decals;
-        if (!use_geometry(renderer, list, call)) {
+        if (!use_geometry(renderer, call)) {
             plan->is_whole = false;
             continue;
         }
@@ -174,6 +165,6 @@ bool fv_gl_draw_decals(fv_gl_renderer *renderer, const fv_decal_list *list) {
     for (int i = 0; i < list->batch_count; i++) {
         fv_gl_plan_add(renderer, &list->batches[i].looks, &list->batches[i]);
     }
-    draw_calls(renderer, list);
+    draw_calls(renderer);
     return renderer->plan.is_whole;
 }

@@ -44,7 +44,6 @@ struct fv_gl_renderer {
     fv_gl_meshes meshes;
     fv_gl_shaders shaders;
     fv_gl_cache decals; ///< The buffers of each decal batch, by its id.
-    uint64_t decal_draws;
 
     fv_gl_plan plan;
     GLuint vertex_array;     ///< For all particles.

@@ -61,9 +61,10 @@ fv_token *fv_closing_token(fv_token *open) {
     return token;
 }
 
-static uint64_t hash_tokens(uint64_t hash, const fv_token_list *list) {
+static uint64_t hash_tokens(uint64_t hash, const fv_token_list *list, bool is_code) {
     for (const fv_token *token = fv_first_token(list); !fv_is_end(token); token++) {
-        bool starts_line = token->line != token[-1].line || token->file != token[-1].file;
+        bool has_moved = token->line != token[-1].line || token->file != token[-1].file;
+        bool starts_line = is_code ? has_moved : token->starts_directive;
         const unsigned char layout[] = {0, token->stages, token->follows_space, starts_line,
                                         token->follows_directive};
         hash = fv_hash_bytes(fv_hash_string(hash, token->output), layout, sizeof layout);
@@ -81,7 +82,8 @@ static bool run_passes(fv_shader *shader, const char *path, const fv_file_reader
     if (!fv_rewrite_channels(shader, error) || !fv_rewrite_uv_changes(shader, error)) {
         return false;
     }
-    shader->hash = hash_tokens(hash_tokens(FV_HASH_START, &shader->code), &shader->directives);
+    shader->hash =
+        hash_tokens(hash_tokens(FV_HASH_START, &shader->code, true), &shader->directives, false);
     return true;
 }
 

@@ -1,6 +1,8 @@
 // What a decal batch adds to the table, for glsl/decal_vertex.glsl: its looks and its bones.
 #include "shading/table.h"
 
+#include <float.h>
+
 /// A look has the first two of these, and more only for a shader or a palette.
 enum {
     LOOK_COLOR,
@@ -34,8 +36,8 @@ static void write_look(fv_texel *look, int texels, const fv_sprite *sprite,
     look[LOOK_EMISSION_AND_FRAMES] = (fv_texel){fv_half_to_float(sprite->emission), frame.current,
                                                 frame.next, (float)frame.blend / 65535};
     if (texels > LOOK_AGE_AND_SPAN) {
-        look[LOOK_AGE_AND_SPAN] =
-            (fv_texel){identity.age, identity.lifetime, sprite->span, (float)sprite->life / 65535};
+        float lifetime = identity.lifetime < FLT_MAX ? identity.lifetime : FLT_MAX;
+        look[LOOK_AGE_AND_SPAN] = (fv_texel){identity.age, lifetime, sprite->span, 0};
     }
     if (texels > LOOK_ID_AND_RANDOM) {
         look[LOOK_ID_AND_RANDOM] =

@@ -1,10 +1,11 @@
 add_library(gl_test_rig STATIC rig.c stage.c)
 favilla_configure_test(gl_test_rig)
-target_link_libraries(gl_test_rig PUBLIC shading_test_support favilla_gl favilla_cli_headless)
+target_link_libraries(gl_test_rig PUBLIC shading_test_support decal_test_support favilla_gl
+                      favilla_cli_headless)
 
 # Each of these runs three times. Mesa gives its newest version unless told otherwise, and would
 # then accept calls that the oldest versions we support do not have.
-foreach(name channels host_state pixels textures)
+foreach(name blend channels decals host_state pixels shaders shapes surface textures)
     favilla_add_test(gl_${name} SOURCES ${name}_test.c LIBRARIES gl_test_rig)
     add_test(NAME gl_${name}_gl33 COMMAND test_gl_${name})
     add_test(NAME gl_${name}_gles30 COMMAND test_gl_${name})

@@ -1,5 +1,7 @@
 // favilla_gl among a host's own GL state: it must neither change it nor be spoilt by it.
-#include "rig.h"
+#include "stage.h"
+
+#define UNITS 16
 
 static const GLenum switches[] = {
     GL_BLEND,           GL_CULL_FACE,    GL_DEPTH_TEST,         GL_POLYGON_OFFSET_FILL,
@@ -8,8 +10,8 @@ static const GLenum switches[] = {
 };
 
 static const GLenum desktop_switches[] = {
-    GL_COLOR_LOGIC_OP,   GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_ONE,
-    GL_FRAMEBUFFER_SRGB, GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE7,
+    GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_SAMPLE_ALPHA_TO_ONE, GL_FRAMEBUFFER_SRGB,
+    GL_CLIP_DISTANCE0, GL_CLIP_DISTANCE7, GL_PRIMITIVE_RESTART,
 };
 
 static const GLenum values[] = {
@@ -34,6 +36,10 @@ static const GLenum values[] = {
     GL_DEPTH_FUNC,
     GL_CULL_FACE_MODE,
     GL_FRONT_FACE,
+    GL_POLYGON_OFFSET_FACTOR,
+    GL_POLYGON_OFFSET_UNITS,
+    GL_UNIFORM_BUFFER_BINDING,
+    GL_READ_BUFFER,
     GL_VIEWPORT,
     GL_SCISSOR_BOX,
     GL_UNPACK_ALIGNMENT,
@@ -45,7 +51,7 @@ static const GLenum values[] = {
 static const GLenum desktop_values[] = {GL_POLYGON_MODE, GL_UNPACK_SWAP_BYTES};
 
 typedef struct snapshot {
-    GLint rows[64][4];
+    GLint rows[160][4];
     int count;
 } snapshot;
 
@@ -77,8 +83,14 @@ static snapshot take_snapshot(void) {
 
     GLint active = 0;
     glGetIntegerv(GL_ACTIVE_TEXTURE, &active);
-    glActiveTexture(GL_TEXTURE0);
-    record(&state, (const GLenum[]){GL_TEXTURE_BINDING_2D, GL_SAMPLER_BINDING}, 2);
+    for (GLuint unit = 0; unit < UNITS; unit++) {
+        glActiveTexture(GL_TEXTURE0 + unit);
+        record(&state, (const GLenum[]){GL_TEXTURE_BINDING_2D, GL_SAMPLER_BINDING}, 2);
+        GLint *block = state.rows[state.count++];
+        glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, unit, &block[0]);
+        glGetIntegeri_v(GL_UNIFORM_BUFFER_START, unit, &block[1]);
+        glGetIntegeri_v(GL_UNIFORM_BUFFER_SIZE, unit, &block[2]);
+    }
     glActiveTexture((GLenum)active);
     return state;
 }
@@ -119,13 +131,22 @@ static void bind_host_objects(void) {
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, names[1]);
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, names[2]);
 
+    glGenBuffers(1, names);
+    glBindBuffer(GL_UNIFORM_BUFFER, names[0]);
+    glBufferData(GL_UNIFORM_BUFFER, 1024, NULL, GL_STATIC_DRAW);
+    glBindBufferBase(GL_UNIFORM_BUFFER, FV_BINDING_VIEW, names[0]);
+    glBindBufferRange(GL_UNIFORM_BUFFER, FV_BINDING_BATCH, names[0], 256, 64);
+    glBindBuffer(GL_UNIFORM_BUFFER, names[1]);
+
     glGenSamplers(1, names);
     glSamplerParameteri(names[0], GL_TEXTURE_WRAP_S, GL_REPEAT);
-    glBindSampler(0, names[0]);
-    glGenTextures(2, names);
-    glBindTexture(GL_TEXTURE_2D, names[0]);
+    for (GLuint unit = 0; unit < UNITS; unit++) {
+        glBindSampler(unit, names[0]);
+        glGenTextures(1, &names[1]);
+        glActiveTexture(GL_TEXTURE0 + unit);
+        glBindTexture(GL_TEXTURE_2D, names[1]);
+    }
     glActiveTexture(GL_TEXTURE3);
-    glBindTexture(GL_TEXTURE_2D, names[1]);
 }
 
 static void set_odd_desktop_state(void) {
@@ -148,6 +169,8 @@ static void set_odd_state(void) {
     glDisable(GL_DEPTH_TEST);
     glScissor(0, 0, RIG_PIXELS, RIG_PIXELS);
     glCullFace(GL_FRONT_AND_BACK);
+    glFrontFace(GL_CW);
+    glReadBuffer(GL_NONE);
     glPolygonOffset(1e9F, 1e9F);
     glDepthFunc(GL_NEVER);
     glColorMask(GL_FALSE, GL_TRUE, GL_FALSE, GL_FALSE);
@@ -215,6 +238,26 @@ static void an_advanced_blend_equation_is_kept_and_does_no_harm(void **state) {
     assert_pixel(0, 0, 1, 1, 1, 1);
 }
 
+/// A red cube around (0, 3) that takes every kind of input, and a green decal around (0, -3).
+static void draw_all_kinds(void) {
+    use_shader(GLSL(uniform sampler2D mask; void fragment(inout Fragment f) {
+        f.color = data_tint().rgb * texture(mask, vec2(0.25)).rgb;
+    }));
+    fv_world *world = new_world();
+    play_at(world,
+            new_emitter(ONE_PARTICLE
+                        "'data': {'tint': '#ff0'}, 'render': {'type': 'mesh', 'soft': 1, "
+                        "'blend': 'lighten', 'shader': 's.glsl', 'textures': {'mask': 'corners'}}"),
+            0, 3, 0);
+    add_sheet_on(world, (sheet){.cells = 2, .has_bones = true}, node_at(world, 0, -3, 0));
+    fv_decal_def def = decal_at(0, -3, 1);
+    def.projection.color[0] = def.projection.color[2] = 0;
+    stamp(world, def);
+    step(world, 0.25);
+    show_decals_over(world);
+    show_over(world);
+}
+
 /// It comes last, since it leaves the odd state in place.
 static void odd_state_is_kept_and_does_no_harm(void **state) {
     (void)state;
@@ -231,13 +274,18 @@ static void odd_state_is_kept_and_does_no_harm(void **state) {
     pair[1].alpha = 0.5F;
     assert_true(rig_try_draw(pair, 2));
     assert_unchanged(&before);
+    draw_all_kinds();
+    assert_unchanged(&before);
 
     fv_gl_renderer_destroy(rig.renderer);
     rig.renderer = usual;
     assert_unchanged(&before);
-    assert_pixel(3, 0, 1, 1, 1, 1);
+    glReadBuffer(GL_COLOR_ATTACHMENT0);
+    assert_pixel(3, 0, WHITE);
+    assert_pixel(0, 3, RED);
+    assert_pixel(0, -3, GREEN);
     assert_pixel(-0.8, 0.8, 0.5, 0, 0, 0.5);
-    assert_int_equal(rig_lit_pixels(), 8 * 64);
+    assert_int_equal(rig_lit_pixels(), 13 * 64);
 }
 
 int main(void) {

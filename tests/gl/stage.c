@@ -20,6 +20,21 @@ void show(const fv_world *world) {
     show_over(world);
 }
 
+void show_decals_over(const fv_world *world) {
+    fv_decal_list *list = fv_decal_list_create(NULL);
+    assert_true(fv_world_draw_decals(world, &rig.camera, list));
+    bool drawn = fv_gl_draw_decals(rig.renderer, list);
+    fv_decal_list_destroy(list);
+    if (!drawn) {
+        fail_msg("%s", gl_message());
+    }
+}
+
+void show_decals(const fv_world *world) {
+    rig_clear(GL_RGBA16F, 0, 0, 0, 0);
+    show_decals_over(world);
+}
+
 fv_world *world_at(fv_effect *effect, double time) {
     fv_world *world = world_playing(effect);
     step(world, time);

@@ -2,6 +2,7 @@
 #ifndef FAVILLA_TESTS_GL_STAGE_H
 #define FAVILLA_TESTS_GL_STAGE_H
 
+#include "decals/support.h"
 #include "rig.h"
 
 /// The members of an emitter of one particle, 2 units square, that lives for a second.
@@ -19,6 +20,10 @@ bool try_show_over(const fv_world *world);
 /// These fail the test in that case. The second clears the screen first.
 void show_over(const fv_world *world);
 void show(const fv_world *world);
+
+/// Likewise for decals.
+void show_decals_over(const fv_world *world);
+void show_decals(const fv_world *world);
 
 /// Plays the effect for `time` seconds in a new world.
 fv_world *world_at(fv_effect *effect, double time);

@@ -104,7 +104,9 @@ void fv_set_identity(uvec4 identity) {
     fv_particle.random = identity.y;
     fv_particle.age = uintBitsToFloat(identity.z);
     fv_particle.lifetime = uintBitsToFloat(identity.w);
-    fv_particle.life = min(fv_particle.age / max(fv_particle.lifetime, 1e-30), 1.0);
+    // A decal with no end to its life stays at the start of it.
+    float life = min(fv_particle.age / max(fv_particle.lifetime, 1e-30), 1.0);
+    fv_particle.life = fv_particle.lifetime < 1e30 ? life : 0.0;
 }
 
 // From 0 to 1, fixed for the particle's life, and unrelated for each n.

@@ -20,12 +20,15 @@ vec4 fv_read_cell(vec2 corner, vec2 uv) {
     ivec2 size = textureSize(fv_texture, 0);
     vec2 texels = extent * vec2(size);
     float footprint = max(length(fv_uv_slopes[0] * texels), length(fv_uv_slopes[1] * texels));
-    float coarsest = floor(log2(max(min(texels.x, texels.y) * 0.5, 1.0)));
+    float coarsest = floor(log2(max(min(texels.x, texels.y) * 0.25, 1.0)));
     float level = FV_NEAREST != 0 ? 0.0 : min(log2(max(footprint, 1.0)), coarsest);
 
-    vec2 grid = vec2(max(size >> int(ceil(level - 0.001)), 1));
-    vec2 low = (ceil(corner * grid - 0.01) + 0.5) / grid;
-    vec2 high = (floor((corner + extent) * grid + 0.01) - 0.5) / grid;
+    // Where a size has not halved evenly, a texel holds a little of its neighbours.
+    int halvings = int(ceil(level - 0.001));
+    vec2 grid = vec2(max(size >> halvings, 1));
+    vec2 inset = 0.5 + vec2(notEqual(size >> halvings << halvings, size));
+    vec2 low = (ceil(corner * grid - 0.01) + inset) / grid;
+    vec2 high = (floor((corner + extent) * grid + 0.01) - inset) / grid;
     // A cell that is too small to hold a whole texel shows its middle.
     vec2 point = mix(min(max(corner + uv * extent, low), high), corner + 0.5 * extent,
                      greaterThan(low, high));
