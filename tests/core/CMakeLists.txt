@@ -2,7 +2,7 @@ add_library(core_test_support STATIC support.c random_effect.c)
 favilla_configure_test(core_test_support)
 target_link_libraries(core_test_support PUBLIC test_common)
 
-foreach(name data determinism draw effect emission forces instances materials melonjs memory
+foreach(name children data determinism draw effect emission forces instances materials melonjs memory motion
         nodes order palettes paths shapes spaces values)
     favilla_add_test(${name} SOURCES test_${name}.c LIBRARIES core_test_support)
 endforeach()

@@ -2,7 +2,7 @@ add_library(decal_test_support STATIC support.c consumer.c)
 favilla_configure_test(decal_test_support)
 target_link_libraries(decal_test_support PUBLIC core_test_support)
 
-foreach(name decal_kinds decal_limits decal_list decal_memory decal_model decal_queue receivers
+foreach(name collision decal_kinds decal_limits decal_list decal_memory decal_model decal_queue receivers
         tasks)
     favilla_add_test(${name} SOURCES test_${name}.c LIBRARIES decal_test_support)
 endforeach()
