@@ -58,7 +58,7 @@ static fv_expand_target target_for(const host *renderer) {
 
 static bool sample(const fv_expander *expander, const fv_draw_list *list,
                    const fv_expand_target *target, double *nanoseconds, fv_error *error) {
-    fv_expand_source source = {list, list->batches, 0, list->batches->count, NULL};
+    fv_expand_source source = {.list = list, .batch = list->batches, .count = list->batches->count};
     double particles = 0;
     double start = cpu_nanoseconds();
     for (size_t vertices = 0; vertices < VERTICES_PER_SAMPLE;) {

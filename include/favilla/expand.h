@@ -25,8 +25,8 @@ typedef enum fv_index_format {
 /// The form that your renderer takes. All zeroes is a good one for a 3D renderer.
 typedef struct fv_expander_def {
     /// Projects through the list's camera to the target's viewport; z is the projection's depth.
-    /// Leaves out particles that reach behind the near plane, and the backs of meshes. Otherwise
-    /// positions are in the root's axes, from the camera's `origin`.
+    /// Leaves out particles that reach behind the near plane, and the backs of closed meshes.
+    /// Otherwise positions are in the root's axes, from the camera's `origin`.
     bool pixels;
     /// Pixels count down from the top. Without `pixels`, y is negated.
     bool y_down;
@@ -83,6 +83,7 @@ typedef struct fv_expand_source {
     int count; ///< Any that are past the end of the batch are ignored.
     /// Needed if the material names a mesh file. It also replaces a built-in mesh.
     const fv_particle_mesh *mesh;
+    bool mesh_is_closed; ///< What fv_mesh_is_closed says of `mesh`.
 } fv_expand_source;
 
 typedef struct fv_expand_counts {

@@ -18,8 +18,8 @@ typedef struct fv_particle_mesh {
 } fv_particle_mesh;
 
 /// Room for any built-in mesh.
-#define FV_BUILTIN_MESH_VERTICES 160
-#define FV_BUILTIN_MESH_INDICES 672
+#define FV_BUILTIN_MESH_VERTICES 231
+#define FV_BUILTIN_MESH_INDICES 1080
 
 typedef struct fv_builtin_mesh_storage {
     float positions[FV_BUILTIN_MESH_VERTICES * 3];

@@ -2,8 +2,8 @@
 
 #include "base/matrix.h"
 
-#define SEGMENTS 16
-#define SPHERE_BANDS 8
+#define SEGMENTS 20
+#define SPHERE_BANDS 10
 
 typedef struct builder {
     fv_builtin_mesh_storage *storage;

@@ -44,8 +44,9 @@ FV_KERNEL bool is_premultiplied(const fv_expand_job *job) {
 FV_KERNEL vuint color_bytes(const fv_expand_job *job, vvec3 light, vfloat alpha) {
     if (is_premultiplied(job)) {
         light = v3_scale(light, alpha);
-    } else if (job->material->blend == FV_BLEND_ADDITIVE) {
-        // Only the product shows, so alpha takes what it can of the light that a byte would lose.
+    } else if (job->material->blend == FV_BLEND_NORMAL ||
+               job->material->blend == FV_BLEND_ADDITIVE) {
+        // Alpha takes what it can of the light that a byte would lose, which keeps the hue.
         vfloat peak = v_max(v_max(light.x, light.y), v_max(light.z, v_splat(1.0f)));
         light = v3_scale(light, v_max(alpha, 1.0f / peak));
         alpha = alpha * peak;

@@ -72,6 +72,7 @@ static bool choose_mesh(const fv_expander *expander, const fv_expand_source *sou
     const fv_material *material = job->material;
     bool is_mesh = material->type == FV_RENDER_MESH;
     job->mesh = &expander->meshes[is_mesh ? material->builtin_mesh : FV_MESH_NONE];
+    job->mesh_is_closed = is_mesh && (!source->mesh || source->mesh_is_closed);
     if (is_mesh && source->mesh) {
         job->mesh = source->mesh;
         return check_mesh(job->mesh, error);

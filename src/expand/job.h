@@ -30,9 +30,10 @@ typedef struct fv_expand_job {
     const char *streams[FV_STREAM_COUNT]; ///< From the first particle that is wanted.
 
     const fv_particle_mesh *mesh; ///< A quad is one too.
-    float mesh_middle[3];         ///< Of a box around it.
-    float mesh_reach[3];          ///< From the middle to the box's faces.
-    int copies;                   ///< Of the mesh in a particle: 2 to blend frames, or else 1.
+    bool mesh_is_closed;
+    float mesh_middle[3]; ///< Of a box around it.
+    float mesh_reach[3];  ///< From the middle to the box's faces.
+    int copies;           ///< Of the mesh in a particle: 2 to blend frames, or else 1.
     int copy_vertices;
 } fv_expand_job;
 

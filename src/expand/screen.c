@@ -1,26 +1,13 @@
 // A camera and a viewport as functions from positions to pixels.
 #include "expand/job.h"
 
-#include "base/matrix.h"
 #include "world/camera.h"
-
-static fv_vec3 view_axis(const float *view, int column) {
-    return (fv_vec3){view[4 * column], view[4 * column + 1], view[4 * column + 2]};
-}
-
-static bool is_mirrored(const fv_camera *camera) {
-    const float *projection = camera->projection;
-    fv_matrix axes = {.x = view_axis(camera->view, 0),
-                      .y = view_axis(camera->view, 1),
-                      .z = view_axis(camera->view, 2)};
-    double area = (double)projection[0] * projection[5] - (double)projection[1] * projection[4];
-    return fv_determinant(&axes) * area < 0;
-}
 
 fv_screen fv_screen_for(const fv_camera *camera, fv_viewport viewport) {
     double least_depth = camera->depth_range == FV_DEPTH_ZERO_TO_ONE ? 0 : -1;
+    // The near plane is the end of the depth range that lies toward the view's +z.
     bool is_reversed = camera->projection[10] - least_depth * camera->projection[11] >= 0;
-    fv_screen screen = {.is_mirrored = is_mirrored(camera)};
+    fv_screen screen = {.is_mirrored = fv_camera_is_mirrored(camera)};
     for (int column = 0; column < 4; column++) {
         double z = fv_camera_clip_entry(camera, 2, column);
         double w = fv_camera_clip_entry(camera, 3, column);

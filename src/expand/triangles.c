@@ -100,7 +100,7 @@ static void flatten_backs(const fv_expand_job *job, int copies) {
 
 size_t fv_write_triangles(const fv_expand_job *job, int copies) {
     // A renderer that takes pixels has no depth buffer to hide the backs with.
-    bool hides_backs = job->def->pixels && job->material->type == FV_RENDER_MESH;
+    bool hides_backs = job->def->pixels && job->mesh_is_closed;
     if (job->def->indices != FV_INDEX_NONE) {
         return hides_backs ? write_fronts(job, copies) : write_all(job, copies);
     }

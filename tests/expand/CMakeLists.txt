@@ -1,3 +1,5 @@
 foreach(name cases model)
     favilla_add_test(expand_${name} SOURCES ${name}_test.c model.c trial.c)
 endforeach()
+favilla_add_test(expand_pixels SOURCES pixels_test.c model.c
+                 LIBRARIES favilla_gl favilla_cli_headless)

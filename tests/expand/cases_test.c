@@ -127,6 +127,13 @@ static void a_mesh_file_is_the_hosts_to_give(void **state) {
     assert_true(run_trial(t));
     assert_at(corner_at(t, 1), 3, 0);
     assert_true(t->done.vertices == 3 && t->vertices[2].uv[1] == 0);
+
+    t->def.pixels = true;
+    t->view.eye.z = -5;
+    assert_true(run_trial(t) && t->done.indices == 3);
+    t->source.mesh_is_closed = true;
+    assert_true(run_trial(t) && t->done.indices == 0);
+
     indices[2] = 3;
     assert_fails(t, "index 2 of the mesh");
     mesh.index_count = 2;

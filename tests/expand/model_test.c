@@ -69,15 +69,17 @@ static void check_color(const trial *t, const host_vertex *vertex, const fv_spri
     bool is_srgb = t->def.colors == FV_COLOR_SRGB_BYTES || t->def.colors == FV_COLOR_SRGB_FLOATS;
     bool is_bytes = t->def.colors == FV_COLOR_SRGB_BYTES || t->def.colors == FV_COLOR_LINEAR_BYTES;
     double alpha = fv_half_to_float(sprite->alpha) * share;
+    double light[3];
+    double brightest = 1;
+    for (int i = 0; i < 3; i++) {
+        light[i] = fv_half_to_float(sprite->color[i]) * fv_half_to_float(sprite->emission);
+        light[i] = is_srgb ? fv_linear_to_srgb(light[i]) : light[i];
+        brightest = fmax(brightest, light[i]);
+    }
+    double stored = is_bytes && !t->def.premultiplied ? fmin(alpha * brightest, 1) : alpha;
+    double factor = t->def.premultiplied ? alpha : stored > 0 ? alpha / stored : 1 / brightest;
     for (int i = 0; i < 4; i++) {
-        double value = alpha;
-        if (i < 3) {
-            value = fv_half_to_float(sprite->color[i]) * fv_half_to_float(sprite->emission);
-            if (is_srgb) {
-                value = value < 0.0031308 ? 12.92 * value : 1.055 * pow(value, 1 / 2.4) - 0.055;
-            }
-            value *= t->def.premultiplied ? alpha : 1;
-        }
+        double value = i < 3 ? light[i] * factor : stored;
         if (is_bytes) {
             assert_near(vertex->color.bytes[i], 255 * fmin(value, 1), 0.51);
         } else {
