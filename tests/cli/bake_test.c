@@ -173,6 +173,40 @@ static void a_sheet_over_a_background_matches_the_render(void **state) {
     }
 }
 
+static void the_render_block_plays_it_back_in_place(void **state) {
+    (void)state;
+    put_emitters(STRINGIZE({
+        "loop": false, "planar": true, "spawn": {"bursts": [{"count": 9}]},
+        "shape": {"type": "cone", "angle": 30, "position": [0.5, -1, 0]}, "color": "#40c0ff",
+        "start": {"size": 0.7, "speed": 2}, "render": {"texture": "builtin:soft"}}));
+    put_staged();
+    const char *render = "render staged.json -o r.png --raw --time 0.5 --size 64x64";
+    run_well(render);
+    image original = load_png("r.png");
+    baked sheet = bake("fx.json --frames 8 --size 96x128 --start 0 --time 1");
+
+    char *block = fv_json_write(at(sheet.facts, "render"), NULL, NULL);
+    char emitter[1024];
+    snprintf(emitter, sizeof emitter,
+             "{\"spawn\": {\"bursts\": [{\"count\": 1}]}, \"scale\": [%f, %f, 1], \"render\": %s}",
+             at(sheet.facts, "size.0")->number, at(sheet.facts, "size.1")->number, block);
+    put_emitters(emitter);
+    run_well(render);
+    image played = load_png("r.png");
+    double light = 0;
+    double difference = 0;
+    for (int i = 2; i < 64 * 64 * 4; i += 4) {
+        light += original.pixels[i];
+        difference += abs(original.pixels[i] - played.pixels[i]);
+    }
+    assert_true(light > 10000);
+    assert_near(difference / light, 0, 0.06);
+    fv_json_free(block);
+    free(original.pixels);
+    free(played.pixels);
+    release(&sheet);
+}
+
 /// The columns and rows in which any of the frames shows something.
 static fv_bounds shown_box(const baked *sheet, int first, int end) {
     fv_bounds box = fv_bounds_empty();
@@ -279,6 +313,7 @@ int main(void) {
         scratch_test(covering_particles_keep_their_colour_and_alpha),
         scratch_test(light_takes_the_least_alpha_that_holds_it),
         scratch_test(a_sheet_over_a_background_matches_the_render),
+        scratch_test(the_render_block_plays_it_back_in_place),
         scratch_test(the_frame_holds_all_of_it_and_little_else),
         scratch_test(a_loop_has_no_seam),
         scratch_test(bad_requests_write_nothing),

@@ -65,8 +65,8 @@ static void errors_exit_with_1(void **state) {
 
 static void every_command_has_help(void **state) {
     (void)state;
-    static const char *const names[] = {"view",  "render", "bake", "sim",
-                                        "check", "import", "bench"};
+    static const char *const names[] = {"view", "render", "bake",   "shaders",
+                                        "sim",  "check",  "import", "bench"};
     for (int i = 0; i < COUNT_OF(names); i++) {
         char text[64];
         assert_contains(run("--help")->out, names[i]);

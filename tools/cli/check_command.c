@@ -1,4 +1,5 @@
 // favilla check: validates files, and lists the files that they need.
+#include "check_shaders.h"
 #include "commands.h"
 #include "graphics/image.h"
 #include "import.h"
@@ -25,7 +26,8 @@ static bool check_file(const char *path, bool lists_files, fv_error *error) {
     }
     fv_tree *tree = fv_json_load(path, NULL, error);
     if (!tree || kind_of_file(tree) != FILE_PALETTE) {
-        return check_scene(scene_from_tree(tree, path, error), lists_files, error);
+        return check_scene(scene_from_tree(tree, path, error), lists_files, error) &&
+               check_shaders(path, error);
     }
     fv_palette *palette = fv_palette_from_tree(tree, path, NULL, error);
     bool ok = palette != NULL;

@@ -37,6 +37,20 @@ bool file_check_writable(const char *path, fv_error *error) {
     return true;
 }
 
+bool file_make_folders(const char *path, fv_error *error) {
+    char folder[FV_MAX_PATH + 1];
+    snprintf(folder, sizeof folder, "%s", path);
+    for (char *slash = strchr(folder + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        *slash = '\0';
+        if (mkdir(folder, 0777) != 0 && errno != EEXIST) {
+            return fv_fail(error, FV_ERROR_FILE, "%s: cannot make the folder: %s", folder,
+                           strerror(errno));
+        }
+        *slash = '/';
+    }
+    return true;
+}
+
 bool file_is_same(const char *path, const char *other) {
     struct stat first;
     struct stat second;

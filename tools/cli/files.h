@@ -20,6 +20,9 @@ bool file_replace(const char *path, const void *bytes, size_t size, fv_error *er
 /// Finds out before long work what would stop file_replace.
 bool file_check_writable(const char *path, fv_error *error);
 
+/// Makes every folder on the way to the file, whose path is at most FV_MAX_PATH bytes.
+bool file_make_folders(const char *path, fv_error *error);
+
 /// Whether both paths lead to one file that exists.
 bool file_is_same(const char *path, const char *other);
 

@@ -18,6 +18,7 @@ const char general_help[] =
     "  view FILE             open a window, which reloads when files change\n"
     "  render FILE -o OUT    draw a PNG or an animated WebP, with no display\n"
     "  bake FILE -o OUT      draw a flipbook sheet, with its metadata\n"
+    "  shaders FILE -o DIR   write the GLSL of each material, with a manifest\n"
     "  sim FILE --time T     print the particles at time T as JSON\n"
     "  check FILE...         say what is wrong with effects, palettes and scenes\n"
     "  import FILE -o DIR    convert another engine's file\n"
@@ -75,6 +76,17 @@ const char bake_help[] =
     "  favilla bake effects/campfire.json -o fire.png\n"
     "  favilla bake effects/hit.json -o hit.png --grid 4x4 --size 128x128 --time 0.5\n";
 
+const char shaders_help[] =
+    "Usage: favilla shaders FILE -o DIR\n"
+    "\n"
+    "Writes each material's shaders for OpenGL 3.3, OpenGL ES 3.0 and Vulkan, and\n"
+    "DIR/NAME.shaders.json, which lists their attributes, bindings and blend state.\n" FILE_HELP
+    "\n"
+    "  -o, --output DIR     the folder, which is made if it is missing\n"
+    "\n"
+    "Example:\n"
+    "  favilla shaders effects/dissolving_smoke.json -o shaders\n";
+
 const char sim_help[] =
     "Usage: favilla sim FILE --time T [OPTIONS]\n"
     "\n"
@@ -92,8 +104,8 @@ const char sim_help[] =
 const char check_help[] =
     "Usage: favilla check FILE... [--deps]\n"
     "\n"
-    "Checks effects, palettes, scenes and other engines' files, with the palettes and\n"
-    "textures that they name. Each bad file gets one message.\n"
+    "Checks effects, palettes, scenes and other engines' files, with the palettes,\n"
+    "textures, meshes and shaders that they name. Each bad file gets one message.\n"
     "\n"
     "  --deps               list the files that each one needs, one on a line\n"
     "\n"

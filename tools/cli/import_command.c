@@ -4,7 +4,6 @@
 #include "files.h"
 #include "import_names.h"
 
-#include <errno.h>
 #include <favilla/json.h>
 #include <import.h>
 #include <inttypes.h>
@@ -101,26 +100,13 @@ static bool place_texture(output_file *file, const import_texture *texture, fv_e
     return ok && rename_texture(effect, texture->name, file->name, error);
 }
 
-// Makes every folder on the way to the file.
-static bool make_folders(output_file *file, fv_error *error) {
-    for (char *slash = strchr(file->path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(file->path, 0777) != 0 && errno != EEXIST) {
-            return fv_fail(error, FV_ERROR_FILE, "%s: cannot make the folder: %s", file->path,
-                           strerror(errno));
-        }
-        *slash = '/';
-    }
-    return true;
-}
-
 // In order, so that the effect appears only once its textures are there. All or none.
 static bool write_files(output_file *files, int count, fv_error *error) {
     for (int i = 0; i < count; i++) {
         output_file *file = &files[i];
         bool is_there = file->exists && !file->is_taken;
         if (is_there ||
-            (make_folders(file, error) &&
+            (file_make_folders(file->path, error) &&
              fv_file_replace(file->path, file->bytes, file->size, FV_REPLACE_LINK, error))) {
             continue;
         }

@@ -53,6 +53,7 @@ static const command_info commands[] = {
     {"view", command_view, view_help, "kzbrl", false},
     {"render", command_render, render_help, "otfkngzbrl", false},
     {"bake", command_bake, bake_help, "otkzamcpu", false},
+    {"shaders", command_shaders, shaders_help, "o", false},
     {"sim", command_sim, sim_help, "tfknges", false},
     {"check", command_check, check_help, "d", true},
     {"import", command_import, import_help, "oy", true},

@@ -1,0 +1,89 @@
+#include "check_shaders.h"
+
+#include "graphics/headless.h"
+#include "graphics/screen_pass.h"
+#include "material_list.h"
+
+#include <favilla/gl.h>
+#include <favilla/json.h>
+
+#include <stdio.h>
+
+static void print_notes(const listed_material *item, const char *path) {
+    static const char *const results[][2] = {
+        [FV_SHADER_CHANNEL] = {"channel", "reads zero"},
+        [FV_SHADER_PALETTE] = {"palette", "reads zero"},
+        [FV_SHADER_TEXTURE] = {"texture", "reads white unless the game gives one"},
+        [FV_SHADER_UNIFORM] = {"uniform", "is zero unless the game sets it"},
+    };
+    const fv_material *material = item->pipeline.material;
+    const fv_shader_info *info = fv_shader_describe(item->pipeline.shader);
+    for (int i = 0; i < info->input_count; i++) {
+        const fv_shader_input *input = &info->inputs[i];
+        if (!input->has_default && fv_material_find_input(material, input) < 0) {
+            fprintf(stderr, "%s: note: %s:%d: %s \"%s\" has no %s \"%s\", so it %s\n", path,
+                    input->file, input->line,
+                    material->type == FV_RENDER_DECAL ? "decal" : "emitter", item->name,
+                    results[input->kind][0], input->name, results[input->kind][1]);
+        }
+    }
+}
+
+// The real textures and meshes have been checked, and make no difference to the shaders.
+static bool give_texture(void *user, const char *name, fv_gl_texture *texture, fv_error *error) {
+    static const uint8_t pixel[4] = {0};
+    (void)user;
+    (void)name;
+    (void)error;
+    *texture = (fv_gl_texture){.pixels = pixel, .width = 1, .height = 1};
+    return true;
+}
+
+static bool give_mesh(void *storage, const char *name, fv_gl_mesh *mesh, fv_error *error) {
+    (void)name;
+    (void)error;
+    mesh->mesh = fv_builtin_mesh_build(FV_MESH_NONE, storage);
+    return true;
+}
+
+static bool compile_effects(const material_list *list, fv_error *error) {
+    fv_builtin_mesh_storage storage;
+    fv_gl_renderer_def def = {.textures = {.load = give_texture},
+                              .meshes = {.load = give_mesh, .user = &storage},
+                              .shaders = fv_disk_reader()};
+    fv_gl_renderer *renderer = fv_gl_renderer_create(&def, error);
+    bool ok = renderer != NULL;
+    for (int i = 0; ok && i < list->effect_count; i++) {
+        ok = fv_gl_prepare_effect(renderer, list->effects[i]);
+        if (!ok) {
+            *error = *fv_gl_error(renderer);
+        }
+    }
+    fv_gl_renderer_destroy(renderer);
+    return ok;
+}
+
+static bool compile(const material_list *list, const char *path, fv_error *error) {
+    bool ok = headless_open(false, error);
+    if (ok) {
+        render_target target = {0};
+        ok = target_resize(&target, GL_RGBA16F, 1, 1, error) && compile_effects(list, error);
+        target_free(&target);
+        headless_close();
+    }
+    return ok || fv_fail(error, error->status, "%s: shader %s", path, error->message);
+}
+
+bool check_shaders(const char *path, fv_error *error) {
+    material_list list;
+    bool ok = material_list_load(&list, path, error) &&
+              (list.shaders.count == 0 || compile(&list, path, error));
+    fflush(stdout);
+    for (int i = 0; ok && i < list.count; i++) {
+        if (list.items[i].pipeline.shader) {
+            print_notes(&list.items[i], path);
+        }
+    }
+    material_list_free(&list);
+    return ok;
+}
