@@ -41,8 +41,8 @@ static mesh make_ground(int cells) {
 
 workload make_grid(int triangle_count, int shot_count) {
     int cells = (int)ceil(sqrt(triangle_count / 2.0));
-    workload self = {make_ground(cells), shot_count, allocate((size_t)shot_count, sizeof(shot)),
-                     NULL};
+    workload self = {.mesh = make_ground(cells), .shot_count = shot_count};
+    self.shots = allocate((size_t)shot_count, sizeof(shot));
     uint64_t random = 1;
     double span = cells * CELL - 2 * DECAL_SIZE;
     for (int i = 0; i < shot_count; i++) {

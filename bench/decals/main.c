@@ -1,10 +1,11 @@
 // Makes one decal workload, writes it to FILE for the peer, and measures Favilla on it.
 //
-//   bench_decals decals|prepare|drift FILE grid TRIANGLES SHOTS
-//   bench_decals decals|prepare|drift FILE character MODEL SUBDIVISIONS SIZE SHOTS
+//   bench_decals decals|fronts|prepare|drift FILE grid TRIANGLES SHOTS
+//   bench_decals decals|fronts|prepare|drift FILE character MODEL SUBDIVISIONS SIZE SHOTS
 //
 // `decals` prints microseconds and triangles for each decal, `prepare` milliseconds and the mesh's
-// triangles, and `drift` two distances in millimetres.
+// triangles, and `drift` two distances in millimetres. `fronts` is `decals` with the default facing
+// test.
 #include "timing.h"
 #include "workload.h"
 
@@ -80,6 +81,7 @@ int main(int argc, char **argv) {
     workload work =
         is_grid ? make_grid(count_from(argv[4]), shots)
                 : make_character(argv[4], count_from(argv[5]), strtod(argv[6], NULL), shots);
+    work.marks_all = strcmp(argv[1], "fronts") != 0;
     write_workload(&work, argv[2]);
     if (strcmp(argv[1], "prepare") == 0) {
         measure_prepare(&work);

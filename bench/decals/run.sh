@@ -36,7 +36,9 @@ row 'grid 100k' decals grid 100000 5000
 row 'grid 1M' decals grid 1000000 5000
 if [ -f "$model" ]; then
     row 'skinned 4.7k' decals character "$model" 0 0.25 2000
+    row '  fronts only' fronts character "$model" 0 0.25 2000
     row 'skinned 75k' decals character "$model" 2 0.1 500
+    row '  fronts only' fronts character "$model" 2 0.1 500
 fi
 row 'prepare 1M, ms' prepare grid 1000000 25
 echo

@@ -79,9 +79,10 @@ fv_projection projection_of(const workload *self, int index) {
     projection.up = s->up;
     projection.size = (fv_vec3){s->size, s->size, s->size};
     projection.max_influences = INFLUENCES;
-    // three.js has no facing test, so both mark everything in the box.
-    projection.back_faces = true;
-    projection.max_angle = 90;
+    if (self->marks_all) {
+        projection.back_faces = true;
+        projection.max_angle = 90;
+    }
     return projection;
 }
 

@@ -26,7 +26,8 @@ typedef struct workload {
     mesh mesh;
     int shot_count;
     shot *shots;
-    float *poses; ///< The bones' matrices for each shot.
+    float *poses;   ///< The bones' matrices for each shot.
+    bool marks_all; ///< With no facing test, as three.js does.
 } workload;
 
 /// Ends the program with the error's message unless the call worked.

@@ -35,6 +35,25 @@ static inline int fv_leaf_triangles(const fv_surface *surface, const fv_branch *
     return (int)leaf->count;
 }
 
+/// Starts loading what fv_leaf_triangles will read.
+static inline void fv_prefetch_leaf(const fv_surface *surface, const fv_branch *leaf) {
+    const fv_triangle *all = surface->stores[FV_STORE_TRIANGLES].data;
+    if (all) {
+        fv_prefetch(all + leaf->first);
+        fv_prefetch(all + leaf->first + leaf->count / 2);
+        fv_prefetch(all + leaf->first + leaf->count - 1);
+    }
+}
+
+/// Starts loading a mesh's vertex.
+static inline void fv_prefetch_vertex(const fv_surface *surface, uint32_t vertex) {
+    for (fv_store store = FV_STORE_POSITIONS; store <= FV_STORE_NORMALS; store++) {
+        if (fv_has_store(surface, store)) {
+            fv_prefetch((const float *)surface->stores[store].data + (size_t)vertex * 3);
+        }
+    }
+}
+
 static inline quad fv_bind_position(const fv_surface *surface, uint32_t vertex) {
     return fv_is_heightfield(surface) ? fv_heightfield_position(surface, vertex)
                                       : fv_stored_vector(surface, FV_STORE_POSITIONS, vertex);

@@ -69,6 +69,7 @@ static void place_part(fv_part *part, const fv_cut *cut, const fv_matrix *matrix
 
     double scale = fv_longest_axis(matrix);
     part->turn = fv_qmatrix_from(&to_frame, 1 / scale);
+    part->scale = (float)(scale / cut->unit);
     part->lift = (float)(cut->projection->lift / scale);
     part->is_mirrored = fv_determinant(matrix) < 0;
 }

@@ -18,23 +18,31 @@
 
 #define FV_NONE UINT32_MAX
 
+/// More items than this count as running out of memory, so 32 bits hold four times any index.
+#define FV_LONGEST_LIST (1U << 30)
+
 /// A target's vertex, near the box.
 typedef struct fv_corner {
-    quad position;   ///< In box space.
-    quad normals;    ///< The sum over its marked faces, with their count in the last lane.
-    uint32_t vertex; ///< In the geometry.
-    uint32_t beyond; ///< A bit for each side of the box that it is past: fv_sides_passed.
-    uint32_t point;  ///< The point that is this corner, or FV_NONE.
-    uint32_t cuts;   ///< The newest point on an edge to a later corner, or FV_NONE.
+    quad position; ///< In box space.
+    quad normals;  ///< The sum of its marked faces', so their count is in the last lane.
 } fv_corner;
 
 /// A triangle that the box may touch.
 typedef struct fv_face {
-    quad normal; ///< Of its front, in box space.
+    /// Of its front in box space, or zero if it has no area. The last lane is 1 if it is marked.
+    quad normal;
     uint32_t corners[3];
     uint32_t triangle;
-    bool is_marked; ///< Or else it can only hide others.
 } fv_face;
+
+static inline bool fv_is_marked(const fv_face *face) {
+    return q_lane(face->normal, 3) > 0;
+}
+
+/// An affine transform as three rows, each with its move in the last lane.
+typedef struct fv_rows {
+    quad x, y, z;
+} fv_rows;
 
 /// What a corner of a marked face is lifted by.
 typedef struct fv_lift {
@@ -47,8 +55,6 @@ typedef struct fv_lift {
 typedef struct fv_point {
     fv_polygon_point at;
     uint32_t face;
-    uint32_t far_corner; ///< For a cut on an edge: the later of its corners,
-    uint32_t next_cut;   ///< and the next in the earlier one's list.
 } fv_point;
 
 typedef struct fv_range {
@@ -62,9 +68,10 @@ typedef struct fv_part {
     qmatrix to_box;   ///< From there.
     quad reach;       ///< Half the size of a box along the target's axes around the projection's.
     qmatrix turn;     ///< The axes of `to_box`, scaled so that the longest has length 1.
+    float scale;      ///< What they were divided by.
     float lift;       ///< The projection's, divided by the target's scale.
     bool is_mirrored; ///< By its matrix.
-    fv_range faces, marked, vertices, indices, skins;
+    fv_range corners, faces, marked, vertices, indices, skins;
 } fv_part;
 
 /// The projection in the form that the stages use.
@@ -84,22 +91,30 @@ typedef struct fv_list {
 } fv_list;
 
 typedef enum fv_list_name {
-    FV_LIST_PARTS,     ///< An fv_part for each target.
-    FV_LIST_BRANCHES,  ///< uint32_t: the search's queue.
-    FV_LIST_TRIANGLES, ///< fv_triangle: what the latest search found.
-    FV_LIST_TABLE,     ///< The hash table of the stage that is running.
-    FV_LIST_CORNERS,   ///< fv_corner.
-    FV_LIST_FACES,     ///< fv_face.
-    FV_LIST_MARKED,    ///< uint32_t: the corners of marked faces, in order.
-    FV_LIST_LIFTS,     ///< An fv_lift for each corner, set if it is marked.
-    FV_LIST_CREASES,   ///< These belong to lift.c.
-    FV_LIST_LOOKS,     ///< For each corner, what vertices.c needs of it.
-    FV_LIST_ORDER,     ///< uint32_t: one target's faces, in the order of clipping.
-    FV_LIST_POINTS,    ///< fv_point, of one target.
-    FV_LIST_BLOCKERS,  ///< This and the next three belong to occlusion.c.
+    FV_LIST_PARTS,           ///< An fv_part for each target.
+    FV_LIST_BRANCHES,        ///< uint32_t: the search's queue,
+    FV_LIST_LEAVES,          ///< and the leaves that it has found.
+    FV_LIST_TRIANGLES,       ///< fv_triangle: what the latest search found.
+    FV_LIST_NEAR,            ///< fv_triangle: the same, with corners for vertices.
+    FV_LIST_TABLE,           ///< The hash table of the stage that is running.
+    FV_LIST_CORNERS,         ///< fv_corner.
+    FV_LIST_CORNER_VERTICES, ///< uint32_t: the vertex of each.
+    FV_LIST_CORNER_SIDES,    ///< uint32_t: fv_sides_passed for each.
+    FV_LIST_CORNER_POINTS,   ///< uint32_t: the point that each has become, or FV_NONE.
+    FV_LIST_CORNER_SKINS,    ///< fv_rows: from its own space to box space, if it has bones.
+    FV_LIST_BONES,           ///< fv_rows: the same for each bone of one target.
+    FV_LIST_FACES,           ///< fv_face.
+    FV_LIST_MARKED,          ///< uint32_t: the corners of marked faces, in order.
+    FV_LIST_LIFTS,           ///< An fv_lift for each corner, set if it is marked.
+    FV_LIST_CREASES,         ///< These belong to lift.c.
+    FV_LIST_LOOKS,           ///< For each corner, what vertices.c needs of it.
+    FV_LIST_SPARE,           ///< uint32_t, for the stage that is running.
+    FV_LIST_POINTS,          ///< fv_point, of one target.
+    FV_LIST_BLOCKERS,        ///< This and the next three belong to occlusion.c.
     FV_LIST_CELLS,
     FV_LIST_CELL_ENTRIES,
     FV_LIST_PIECES,
+    FV_LIST_VISIBLE,  ///< fv_polygon: what is left of one face.
     FV_LIST_VERTICES, ///< The result: fv_decal_vertex,
     FV_LIST_SOURCES,  ///< fv_decal_source,
     FV_LIST_SKINS,    ///< fv_decal_skin
@@ -127,7 +142,7 @@ static inline uint32_t fv_count(const fv_cutter *cutter, fv_list_name name) {
 static inline bool fv_make_room(fv_cutter *cutter, fv_list_name name, uint64_t more,
                                 size_t item_size) {
     uint64_t count = cutter->lists[name].count + more;
-    return count <= INT32_MAX && count <= SIZE_MAX / item_size &&
+    return count < FV_LONGEST_LIST && count <= SIZE_MAX / item_size &&
            fv_buffer_reserve(&cutter->lists[name].buffer, &cutter->allocator,
                              (size_t)count * item_size);
 }
@@ -137,6 +152,28 @@ bool fv_clear_table(fv_cutter *cutter, uint64_t count, size_t slot_size, int *bi
 
 static inline uint32_t fv_table_slot(uint32_t key, int bits) {
     return key * 0x9e3779b1U >> (32 - bits);
+}
+
+/// Whether a slot holds another key: it is not empty, and its key differs. As one test this is
+/// nearly always false, where either half alone could not be predicted.
+static inline bool fv_is_taken(uint32_t entry, uint32_t difference) {
+    return (uint64_t)~entry * difference != 0;
+}
+
+/// Loops that keep some items test a batch of them into a mask, and then go through its bits. To
+/// branch on each item would often be mispredicted, and to store each at a place that depends on
+/// the last test makes a CPU that does not speculate past stores wait for every test in turn.
+#define FV_BATCH 32
+
+static inline uint32_t fv_batch_size(uint32_t first, uint32_t end) {
+    return end - first < FV_BATCH ? end - first : FV_BATCH;
+}
+
+/// Clears the lowest bit of a mask that is not 0, and returns its number.
+static inline uint32_t fv_take_bit(uint32_t *mask) {
+    uint32_t bit = (uint32_t)fv_lowest_bit(*mask);
+    *mask &= *mask - 1;
+    return bit;
 }
 
 /// Bits 0 to 2 for the high sides in x, y and z, and bits 4 to 6 for the low sides.
@@ -153,10 +190,7 @@ bool fv_index_blockers(fv_cutter *cutter);
 bool fv_clip_faces(fv_cutter *cutter, fv_part *part);
 bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 
-/// Adds a piece of a face to the decal.
-bool fv_add_polygon(fv_cutter *cutter, uint32_t face, const fv_polygon *polygon);
-
-/// Adds those parts of the piece that no blocker hides.
-bool fv_add_visible_parts(fv_cutter *cutter, uint32_t face, const fv_polygon *polygon);
+/// Fills FV_LIST_VISIBLE with the parts of a face's piece that no other face hides.
+bool fv_find_visible_parts(fv_cutter *cutter, const fv_polygon *polygon);
 
 #endif

@@ -6,116 +6,239 @@ typedef struct table_slot {
     uint32_t corner;
 } table_slot;
 
-// Gives each vertex one corner, and makes the triangles refer to those.
+typedef struct corner_table {
+    table_slot *slots;
+    int bits;
+    uint32_t count;
+} corner_table;
+
+// Whether the vertex is new cannot be predicted, so nothing branches on it.
+FV_QUAD uint32_t corner_for(corner_table *table, uint32_t vertex) {
+    size_t place = fv_table_slot(vertex, table->bits);
+    while (fv_is_taken(table->slots[place].corner, table->slots[place].vertex ^ vertex)) {
+        place = (place + 1) & ((1U << table->bits) - 1);
+    }
+    uint32_t known = table->slots[place].corner;
+    uint32_t corner = known < table->count ? known : table->count;
+    table->count += known == FV_NONE;
+    table->slots[place].vertex = vertex;
+    return table->slots[place].corner = corner;
+}
+
+// Gives each vertex one corner, and fills FV_LIST_NEAR.
 static bool add_corners(fv_cutter *cutter) {
-    uint32_t count = fv_count(cutter, FV_LIST_TRIANGLES);
+    size_t count = fv_count(cutter, FV_LIST_TRIANGLES);
     int bits = 0;
+    // write_faces reads up to three triangles more.
     if (!fv_clear_table(cutter, 4 * count, sizeof(table_slot), &bits) ||
-        !fv_make_room(cutter, FV_LIST_CORNERS, 3 * count, sizeof(fv_corner))) {
+        !fv_make_room(cutter, FV_LIST_NEAR, count + 3, sizeof(fv_triangle)) ||
+        !fv_make_room(cutter, FV_LIST_CORNER_VERTICES, 3 * count, sizeof(uint32_t))) {
         return false;
     }
-    fv_triangle *triangles = fv_items(cutter, FV_LIST_TRIANGLES);
-    table_slot *table = fv_items(cutter, FV_LIST_TABLE);
-    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    uint32_t next = fv_count(cutter, FV_LIST_CORNERS);
-    for (uint32_t i = 0; i < count; i++) {
+    corner_table table = {fv_items(cutter, FV_LIST_TABLE), bits, fv_count(cutter, FV_LIST_CORNERS)};
+    const fv_triangle *found = fv_items(cutter, FV_LIST_TRIANGLES);
+    fv_triangle *near = fv_items(cutter, FV_LIST_NEAR);
+    for (size_t i = 0; i < count; i++) {
+        fv_triangle triangle = found[i];
+        near[i].corners[0] = corner_for(&table, triangle.corners[0]);
+        near[i].corners[1] = corner_for(&table, triangle.corners[1]);
+        near[i].corners[2] = corner_for(&table, triangle.corners[2]);
+        near[i].number = triangle.number;
+    }
+    uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    for (size_t i = 0; i < count; i++) {
+        fv_triangle to = near[i];
+        fv_triangle from = found[i];
         for (int k = 0; k < 3; k++) {
-            uint32_t vertex = triangles[i].corners[k];
-            uint32_t slot = fv_table_slot(vertex, bits);
-            while ((table[slot].vertex != vertex) & (table[slot].vertex != FV_NONE)) {
-                slot = (slot + 1) & ((1U << bits) - 1);
-            }
-            // Whether the vertex is new cannot be predicted, so nothing branches on it.
-            uint32_t corner = table[slot].corner < next ? table[slot].corner : next;
-            table[slot] = (table_slot){vertex, corner};
-            corners[next].vertex = vertex;
-            next += corner == next;
-            triangles[i].corners[k] = corner;
+            vertices[to.corners[k]] = from.corners[k];
         }
     }
-    cutter->lists[FV_LIST_CORNERS].count = next;
+    cutter->lists[FV_LIST_CORNER_VERTICES].count = table.count;
     return true;
 }
 
-static void place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                          fv_range range) {
-    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    for (fv_corner *corner = corners + range.begin; corner < corners + range.end; corner++) {
-        quad own = q_sub(fv_posed_position(poser, corner->vertex), part->origin);
-        corner->position = q_map_point(&part->to_box, own);
-        corner->normals = q_zero();
-        corner->beyond = fv_sides_passed(corner->position, cutter->cut.half_size);
-        corner->point = corner->cuts = FV_NONE;
+// Each bone followed by the way to box space, less its scale: fv_part's `turn`.
+static void place_bones(fv_rows *restrict placed, const fv_part *part, const fv_poser *poser) {
+    for (int i = 0; i < poser->surface->layout.bone_count; i++) {
+        qmatrix bone = fv_bone_matrix(poser->bones, (uint32_t)i);
+        qmatrix both = {q_map_vector(&part->turn, bone.x), q_map_vector(&part->turn, bone.y),
+                        q_map_vector(&part->turn, bone.z),
+                        q_map_point(&part->turn, q_sub(bone.position, part->origin))};
+        qmatrix rows = q_transpose(&both);
+        placed[i] = (fv_rows){rows.x, rows.y, rows.z};
     }
+}
+
+FV_QUAD fv_rows blend_bones(const fv_rows *bones, const fv_influence *list, int count) {
+    fv_rows blend = {q_zero(), q_zero(), q_zero()};
+    for (const fv_influence *influence = list; influence < list + count; influence++) {
+        const fv_rows *bone = &bones[influence->bone];
+        blend = (fv_rows){q_add_scaled(blend.x, bone->x, influence->weight),
+                          q_add_scaled(blend.y, bone->y, influence->weight),
+                          q_add_scaled(blend.z, bone->z, influence->weight)};
+    }
+    return blend;
+}
+
+static void skin_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                         fv_range range, fv_corner *restrict corners, fv_rows *restrict skins) {
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const fv_rows *bones = fv_items(cutter, FV_LIST_BONES);
+    const fv_surface *surface = poser->surface;
+    for (size_t i = range.begin; i < range.end; i++) {
+        fv_rows skin = skins[i] =
+            blend_bones(bones, fv_influences_of(surface, vertices[i]), surface->layout.influences);
+        qmatrix columns = q_transpose(&(qmatrix){skin.x, skin.y, skin.z, q_zero()});
+        quad position = q_map_point(&columns, fv_morphed_position(poser, vertices[i]));
+        corners[i] = (fv_corner){q_scale(position, part->scale), q_zero()};
+    }
+}
+
+static void move_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                         fv_range range, fv_corner *restrict corners) {
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    for (size_t i = range.begin; i < range.end; i++) {
+        fv_prefetch_vertex(poser->surface, vertices[i]);
+        quad own = q_sub(fv_morphed_position(poser, vertices[i]), part->origin);
+        corners[i] = (fv_corner){q_map_point(&part->to_box, own), q_zero()};
+    }
+}
+
+static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                          fv_range range) {
+    uint64_t bone_count = poser->bones ? (uint64_t)poser->surface->layout.bone_count : 0;
+    if (!fv_make_room(cutter, FV_LIST_CORNERS, range.end - range.begin, sizeof(fv_corner)) ||
+        !fv_make_room(cutter, FV_LIST_CORNER_SIDES, range.end, sizeof(uint32_t)) ||
+        !fv_make_room(cutter, FV_LIST_CORNER_SKINS, poser->bones ? range.end : 0,
+                      sizeof(fv_rows)) ||
+        !fv_make_room(cutter, FV_LIST_BONES, bone_count, sizeof(fv_rows))) {
+        return false;
+    }
+    cutter->lists[FV_LIST_CORNERS].count = range.end;
+    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    if (poser->bones) {
+        place_bones(fv_items(cutter, FV_LIST_BONES), part, poser);
+        skin_corners(cutter, part, poser, range, corners, fv_items(cutter, FV_LIST_CORNER_SKINS));
+    } else {
+        move_corners(cutter, part, poser, range, corners);
+    }
+    uint32_t *sides = fv_items(cutter, FV_LIST_CORNER_SIDES);
+    quad half_size = cutter->cut.half_size;
+    for (size_t i = range.begin; i < range.end; i++) {
+        sides[i] = fv_sides_passed(corners[i].position, half_size);
+    }
+    return true;
 }
 
 // Drops each triangle whose corners are all past one side of the box.
 static uint32_t keep_near_triangles(const fv_cutter *cutter) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    fv_triangle *triangles = fv_items(cutter, FV_LIST_TRIANGLES);
+    const uint32_t *sides = fv_items(cutter, FV_LIST_CORNER_SIDES);
+    fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
     uint32_t count = fv_count(cutter, FV_LIST_TRIANGLES);
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t *c = triangles[i].corners;
-        bool is_near = (corners[c[0]].beyond & corners[c[1]].beyond & corners[c[2]].beyond) == 0;
-        triangles[kept] = triangles[i];
-        kept += is_near;
+    for (uint32_t first = 0; first < count; first += FV_BATCH) {
+        const fv_triangle *batch = triangles + first;
+        uint32_t near = 0;
+        for (size_t i = fv_batch_size(first, count); i-- > 0;) {
+            const uint32_t *c = batch[i].corners;
+            near = 2 * near + ((sides[c[0]] & sides[c[1]] & sides[c[2]]) == 0);
+        }
+        while (near) {
+            triangles[kept++] = batch[fv_take_bit(&near)];
+        }
     }
     return kept;
 }
 
-// Of the side that is anticlockwise. False if the triangle is no wider than its corners' rounding.
-static bool find_normal(quad a, quad b, quad c, quad *normal) {
-    quad ab = q_sub(b, a);
-    quad ac = q_sub(c, a);
-    quad cross = q_cross(ab, ac);
-    float squared = q_dot(cross, cross);
-    float edges = q_dot(q_add(q_mul(ab, ab), q_mul(ac, ac)), q_splat(1));
-    if (!(squared > 1e-13f * edges * (edges + 1) + 1e-30f && squared < 1e37f)) {
-        return false;
-    }
-    *normal = q_scale(cross, 1 / sqrtf(squared));
-    return true;
+// One corner of each of four triangles, as a quad of x, one of y and one of z.
+FV_QUAD qmatrix across_triangles(const fv_corner *corners, const fv_triangle four[4], int k) {
+    return q_transpose(
+        &(qmatrix){corners[four[0].corners[k]].position, corners[four[1].corners[k]].position,
+                   corners[four[2].corners[k]].position, corners[four[3].corners[k]].position});
 }
 
-static void add_near_faces(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                           uint32_t count) {
-    const fv_projection *projection = cutter->cut.projection;
-    const fv_triangle *triangles = fv_items(cutter, FV_LIST_TRIANGLES);
-    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    uint32_t next = fv_count(cutter, FV_LIST_FACES);
-    for (const fv_triangle *triangle = triangles; triangle < triangles + count; triangle++) {
-        const uint32_t *c = triangle->corners;
-        quad normal;
-        if (!find_normal(corners[c[0]].position, corners[c[1]].position, corners[c[2]].position,
-                         &normal)) {
-            continue;
+FV_QUAD quad squared_lengths(quad x, quad y, quad z) {
+    return q_add(q_add(q_mul(x, x), q_mul(y, y)), q_mul(z, z));
+}
+
+// The normals of four triangles' anticlockwise sides times `signs`, as x, y and z. Returns a bit
+// for each triangle that is wider than its corners' rounding.
+FV_QUAD unsigned find_normals(const fv_corner *corners, const fv_triangle four[4], quad signs,
+                              qmatrix *normals) {
+    qmatrix a = across_triangles(corners, four, 0);
+    qmatrix b = across_triangles(corners, four, 1);
+    qmatrix c = across_triangles(corners, four, 2);
+    fv_rows u = {q_sub(b.x, a.x), q_sub(b.y, a.y), q_sub(b.z, a.z)};
+    fv_rows v = {q_sub(c.x, a.x), q_sub(c.y, a.y), q_sub(c.z, a.z)};
+    fv_rows cross = {q_sub(q_mul(u.y, v.z), q_mul(u.z, v.y)),
+                     q_sub(q_mul(u.z, v.x), q_mul(u.x, v.z)),
+                     q_sub(q_mul(u.x, v.y), q_mul(u.y, v.x))};
+    quad squared = squared_lengths(cross.x, cross.y, cross.z);
+    quad edges = q_add(squared_lengths(u.x, u.y, u.z), squared_lengths(v.x, v.y, v.z));
+    quad least = q_add(q_mul(q_scale(edges, 1e-13f), q_add(edges, q_splat(1))), q_splat(1e-30f));
+    quad factor = q_div(signs, q_sqrt(q_max(squared, least)));
+    *normals = (qmatrix){q_mul(cross.x, factor), q_mul(cross.y, factor), q_mul(cross.z, factor),
+                         q_splat(1)};
+    return q_less_bits(least, squared) & q_less_bits(squared, q_splat(1e37f));
+}
+
+static float front_sign(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                        const fv_triangle *triangle) {
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    return fv_is_clockwise(poser, vertices[triangle->corners[0]]) == part->is_mirrored ? 1 : -1;
+}
+
+// Four at a time, so the triangles and the room for faces must go on to a multiple of four.
+static void write_faces(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                        uint32_t count, fv_face *restrict faces) {
+    const fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
+    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    float signs[4];
+    q_store(signs, q_splat(front_sign(cutter, part, poser, triangles)));
+    for (uint32_t first = 0; first < count; first += 4, faces += 4) {
+        const fv_triangle *four = triangles + first;
+        for (int i = 0; i < 4 && poser->has_mirrored_bones; i++) {
+            signs[i] = front_sign(cutter, part, poser, &four[i]);
         }
-        if (fv_is_clockwise(poser, corners[c[0]].vertex) != part->is_mirrored) {
-            normal = q_sub(q_zero(), normal);
-        }
-        float cosine = projection->back_faces ? fabsf(q_lane(normal, 2)) : q_lane(normal, 2);
-        bool is_marked = cosine > cutter->cut.least_cosine;
-        faces[next] = (fv_face){normal, {c[0], c[1], c[2]}, triangle->number, is_marked};
-        next += is_marked || projection->occlusion;
-        if (is_marked) {
-            quad counted = q_add(normal, q_make(0, 0, 0, 1));
-            for (int k = 0; k < 3; k++) {
-                corners[c[k]].normals = q_add(corners[c[k]].normals, counted);
-            }
+        qmatrix normals;
+        unsigned real = find_normals(corners, four, q_load(signs), &normals);
+        quad cosines = cutter->cut.projection->back_faces ? q_abs(normals.z) : normals.z;
+        normals.position = q_one_if_less(q_splat(cutter->cut.least_cosine), cosines);
+        normals = q_transpose(&normals);
+        quad each[4] = {normals.x, normals.y, normals.z, normals.position};
+        for (int i = 0; i < 4; i++) {
+            faces[i].normal = real >> i & 1 ? each[i] : q_zero();
+            memcpy(faces[i].corners, four[i].corners, sizeof faces[i].corners);
+            faces[i].triangle = four[i].number;
         }
     }
-    cutter->lists[FV_LIST_FACES].count = next;
+}
+
+static void add_normals_to_corners(const fv_cutter *cutter, fv_range range) {
+    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
+    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    for (const fv_face *face = faces + range.begin; face < faces + range.end; face++) {
+        quad counted = q_mul(face->normal, q_spread(face->normal, 3));
+        fv_corner *three[3] = {&corners[face->corners[0]], &corners[face->corners[1]],
+                               &corners[face->corners[2]]};
+        for (int k = 0; k < 3; k++) {
+            three[k]->normals = q_add(three[k]->normals, counted);
+        }
+    }
 }
 
 static void list_marked_corners(fv_cutter *cutter, fv_range range) {
     const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
+    uint32_t *list = fv_items(cutter, FV_LIST_MARKED);
     uint32_t next = fv_count(cutter, FV_LIST_MARKED);
-    for (uint32_t corner = range.begin; corner < range.end; corner++) {
-        marked[next] = corner;
-        next += q_lane(corners[corner].normals, 3) > 0;
+    for (uint32_t first = range.begin; first < range.end; first += FV_BATCH) {
+        uint32_t marked = 0;
+        for (uint32_t i = fv_batch_size(first, range.end); i-- > 0;) {
+            marked = 2 * marked + (q_lane(corners[first + i].normals, 3) > 0);
+        }
+        while (marked) {
+            list[next++] = first + fv_take_bit(&marked);
+        }
     }
     cutter->lists[FV_LIST_MARKED].count = next;
 }
@@ -128,16 +251,27 @@ bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
     if (!add_corners(cutter)) {
         return false;
     }
-    corners.end = fv_count(cutter, FV_LIST_CORNERS);
-    place_corners(cutter, part, poser, corners);
+    corners.end = fv_count(cutter, FV_LIST_CORNER_VERTICES);
+    part->corners = corners;
+    if (!place_corners(cutter, part, poser, corners)) {
+        return false;
+    }
     uint32_t count = keep_near_triangles(cutter);
-    if (!fv_make_room(cutter, FV_LIST_FACES, count, sizeof(fv_face)) ||
+    if (count == 0) {
+        return true;
+    }
+    if (!fv_make_room(cutter, FV_LIST_FACES, count + 3, sizeof(fv_face)) ||
         !fv_make_room(cutter, FV_LIST_MARKED, corners.end - corners.begin, sizeof(uint32_t))) {
         return false;
     }
+    fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
+    triangles[count] = triangles[count + 1] = triangles[count + 2] = triangles[count - 1];
     part->faces.begin = fv_count(cutter, FV_LIST_FACES);
-    add_near_faces(cutter, part, poser, count);
-    part->faces.end = fv_count(cutter, FV_LIST_FACES);
+    fv_face *faces = (fv_face *)fv_items(cutter, FV_LIST_FACES) + part->faces.begin;
+    write_faces(cutter, part, poser, count, faces);
+    part->faces.end = part->faces.begin + count;
+    cutter->lists[FV_LIST_FACES].count = part->faces.end;
+    add_normals_to_corners(cutter, part->faces);
     part->marked.begin = fv_count(cutter, FV_LIST_MARKED);
     list_marked_corners(cutter, corners);
     part->marked.end = fv_count(cutter, FV_LIST_MARKED);

@@ -28,15 +28,25 @@ static void find_leaders(const fv_cutter *cutter, int bits) {
     const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
     fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
     uint32_t *table = fv_items(cutter, FV_LIST_TABLE);
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_MARKED); i++) {
-        const fv_corner *corner = &corners[marked[i]];
-        uint32_t slot = fv_table_slot(hash_position(corner->position), bits);
-        while (table[slot] != FV_NONE && !q_same(corners[table[slot]].position, corner->position)) {
+    uint32_t *slots = fv_items(cutter, FV_LIST_SPARE);
+    uint32_t count = fv_count(cutter, FV_LIST_MARKED);
+    for (uint32_t i = 0; i < count; i++) {
+        slots[i] = fv_table_slot(hash_position(corners[marked[i]].position), bits);
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        uint32_t corner = marked[i];
+        uint32_t slot = slots[i];
+        while (table[slot] != FV_NONE &&
+               !q_same(corners[table[slot]].position, corners[corner].position)) {
             slot = (slot + 1) & ((1U << bits) - 1);
         }
-        uint32_t leader = table[slot] = table[slot] == FV_NONE ? marked[i] : table[slot];
-        lifts[marked[i]] = (fv_lift){q_zero(), leader, FV_NONE};
-        lifts[leader].offset = q_add(lifts[leader].offset, corner->normals);
+        uint32_t leader = table[slot];
+        if (leader == FV_NONE) {
+            table[slot] = leader = corner;
+        } else {
+            lifts[leader].offset = q_add(lifts[leader].offset, corners[corner].normals);
+        }
+        lifts[corner] = (fv_lift){corners[corner].normals, leader, FV_NONE};
     }
 }
 
@@ -71,22 +81,42 @@ static uint32_t average_normals(const fv_cutter *cutter) {
     return crease_count;
 }
 
+static void add_face_to_crease(crease *c, quad normal) {
+    c->spread.x = q_add(c->spread.x, q_mul(normal, q_spread(normal, 0)));
+    c->spread.y = q_add(c->spread.y, q_mul(normal, q_spread(normal, 1)));
+    c->spread.z = q_add(c->spread.z, q_mul(normal, q_spread(normal, 2)));
+}
+
 static void add_faces_to_creases(const fv_cutter *cutter, uint32_t crease_count) {
     const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
     const fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
     crease *creases = fv_items(cutter, FV_LIST_CREASES);
     // Smooth corners add to a spare one, which is quicker than telling them apart.
     creases[crease_count] = (crease){.normals = q_zero()};
-    for (const fv_face *face = faces; face < faces + fv_count(cutter, FV_LIST_FACES); face++) {
-        quad n = face->normal;
-        qmatrix square = {q_mul(n, q_spread(n, 0)), q_mul(n, q_spread(n, 1)),
-                          q_mul(n, q_spread(n, 2)), q_zero()};
-        for (int k = 0; k < 3 && face->is_marked; k++) {
-            uint32_t index = lifts[lifts[face->corners[k]].leader].crease;
-            qmatrix *spread = &creases[index < crease_count ? index : crease_count].spread;
-            spread->x = q_add(spread->x, square.x);
-            spread->y = q_add(spread->y, square.y);
-            spread->z = q_add(spread->z, square.z);
+    uint32_t count = fv_count(cutter, FV_LIST_FACES);
+    for (uint32_t first = 0; first < count; first += FV_BATCH) {
+        uint32_t marked = 0;
+        for (uint32_t i = fv_batch_size(first, count); i-- > 0;) {
+            marked = 2 * marked + fv_is_marked(&faces[first + i]);
+        }
+        uint32_t indices[FV_BATCH][3];
+        uint32_t creased = 0;
+        while (marked) {
+            uint32_t i = fv_take_bit(&marked);
+            for (int k = 0; k < 3; k++) {
+                uint32_t index = lifts[lifts[faces[first + i].corners[k]].leader].crease;
+                indices[i][k] = index < crease_count ? index : crease_count;
+                creased |= (uint32_t)(index < crease_count) << i;
+            }
+        }
+        while (creased) {
+            uint32_t i = fv_take_bit(&creased);
+            quad normal = q_xyz(faces[first + i].normal);
+            crease *three[3] = {creases + indices[i][0], creases + indices[i][1],
+                                creases + indices[i][2]};
+            for (int k = 0; k < 3; k++) {
+                add_face_to_crease(three[k], normal);
+            }
         }
     }
 }
@@ -130,6 +160,7 @@ bool fv_find_lifts(fv_cutter *cutter) {
     uint32_t count = fv_count(cutter, FV_LIST_MARKED);
     int bits = 0;
     if (!fv_make_room(cutter, FV_LIST_LIFTS, fv_count(cutter, FV_LIST_CORNERS), sizeof(fv_lift)) ||
+        !fv_make_room(cutter, FV_LIST_SPARE, count, sizeof(uint32_t)) ||
         !fv_make_room(cutter, FV_LIST_CREASES, count + 1, sizeof(crease)) ||
         !fv_clear_table(cutter, 8 * (uint64_t)count, sizeof(uint32_t), &bits)) {
         return false;

@@ -16,6 +16,8 @@ enum {
     LARGEST_GRID = 512,
     // The grid is made coarser until faces are in no more cells than this on average.
     CELLS_PER_BLOCKER = 16,
+    // Trying a piece takes about as long as the other stages spend on this many triangles.
+    WORK_PER_PIECE = 8,
 };
 
 typedef struct blocker {
@@ -74,7 +76,9 @@ static void make_blockers(fv_cutter *cutter) {
             points[k] = fv_vec3_from_quad(position);
             blockers[count].box = fv_box_with(blockers[count].box, position);
         }
-        count += cast_shadow(points, q_lane(cutter->cut.half_size, 2), blockers[count].planes);
+        bool has_area = !q_same(faces[face].normal, q_zero());
+        count += has_area &&
+                 cast_shadow(points, q_lane(cutter->cut.half_size, 2), blockers[count].planes);
     }
     cutter->lists[FV_LIST_BLOCKERS].count = count;
 }
@@ -230,23 +234,33 @@ static void push_halves(fv_cutter *cutter, const fv_polygon *piece) {
     }
 }
 
-bool fv_add_visible_parts(fv_cutter *cutter, uint32_t face, const fv_polygon *polygon) {
+// Either the piece is in sight, or smaller ones take its place. There must be room for both.
+static void try_piece(fv_cutter *cutter, const fv_polygon *piece) {
+    if (piece->count + SHADOW_PLANES + 2 > FV_MAX_POLYGON_POINTS) {
+        push_halves(cutter, piece);
+        return;
+    }
+    const blocker *b = find_blocker(cutter, piece);
+    if (b) {
+        push_parts_in_the_light(cutter, piece, b);
+    } else {
+        fv_polygon *visible = fv_items(cutter, FV_LIST_VISIBLE);
+        visible[cutter->lists[FV_LIST_VISIBLE].count++] = *piece;
+    }
+}
+
+bool fv_find_visible_parts(fv_cutter *cutter, const fv_polygon *polygon) {
     fv_list *pieces = &cutter->lists[FV_LIST_PIECES];
+    cutter->lists[FV_LIST_VISIBLE].count = 0;
     fv_polygon piece = *polygon;
     for (;;) {
-        if (!fv_make_room(cutter, FV_LIST_PIECES, SHADOW_PLANES, sizeof piece)) {
+        if (!fv_make_room(cutter, FV_LIST_PIECES, SHADOW_PLANES, sizeof piece) ||
+            !fv_make_room(cutter, FV_LIST_VISIBLE, 1, sizeof piece)) {
             return false;
         }
-        cutter->work++;
-        if (piece.count + SHADOW_PLANES + 2 > FV_MAX_POLYGON_POINTS) {
-            push_halves(cutter, &piece);
-        } else if (piece.count > 0) {
-            const blocker *b = find_blocker(cutter, &piece);
-            if (b) {
-                push_parts_in_the_light(cutter, &piece, b);
-            } else if (!fv_add_polygon(cutter, face, &piece)) {
-                return false;
-            }
+        if (piece.count > 0) {
+            cutter->work += WORK_PER_PIECE;
+            try_piece(cutter, &piece);
         }
         if (pieces->count == 0) {
             return true;

@@ -17,62 +17,83 @@ static inline bool may_touch(const fv_part *part, quad half_size, fv_box box) {
             q_less_bits(limit, q_abs(q_map_point(&part->to_box, center)))) == 0;
 }
 
-// Leaves the queue holding each branch that passed, and counts the triangles of its leaves.
-static bool walk_index(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                       uint32_t *triangle_count) {
+static uint32_t test_batch(const fv_part *part, const fv_poser *poser, quad half_size,
+                           const uint32_t *branches, uint32_t count) {
+    uint32_t touched = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        fv_box box;
+        bool passes = !fv_posed_box(poser, branches[i], &box) || may_touch(part, half_size, box);
+        touched |= (uint32_t)passes << i;
+    }
+    return touched;
+}
+
+// Adds the leaves of a batch to their list, and the other branches' children to the queue.
+static bool visit_batch(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                        uint32_t first, uint32_t count) {
+    if (!fv_make_room(cutter, FV_LIST_BRANCHES, 2 * count, sizeof(uint32_t)) ||
+        !fv_make_room(cutter, FV_LIST_LEAVES, count, sizeof(uint32_t))) {
+        return false;
+    }
     const fv_branch *branches = fv_branches(poser->surface);
-    fv_list *list = &cutter->lists[FV_LIST_BRANCHES];
-    quad half_size = cutter->cut.half_size;
-    uint32_t passed = 0;
-    uint32_t end = 1;
-    list->count = 0;
+    uint32_t *queue = fv_items(cutter, FV_LIST_BRANCHES);
+    uint32_t *leaves = fv_items(cutter, FV_LIST_LEAVES);
+    const uint32_t *batch = queue + first;
+    uint32_t touched = test_batch(part, poser, cutter->cut.half_size, batch, count);
+    uint32_t queue_end = fv_count(cutter, FV_LIST_BRANCHES);
+    uint32_t leaf_count = fv_count(cutter, FV_LIST_LEAVES);
+    while (touched) {
+        uint32_t index = batch[fv_take_bit(&touched)];
+        fv_branch branch = branches[index];
+        leaves[leaf_count] = index;
+        queue[queue_end] = branch.first;
+        queue[queue_end + 1] = branch.first + 1;
+        leaf_count += branch.count > 0;
+        queue_end += branch.count > 0 ? 0 : 2;
+    }
+    cutter->lists[FV_LIST_BRANCHES].count = queue_end;
+    cutter->lists[FV_LIST_LEAVES].count = leaf_count;
+    return true;
+}
+
+static bool find_leaves(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
+    cutter->lists[FV_LIST_BRANCHES].count = cutter->lists[FV_LIST_LEAVES].count = 0;
     if (!fv_make_room(cutter, FV_LIST_BRANCHES, 1, sizeof(uint32_t))) {
         return false;
     }
-    *(uint32_t *)list->buffer.data = 0;
-    while (passed < end) {
-        uint32_t level = passed;
-        if (!fv_make_room(cutter, FV_LIST_BRANCHES, end + 2 * (end - level), sizeof(uint32_t))) {
+    *(uint32_t *)fv_items(cutter, FV_LIST_BRANCHES) = 0;
+    cutter->lists[FV_LIST_BRANCHES].count = poser->surface->branch_count > 0;
+    for (uint32_t first = 0; first < fv_count(cutter, FV_LIST_BRANCHES);) {
+        uint32_t count = fv_batch_size(first, fv_count(cutter, FV_LIST_BRANCHES));
+        if (!visit_batch(cutter, part, poser, first, count)) {
             return false;
         }
-        uint32_t *queue = list->buffer.data;
-        for (uint32_t i = level; i < end; i++) {
-            fv_box box;
-            uint32_t branch = queue[passed] = queue[i];
-            passed += !fv_posed_box(poser, branch, &box) || may_touch(part, half_size, box);
-        }
-        end = passed;
-        for (uint32_t i = level; i < passed; i++) {
-            const fv_branch *branch = &branches[queue[i]];
-            queue[end] = branch->first;
-            queue[end + 1] = branch->first + 1;
-            end += branch->count == 0 ? 2 : 0;
-            *triangle_count += branch->count;
-        }
+        first += count;
     }
-    list->count = passed;
     return true;
 }
 
 bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
-    const fv_surface *surface = poser->surface;
     cutter->lists[FV_LIST_TRIANGLES].count = 0;
-    if (surface->branch_count == 0) {
-        return true;
-    }
-    uint32_t room = 1;
-    if (!walk_index(cutter, part, poser, &room) ||
-        !fv_make_room(cutter, FV_LIST_TRIANGLES, room, sizeof(fv_triangle))) {
+    if (!find_leaves(cutter, part, poser)) {
         return false;
     }
-    const uint32_t *passed = fv_items(cutter, FV_LIST_BRANCHES);
+    const fv_surface *surface = poser->surface;
+    const uint32_t *leaves = fv_items(cutter, FV_LIST_LEAVES);
+    uint32_t leaf_count = fv_count(cutter, FV_LIST_LEAVES);
+    uint64_t room = FV_MAX_LEAF_TRIANGLES;
+    for (uint32_t i = 0; i < leaf_count; i++) {
+        fv_prefetch_leaf(surface, &fv_branches(surface)[leaves[i]]);
+        room += fv_branches(surface)[leaves[i]].count;
+    }
+    if (!fv_make_room(cutter, FV_LIST_TRIANGLES, room, sizeof(fv_triangle))) {
+        return false;
+    }
     fv_triangle *triangles = fv_items(cutter, FV_LIST_TRIANGLES);
     uint32_t count = 0;
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_BRANCHES); i++) {
-        const fv_branch *branch = &fv_branches(surface)[passed[i]];
-        if (branch->count > 0) {
-            count += (uint32_t)fv_leaf_triangles(surface, branch, triangles + count);
-        }
+    for (uint32_t i = 0; i < leaf_count; i++) {
+        const fv_branch *leaf = &fv_branches(surface)[leaves[i]];
+        count += (uint32_t)fv_leaf_triangles(surface, leaf, triangles + count);
     }
     cutter->lists[FV_LIST_TRIANGLES].count = count;
     cutter->work += count;

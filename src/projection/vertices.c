@@ -1,5 +1,6 @@
 // Writes a target's points as vertices in its own space. What needs a matrix is worked out once for
 // each corner, and a point mixes that from its face's three.
+#include "base/real.h"
 #include "geometry/influences.h"
 #include "projection/cutter.h"
 #include "projection/follow.h"
@@ -12,61 +13,57 @@ typedef struct look {
     quad up; // Where v rises fastest. The last lane is -1 if the way to box space mirrors, or 1.
 } look;
 
-// The way from a corner's own space to box space, but for a scale that they all share.
+// The way from a corner's own space to box space and back, but for a scale that they all share.
 typedef struct basis {
     qmatrix rows;
-    qmatrix for_normals;
     qmatrix inverse;
-    float handedness;
+    quad up; // As in a look.
 } basis;
 
-static basis basis_from(const qmatrix *turn, float determinant) {
-    qmatrix for_normals = q_cofactors(turn, 1 / determinant);
-    return (basis){q_transpose(turn), for_normals, q_transpose(&for_normals),
-                   determinant < 0 ? -1 : 1};
+FV_QUAD basis basis_from(const qmatrix *rows, float determinant) {
+    return (basis){*rows, q_cofactors(rows, 1 / determinant),
+                   q_add(rows->y, q_make(0, 0, 0, copysignf(1, determinant)))};
 }
 
 // Bones that crush a corner have no inverse to speak of, and it does without them.
-static basis skinned_basis(const fv_part *part, const basis *rigid, const qmatrix *skin) {
-    qmatrix turn = {q_map_vector(&part->turn, skin->x), q_map_vector(&part->turn, skin->y),
-                    q_map_vector(&part->turn, skin->z), q_zero()};
-    float determinant = q_determinant(&turn);
-    float volume = q_dot(turn.x, turn.x) * q_dot(turn.y, turn.y) * q_dot(turn.z, turn.z);
-    bool is_usable = determinant * determinant > 1e-6f * volume + 1e-36f;
-    return is_usable ? basis_from(&turn, determinant) : *rigid;
+FV_QUAD basis skinned_basis(const fv_rows *skin, const basis *rigid) {
+    qmatrix rows = {q_xyz(skin->x), q_xyz(skin->y), q_xyz(skin->z), q_zero()};
+    quad sums = q_sums(q_mul(rows.x, rows.x), q_mul(rows.y, rows.y), q_mul(rows.z, rows.z),
+                       q_mul(rows.x, q_cross(rows.y, rows.z)));
+    float volume = q_lane(sums, 0) * q_lane(sums, 1) * q_lane(sums, 2);
+    float determinant = q_lane(sums, 3);
+    bool is_usable = determinant * determinant > 1e-8f * volume + 1e-36f;
+    return is_usable ? basis_from(&rows, determinant) : *rigid;
 }
 
-static inline look look_of(const fv_corner *corner, quad lift, const basis *b,
-                           const fv_poser *poser) {
-    quad normal =
-        fv_has_normals(poser->surface) ? fv_morphed_normal(poser, corner->vertex) : q_zero();
+FV_QUAD look look_of(uint32_t vertex, quad face_normals, quad lift, const basis *b,
+                     const fv_poser *poser) {
+    quad normal = fv_has_normals(poser->surface) ? fv_morphed_normal(poser, vertex) : q_zero();
     if (q_dot(normal, normal) < 1e-20f) {
-        normal = q_normalize_or(q_map_vector(&b->rows, corner->normals), q_make(0, 0, 1, 0));
+        normal = q_normalize_or(q_map_vector(&b->rows, face_normals), q_make(0, 0, 1, 0));
     }
-    quad seen = q_normalize_or(q_map_vector(&b->for_normals, normal), q_make(0, 0, 1, 0));
-    return (look){
-        .position = fv_morphed_position(poser, corner->vertex),
-        .normal = q_add(normal, q_make(0, 0, 0, fabsf(q_lane(seen, 2)))),
-        .lift = q_map_vector(&b->inverse, lift),
-        .up = q_add(b->rows.y, q_make(0, 0, 0, b->handedness)),
-    };
+    quad seen = q_sums(q_mul(b->inverse.x, normal), q_mul(b->inverse.y, normal),
+                       q_mul(b->inverse.z, normal), q_zero());
+    float cosine = fabsf(q_lane(seen, 2)) / sqrtf(q_dot(seen, seen) + 1e-36f);
+    return (look){fv_morphed_position(poser, vertex), q_add(normal, q_make(0, 0, 0, cosine)),
+                  q_map_vector(&b->inverse, lift), b->up};
 }
 
-static void find_looks(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
+static void find_looks(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+                       look *restrict looks) {
     const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const fv_rows *skins = fv_items(cutter, FV_LIST_CORNER_SKINS);
     const fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
     const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    look *looks = fv_items(cutter, FV_LIST_LOOKS);
-    float determinant = fmaxf(fabsf(q_determinant(&part->turn)), 1e-14f);
-    basis rigid = basis_from(&part->turn, part->is_mirrored ? -determinant : determinant);
-    basis b = rigid;
+    qmatrix rows = q_transpose(&(qmatrix){part->turn.x, part->turn.y, part->turn.z, q_zero()});
+    float determinant = (float)fv_max(fabsf(q_determinant(&rows)), 1e-14);
+    basis rigid = basis_from(&rows, part->is_mirrored ? -determinant : determinant);
     for (uint32_t i = part->marked.begin; i < part->marked.end; i++) {
-        const fv_corner *corner = &corners[marked[i]];
-        if (poser->bones) {
-            qmatrix skin = fv_skin_matrix(poser, corner->vertex);
-            b = skinned_basis(part, &rigid, &skin);
-        }
-        looks[marked[i]] = look_of(corner, q_scale(lifts[marked[i]].offset, part->lift), &b, poser);
+        size_t corner = marked[i];
+        quad lift = q_scale(lifts[corner].offset, part->lift);
+        basis b = poser->bones ? skinned_basis(&skins[corner], &rigid) : rigid;
+        looks[corner] = look_of(vertices[corner], corners[corner].normals, lift, &b, poser);
     }
 }
 
@@ -108,54 +105,82 @@ static inline void apply_paint(fv_decal_vertex *vertex, const paint *p, quad pla
     vertex->color[3] *= q_lane(saturate(q_splat((cosine - p->fade_start) * p->fade_rate)), 0);
 }
 
-static inline void write_vertex(const fv_cutter *cutter, const paint *p, const fv_point *point,
-                                fv_decal_vertex *vertex, fv_decal_source *source) {
-    const fv_face *face = (const fv_face *)fv_items(cutter, FV_LIST_FACES) + point->face;
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    const look *looks = fv_items(cutter, FV_LIST_LOOKS);
-    const look *a = &looks[face->corners[0]];
-    const look *b = &looks[face->corners[1]];
-    const look *c = &looks[face->corners[2]];
-    quad shares = point->at.shares;
-    quad lift = q_mix(a->lift, b->lift, c->lift, shares);
-    quad normal = q_mix(a->normal, b->normal, c->normal, shares);
-    q_store3(vertex->position, q_add(q_mix(a->position, b->position, c->position, shares), lift));
-    apply_paint(vertex, p, point->at.position, q_lane(normal, 3));
-
-    // Along the surface, u rises at right angles to where v does.
-    float side = p->u_sign * q_lane(a->up, 3) * copysignf(1, q_lane(face->normal, 2));
-    quad tangent = q_cross(q_mix(a->up, b->up, c->up, shares), normal);
-    fv_set_directions(vertex, normal, q_scale(tangent, side));
-    vertex->tangent[3] = side * p->v_sign;
-
-    source->triangle = face->triangle;
-    for (int k = 0; k < 3; k++) {
-        source->corners[k] = corners[face->corners[k]].vertex;
+// The two are at right angles. One root and one division serve both.
+FV_QUAD void write_directions(fv_decal_vertex *vertex, quad normal, quad tangent, float side) {
+    quad squared = q_zip_low(q_dot_first(normal, normal), q_dot_first(tangent, tangent));
+    squared = q_zip_low(squared, squared);
+    if (q_less_bits(q_splat(1e-12f), squared) != 15U) {
+        fv_set_directions(vertex, normal, q_normalize_or(q_scale(tangent, side), q_zero()));
+        return;
     }
-    q_store3(source->barycentric, shares);
-    q_store3(source->lift, lift);
-    q_store3(source->edges[0], q_sub(b->position, a->position));
-    q_store3(source->edges[1], q_sub(c->position, a->position));
+    quad factors = q_div(q_splat(1), q_sqrt(squared));
+    q_store3(vertex->normal, q_mul(normal, q_spread(factors, 0)));
+    q_store(vertex->tangent, q_mul(q_scale(tangent, side), q_spread(factors, 2)));
 }
 
-static fv_decal_skin merge_bones(const fv_surface *surface, const fv_decal_source *source,
-                                 int limit) {
+static void write_points(const fv_cutter *cutter, fv_decal_vertex *restrict vertex,
+                         fv_decal_source *restrict source) {
+    const fv_point *points = fv_items(cutter, FV_LIST_POINTS);
+    const fv_point *end = points + fv_count(cutter, FV_LIST_POINTS);
+    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const look *looks = fv_items(cutter, FV_LIST_LOOKS);
+    paint p = mix_paint(&cutter->cut);
+    for (const fv_point *point = points; point < end; point++, vertex++, source++) {
+        const fv_face *face = &faces[point->face];
+        const look *a = &looks[face->corners[0]];
+        const look *b = &looks[face->corners[1]];
+        const look *c = &looks[face->corners[2]];
+        quad shares = point->at.shares;
+        quad lift = q_mix(a->lift, b->lift, c->lift, shares);
+        quad normal = q_mix(a->normal, b->normal, c->normal, shares);
+        quad surface = q_mix(a->position, b->position, c->position, shares);
+        q_store3(vertex->position, q_add(surface, lift));
+        apply_paint(vertex, &p, point->at.position, q_lane(normal, 3));
+
+        // Along the surface, u rises at right angles to where v does.
+        float side = p.u_sign * q_lane(a->up, 3) * copysignf(1, q_lane(face->normal, 2));
+        write_directions(vertex, normal, q_cross(q_mix(a->up, b->up, c->up, shares), normal), side);
+        vertex->tangent[3] = side * p.v_sign;
+
+        source->triangle = face->triangle;
+        for (int k = 0; k < 3; k++) {
+            source->corners[k] = vertices[face->corners[k]];
+        }
+        q_store3(source->barycentric, shares);
+        q_store3(source->lift, lift);
+        q_store3(source->edges[0], q_sub(b->position, a->position));
+        q_store3(source->edges[1], q_sub(c->position, a->position));
+    }
+}
+
+static void write_skin(fv_decal_skin *restrict skin, const fv_influence *list, int count) {
+    *skin = (fv_decal_skin){{0}, {0}};
+    for (int i = 0; i < count; i++) {
+        skin->bones[i] = (uint16_t)(list[i].bone * (list[i].weight > 0));
+        skin->weights[i] = list[i].weight;
+    }
+}
+
+static void merge_bones(fv_decal_skin *skin, const fv_surface *surface,
+                        const fv_decal_source *source, int limit) {
+    const float *shares = source->barycentric;
+    int whole = (shares[1] > 0.75f) + 2 * (shares[2] > 0.75f);
+    if (shares[whole] == 1 && surface->layout.influences <= limit) {
+        write_skin(skin, fv_influences_of(surface, source->corners[whole]),
+                   surface->layout.influences);
+        return;
+    }
     fv_influence merged[3 * FV_MAX_INFLUENCES];
     int count = 0;
     for (int k = 0; k < 3; k++) {
         const fv_influence *list = fv_influences_of(surface, source->corners[k]);
-        float share = source->barycentric[k];
-        for (int i = 0; i < surface->layout.influences && list[i].weight * share > 1e-20f; i++) {
-            count = fv_add_influence(merged, count, list[i].bone, list[i].weight * share);
+        for (int i = 0; i < surface->layout.influences && list[i].weight * shares[k] > 1e-20f;
+             i++) {
+            count = fv_add_influence(merged, count, list[i].bone, list[i].weight * shares[k]);
         }
     }
-    count = fv_settle_influences(merged, count, limit);
-    fv_decal_skin skin = {{0}, {0}};
-    for (int i = 0; i < count; i++) {
-        skin.bones[i] = (uint16_t)merged[i].bone;
-        skin.weights[i] = merged[i].weight;
-    }
-    return skin;
+    write_skin(skin, merged, fv_settle_influences(merged, count, limit));
 }
 
 static bool write_skins(fv_cutter *cutter, fv_part *part, const fv_surface *surface) {
@@ -168,8 +193,8 @@ static bool write_skins(fv_cutter *cutter, fv_part *part, const fv_surface *surf
     const fv_decal_source *sources = fv_items(cutter, FV_LIST_SOURCES);
     fv_decal_skin *skins = fv_items(cutter, FV_LIST_SKINS);
     for (uint32_t i = 0; i < count; i++) {
-        skins[part->skins.begin + i] = merge_bones(surface, &sources[part->vertices.begin + i],
-                                                   cutter->cut.projection->max_influences);
+        merge_bones(&skins[part->skins.begin + i], surface, &sources[part->vertices.begin + i],
+                    cutter->cut.projection->max_influences);
     }
     return true;
 }
@@ -184,18 +209,14 @@ bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser) 
         !fv_make_room(cutter, FV_LIST_SOURCES, count, sizeof(fv_decal_source))) {
         return false;
     }
-    find_looks(cutter, part, poser);
+    find_looks(cutter, part, poser, fv_items(cutter, FV_LIST_LOOKS));
     uint32_t first = fv_count(cutter, FV_LIST_VERTICES);
     part->vertices = (fv_range){first, first + count};
     cutter->lists[FV_LIST_VERTICES].count = cutter->lists[FV_LIST_SOURCES].count = first + count;
 
-    const fv_point *points = fv_items(cutter, FV_LIST_POINTS);
     fv_decal_vertex *vertices = (fv_decal_vertex *)fv_items(cutter, FV_LIST_VERTICES) + first;
     fv_decal_source *sources = (fv_decal_source *)fv_items(cutter, FV_LIST_SOURCES) + first;
-    paint p = mix_paint(&cutter->cut);
-    for (uint32_t i = 0; i < count; i++) {
-        write_vertex(cutter, &p, &points[i], &vertices[i], &sources[i]);
-    }
+    write_points(cutter, vertices, sources);
     for (uint32_t i = 0; i < count && poser->morph_count > 0; i++) {
         fv_move_to_bind_shape(poser->surface, &vertices[i], &sources[i]);
     }

@@ -1,19 +1,10 @@
 // Measures three.js's DecalGeometry, after a cull by three-mesh-bvh, and prints what ../main.c does.
 //
 //   node three_decals.js decals|prepare FILE
-import {
-  Bone,
-  Box3,
-  BufferGeometry,
-  Matrix4,
-  Mesh,
-  Quaternion,
-  Skeleton,
-  SkinnedMesh,
-} from 'three';
+import { Box3, BufferGeometry, Matrix4, Mesh, Quaternion } from 'three';
 import { DecalGeometry } from 'three/addons/geometries/DecalGeometry.js';
-import { MeshBVH, StaticGeometryGenerator } from 'three-mesh-bvh';
-import { readWorkload } from './workload.js';
+import { MeshBVH } from 'three-mesh-bvh';
+import { INFLUENCES, readWorkload } from './workload.js';
 
 /** @import { Shot, Workload } from './workload.js' */
 
@@ -73,31 +64,49 @@ function makeCutter(geometry, bvh) {
 }
 
 /**
+ * Skins every vertex. A plain loop is several times quicker than three.js's own methods.
+ * @param {BufferGeometry} bind
+ * @param {Float32Array} bones
+ * @param {BufferGeometry} baked
+ */
+function bake(bind, bones, baked) {
+  const positions = bind.getAttribute('position').array;
+  const normals = bind.getAttribute('normal').array;
+  const joints = bind.getAttribute('skinIndex').array;
+  const weights = bind.getAttribute('skinWeight').array;
+  const toPositions = baked.getAttribute('position').array;
+  const toNormals = baked.getAttribute('normal').array;
+  for (let v = 0, first = 0; v < positions.length; v += 3, first += INFLUENCES) {
+    for (let axis = 0; axis < 3; axis++) {
+      let position = 0;
+      let normal = 0;
+      for (let i = first; i < first + INFLUENCES && weights[i] > 0; i++) {
+        const row = 16 * joints[i] + axis;
+        const x = bones[row];
+        const y = bones[row + 4];
+        const z = bones[row + 8];
+        const turned = x * positions[v] + y * positions[v + 1] + z * positions[v + 2];
+        position += weights[i] * (turned + bones[row + 12]);
+        normal += weights[i] * (x * normals[v] + y * normals[v + 1] + z * normals[v + 2]);
+      }
+      toPositions[v + axis] = position;
+      toNormals[v + axis] = normal;
+    }
+  }
+}
+
+/**
  * DecalGeometry knows nothing of bones, so each pose is baked and the index refitted.
  * @param {Workload} workload
  * @returns {(shot: Shot) => DecalGeometry}
  */
-function makeSkinnedCutter({ geometry, boneCount, shots }) {
-  const bones = Array.from({ length: boneCount }, () => new Bone());
-  const inverses = bones.map(() => new Matrix4());
-  const character = new SkinnedMesh(geometry);
-  character.bind(new Skeleton(bones, inverses), new Matrix4());
-  const generator = new StaticGeometryGenerator(character);
-  generator.attributes = ['position', 'normal'];
-  generator.applyWorldTransforms = false;
-  const baked = new BufferGeometry();
-  /** @param {Shot} shot */
-  const bake = (shot) => {
-    bones.forEach((bone, i) => bone.matrixWorld.fromArray(shot.bones, 16 * i));
-    character.skeleton.update();
-    generator.generate(baked);
-  };
-
-  bake(shots[0]);
+function makeSkinnedCutter({ geometry, shots }) {
+  const baked = geometry.clone();
+  bake(geometry, shots[0].bones, baked);
   const bvh = new MeshBVH(baked);
   const cut = makeCutter(baked, bvh);
   return (shot) => {
-    bake(shot);
+    bake(geometry, shot.bones, baked);
     bvh.refit();
     return cut(shot);
   };

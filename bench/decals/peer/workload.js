@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { BufferAttribute, BufferGeometry, Euler, Matrix4, Vector3 } from 'three';
 
-const INFLUENCES = 4;
+export const INFLUENCES = 4;
 const DOUBLES_PER_SHOT = 10;
 
 /**

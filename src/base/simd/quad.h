@@ -40,7 +40,8 @@ FV_QUAD void q_store(float *four, quad q) {
 }
 
 FV_QUAD void q_store3(float *three, quad q) {
-    memcpy(three, &q, 3 * sizeof(float));
+    memcpy(three, &q, 2 * sizeof(float));
+    three[2] = q_lane(q, 2);
 }
 
 FV_QUAD quad q_scale(quad q, float factor) {
@@ -51,10 +52,14 @@ FV_QUAD quad q_add_scaled(quad sum, quad q, float factor) {
     return q_add(sum, q_scale(q, factor));
 }
 
-/// Of the first three lanes, like all that follows.
-FV_QUAD float q_dot(quad a, quad b) {
+/// In the first lane. The dot product is of three lanes, like all that follows.
+FV_QUAD quad q_dot_first(quad a, quad b) {
     quad products = q_mul(a, b);
-    return q_lane(products, 0) + q_lane(products, 1) + q_lane(products, 2);
+    return q_add(q_add(products, q_spread(products, 1)), q_spread(products, 2));
+}
+
+FV_QUAD float q_dot(quad a, quad b) {
+    return q_lane(q_dot_first(a, b), 0);
 }
 
 FV_QUAD quad q_cross(quad a, quad b) {
@@ -105,11 +110,20 @@ FV_QUAD float q_determinant(const qmatrix *m) {
     return q_dot(m->x, q_cross(m->y, m->z));
 }
 
-/// Of the axes alone.
+/// Of all four columns and lanes.
 FV_QUAD qmatrix q_transpose(const qmatrix *m) {
-    return (qmatrix){q_make(q_lane(m->x, 0), q_lane(m->y, 0), q_lane(m->z, 0), 0),
-                     q_make(q_lane(m->x, 1), q_lane(m->y, 1), q_lane(m->z, 1), 0),
-                     q_make(q_lane(m->x, 2), q_lane(m->y, 2), q_lane(m->z, 2), 0), q_zero()};
+    quad low_xz = q_zip_low(m->x, m->z);
+    quad low_yw = q_zip_low(m->y, m->position);
+    quad high_xz = q_zip_high(m->x, m->z);
+    quad high_yw = q_zip_high(m->y, m->position);
+    return (qmatrix){q_zip_low(low_xz, low_yw), q_zip_high(low_xz, low_yw),
+                     q_zip_low(high_xz, high_yw), q_zip_high(high_xz, high_yw)};
+}
+
+/// The sums of the first three lanes of each of four quads.
+FV_QUAD quad q_sums(quad a, quad b, quad c, quad d) {
+    qmatrix lanes = q_transpose(&(qmatrix){a, b, c, d});
+    return q_add(q_add(lanes.x, lanes.y), lanes.z);
 }
 
 /// The cofactors times `factor`. With one over the determinant, that is the matrix for normals.

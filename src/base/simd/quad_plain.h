@@ -42,6 +42,14 @@ FV_QUAD quad q_yzx(quad q) {
     return q_make(q.lanes[1], q.lanes[2], q.lanes[0], q.lanes[3]);
 }
 
+FV_QUAD quad q_zip_low(quad a, quad b) {
+    return q_make(a.lanes[0], b.lanes[0], a.lanes[1], b.lanes[1]);
+}
+
+FV_QUAD quad q_zip_high(quad a, quad b) {
+    return q_make(a.lanes[2], b.lanes[2], a.lanes[3], b.lanes[3]);
+}
+
 FV_QUAD quad q_add(quad a, quad b) {
     for (int i = 0; i < 4; i++) {
         a.lanes[i] += b.lanes[i];
@@ -59,6 +67,28 @@ FV_QUAD quad q_sub(quad a, quad b) {
 FV_QUAD quad q_mul(quad a, quad b) {
     for (int i = 0; i < 4; i++) {
         a.lanes[i] *= b.lanes[i];
+    }
+    return a;
+}
+
+FV_QUAD quad q_div(quad a, quad b) {
+    for (int i = 0; i < 4; i++) {
+        a.lanes[i] /= b.lanes[i];
+    }
+    return a;
+}
+
+FV_QUAD quad q_sqrt(quad q) {
+    for (int i = 0; i < 4; i++) {
+        q.lanes[i] = sqrtf(q.lanes[i]);
+    }
+    return q;
+}
+
+/// 0 in the other lanes.
+FV_QUAD quad q_one_if_less(quad a, quad b) {
+    for (int i = 0; i < 4; i++) {
+        a.lanes[i] = a.lanes[i] < b.lanes[i] ? 1 : 0;
     }
     return a;
 }

@@ -12,6 +12,12 @@
 typedef float quad __attribute__((vector_size(16), aligned(4)));
 typedef int32_t quad_bits __attribute__((vector_size(16)));
 
+#if defined(__clang__)
+#define Q_SHUFFLE(a, b, x, y, z, w) __builtin_shufflevector(a, b, x, y, z, w)
+#else
+#define Q_SHUFFLE(a, b, x, y, z, w) __builtin_shuffle(a, b, (quad_bits){x, y, z, w})
+#endif
+
 FV_QUAD void fv_prefetch(const void *address) {
     __builtin_prefetch(address);
 }
@@ -28,8 +34,10 @@ FV_QUAD float q_lane(quad q, int lane) {
     return q[lane];
 }
 
+// On SSE2, shuffling integers takes one instruction where floats take two.
 FV_QUAD quad q_spread(quad q, int lane) {
-    return (quad){q[lane], q[lane], q[lane], q[lane]};
+    quad_bits bits = (quad_bits)q;
+    return (quad)(quad_bits){bits[lane], bits[lane], bits[lane], bits[lane]};
 }
 
 FV_QUAD quad q_xyz(quad q) {
@@ -37,7 +45,15 @@ FV_QUAD quad q_xyz(quad q) {
 }
 
 FV_QUAD quad q_yzx(quad q) {
-    return (quad){q[1], q[2], q[0], q[3]};
+    return (quad)Q_SHUFFLE((quad_bits)q, (quad_bits)q, 1, 2, 0, 3);
+}
+
+FV_QUAD quad q_zip_low(quad a, quad b) {
+    return Q_SHUFFLE(a, b, 0, 4, 1, 5);
+}
+
+FV_QUAD quad q_zip_high(quad a, quad b) {
+    return Q_SHUFFLE(a, b, 2, 6, 3, 7);
 }
 
 FV_QUAD quad q_add(quad a, quad b) {
@@ -52,11 +68,23 @@ FV_QUAD quad q_mul(quad a, quad b) {
     return a * b;
 }
 
+FV_QUAD quad q_div(quad a, quad b) {
+    return a / b;
+}
+
+FV_QUAD quad q_one_if_less(quad a, quad b) {
+    return (quad)((a < b) & (quad_bits)(quad){1, 1, 1, 1});
+}
+
 FV_QUAD quad q_abs(quad q) {
     return (quad)((quad_bits)q & INT32_MAX);
 }
 
 #if defined(__SSE2__)
+
+FV_QUAD quad q_sqrt(quad q) {
+    return _mm_sqrt_ps(q);
+}
 
 FV_QUAD quad q_min(quad a, quad b) {
     return _mm_min_ps(a, b);
@@ -71,6 +99,10 @@ FV_QUAD unsigned q_less_bits(quad a, quad b) {
 }
 
 #else
+
+FV_QUAD quad q_sqrt(quad q) {
+    return (quad){sqrtf(q[0]), sqrtf(q[1]), sqrtf(q[2]), sqrtf(q[3])};
+}
 
 FV_QUAD quad q_select(quad_bits mask, quad if_set, quad if_clear) {
     return (quad)(((quad_bits)if_set & mask) | ((quad_bits)if_clear & ~mask));
