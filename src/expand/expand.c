@@ -87,8 +87,9 @@ static bool read_source(const fv_expander *expander, const fv_expand_source *sou
     const fv_batch *batch = source->batch;
     *job = (fv_expand_job){.def = &expander->def, .material = &batch->material};
     if (source->first < 0 || source->first > batch->count || source->count < 0) {
-        return fv_fail(error, FV_ERROR_INVALID, "%d particles from %d are not in a batch of %d",
-                       source->count, source->first, batch->count);
+        fv_fail(error, FV_ERROR_INVALID, "%d particles from %d are not in a batch of %d",
+                source->count, source->first, batch->count);
+        return false;
     }
     if (!choose_mesh(expander, source, job, error)) {
         return false;

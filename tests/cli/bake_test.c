@@ -247,6 +247,24 @@ static void the_frame_holds_all_of_it_and_little_else(void **state) {
     release(&sheet);
 }
 
+static void the_frame_follows_a_shader_past_the_bounds(void **state) {
+    (void)state;
+    put_file("far.glsl", "void vertex(inout Vertex v) { v.position.x += 6.0 * v.uv.x; }");
+    put_emitters(STRINGIZE({
+        "loop": false, "spawn": {"bursts": [{"count": 1}]}, "color": [1, 0.25, 0],
+        "render": {"shader": "far.glsl", "blend": "multiply"}}));
+    baked sheet = bake("fx.json --frames 1 --size 64x64");
+    fv_bounds box = shown_box(&sheet, 0, 1);
+    assert_true(box.min.x > 0 && box.max.x < 63 && box.max.x - box.min.x > 56);
+    assert_near(at(sheet.facts, "size.0")->number, 7.6, 0.3);
+
+    // It tints white as the particle does.
+    assert_string_equal(at(sheet.facts, "render.blend")->string, "multiply");
+    assert_near(over(pixel_of(&sheet, 0, 32, 32), 0, 1), 1, 0.01);
+    assert_near(over(pixel_of(&sheet, 0, 32, 32), 1, 1), 0.25, 0.01);
+    release(&sheet);
+}
+
 static double change_between(const baked *sheet, int frame, int other) {
     double sum = 0;
     for (int i = 0; i < sheet->width * sheet->height; i++) {
@@ -315,6 +333,7 @@ int main(void) {
         scratch_test(a_sheet_over_a_background_matches_the_render),
         scratch_test(the_render_block_plays_it_back_in_place),
         scratch_test(the_frame_holds_all_of_it_and_little_else),
+        scratch_test(the_frame_follows_a_shader_past_the_bounds),
         scratch_test(a_loop_has_no_seam),
         scratch_test(bad_requests_write_nothing),
     };

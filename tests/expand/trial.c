@@ -129,7 +129,8 @@ static char *pack_streams(const trial *t, fv_batch *batch) {
         {FV_STREAM_ORIENTATION, offsetof(model_particle, orientation), sizeof(fv_orientation)},
         {FV_STREAM_SPRITE, offsetof(model_particle, sprite), sizeof(fv_sprite)},
     };
-    char *data = malloc(t->count * sizeof(model_particle));
+    size_t size = t->count * sizeof(model_particle);
+    char *data = malloc(size);
     size_t used = 0;
     for (int i = 0; i < COUNT_OF(parts); i++) {
         batch->streams |= 1U << parts[i].stream;

@@ -76,7 +76,10 @@ bool outline_measure(const moments *times, outline *found, fv_error *error) {
     *found = (outline){
         .frame = shot_axes(&direction), .loose = fv_bounds_empty(), .visible = fv_bounds_empty()};
     fv_draw_list *list = fv_draw_list_create(NULL);
-    bool ok = list || fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    if (!list) {
+        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    }
+    bool ok = true;
     for (int moment = 0; ok && moment < moments_count(times); moment++) {
         ok = moments_reach(times, moment, error) &&
              add_moment(found, scene_world(times->stage), list, error);
