@@ -1,6 +1,7 @@
 #include "effect/check.h"
 
 #include "base/matrix.h"
+#include "base/memory.h"
 #include "base/text.h"
 #include "base/ticks.h"
 #include "effect/names.h"
@@ -65,6 +66,15 @@ static bool check_grid(const fv_force_def *force, const fv_place *place, fv_erro
                       fv_format_number(n.x * n.y * n.z).text, force->vector_count);
 }
 
+static bool follows_speed(const fv_force_def *force) {
+    const fv_number *amounts[] = {&force->strength, &force->rate, &force->speed, &force->max_speed};
+    bool follows = false;
+    for (int i = 0; i < FV_COUNT_OF(amounts); i++) {
+        follows |= amounts[i]->over && strcmp(amounts[i]->over, "speed") == 0;
+    }
+    return follows;
+}
+
 static bool check_forces(const fv_emitter_def *emitter, const fv_place *parent, fv_error *error) {
     fv_place forces = fv_place_member(parent, "forces");
     for (int i = 0; i < emitter->force_count; i++) {
@@ -78,6 +88,11 @@ static bool check_forces(const fv_emitter_def *emitter, const fv_place *parent, 
         if (goes_around && force->has_axis && emitter->planar &&
             (force->axis.x != 0 || force->axis.y != 0)) {
             return FV_FAIL_AT(error, &axis, "must lie along z, as the emitter is planar");
+        }
+        if (emitter->field && follows_speed(force)) {
+            return FV_FAIL_AT(
+                error, &item,
+                "is a field's, the same for all particles, and so cannot be \"over\" their speed");
         }
         if (force->type == FV_FORCE_VECTOR_FIELD && !check_grid(force, &item, error)) {
             return false;

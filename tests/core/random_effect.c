@@ -45,12 +45,17 @@ fv_transform roll_pose(dice *d) {
 typedef struct workshop {
     dice *dice;
     bool is_smooth;
-    fv_curve_key curve_keys[4096];
+    fv_curve_key curve_keys[8192];
     fv_gradient_key gradient_keys[512];
     int curve_key_count;
     int gradient_key_count;
     fv_burst_def bursts[EMITTERS];
     fv_force_def forces[EMITTERS][MOST_FORCES];
+    fv_vec3 grid[36];
+    fv_plane_def plane;
+    fv_box_def box;
+    fv_capsule_def capsule;
+    fv_sub_emitter_def link;
     fv_channel_def channels[EMITTERS][MOST_CHANNELS];
 } workshop;
 
@@ -179,8 +184,94 @@ static void roll_start(workshop *w, fv_start_def *start) {
     }
 }
 
+// Those that a smooth effect can have: the others have corners, or depend on the instance's motion.
+static fv_force_type roll_force_type(workshop *w) {
+    static const fv_force_type smooth[] = {
+        FV_FORCE_ACCELERATION, FV_FORCE_DRAG,       FV_FORCE_RADIAL,         FV_FORCE_TANGENTIAL,
+        FV_FORCE_ORBIT,        FV_FORCE_TURBULENCE, FV_FORCE_QUADRATIC_DRAG,
+    };
+    return w->is_smooth ? smooth[roll_below(w->dice, sizeof smooth / sizeof *smooth)]
+                        : (fv_force_type)roll_below(w->dice, FV_FORCE_TYPE_COUNT);
+}
+
+static void roll_zone(workshop *w, fv_force_def *force) {
+    bool has_grid = force->type == FV_FORCE_VECTOR_FIELD;
+    force->zone.type = has_grid ? FV_ZONE_BOX : (fv_zone_type)roll_below(w->dice, 3);
+    force->zone.radius = roll(w->dice, 0.5, 4);
+    force->zone.size = roll_vector(w->dice, 0.5, 6);
+    force->zone.fade = roll(w->dice, 0, 1);
+    force->samples = (fv_vec3){2, 1 + roll_below(w->dice, 6), 3};
+    force->vectors = w->grid;
+    force->vector_count = 6 * (int)force->samples.y;
+    for (int i = 0; has_grid && i < force->vector_count; i++) {
+        w->grid[i] = roll_vector(w->dice, -2, 2);
+    }
+}
+
+static void roll_collision(workshop *w, fv_collision_def *collision) {
+    w->plane = (fv_plane_def){{0, -1, 0}, roll_vector(w->dice, 0.1, 1)};
+    w->box.center = roll_vector(w->dice, -1, 1);
+    w->box.size = roll_vector(w->dice, 0, 1);
+    w->box.rotation = roll_vector(w->dice, 0, 90);
+    w->capsule = (fv_capsule_def){{0, 1, 0}, roll_vector(w->dice, -1, 1), 0.3};
+    collision->planes = &w->plane;
+    collision->boxes = &w->box;
+    collision->capsules = &w->capsule;
+    collision->plane_count = collision->box_count = collision->capsule_count = 1;
+    collision->fields = true;
+    collision->bounce = roll_number(w, 0, 1, true);
+    collision->friction = roll_number(w, 0, 1, true);
+    collision->life_loss = roll_number(w, 0, 0.5, true);
+    collision->size_radius = roll(w->dice, 0, 0.3);
+}
+
+// The first emitter becomes a child of the second.
+static void roll_link(workshop *w, fv_emitter_def *parent) {
+    w->link = fv_default_sub_emitter_def();
+    w->link.emitter = "emitter0";
+    w->link.on = (fv_trigger)roll_below(w->dice, FV_TRIGGER_COUNT);
+    w->link.count = roll_number(w, 0, 1, false);
+    w->link.rate = w->link.per_distance = 1;
+    w->link.aim = (fv_child_aim)roll_below(w->dice, 2);
+    w->link.inherit_velocity = roll_number(w, 0, 1, false);
+    w->link.inherit_color = w->link.inherit_size = w->link.inherit_rotation = one_in(w->dice, 2);
+    parent->sub_emitters = &w->link;
+    parent->sub_emitter_count = 1;
+}
+
+static void roll_rough_parts(workshop *w, int index, fv_emitter_def *def) {
+    def->field = one_in(w->dice, 4);
+    for (int i = 0; def->field && i < def->force_count; i++) {
+        fv_force_def *force = &w->forces[index][i];
+        force->strength.over = force->rate.over = force->speed.over = force->max_speed.over = NULL;
+    }
+    def->events.death = def->events.collision = one_in(w->dice, 3);
+    def->render.align = one_in(w->dice, 3);
+    if (one_in(w->dice, 3)) {
+        roll_collision(w, &def->collision);
+    }
+    if (index == 1 && one_in(w->dice, 2)) {
+        roll_link(w, def);
+    }
+    if (one_in(w->dice, 3)) {
+        def->spin = roll_number(w, -1, 2, true);
+        def->hue = def->rotation = roll_number(w, -90, 90, true);
+        def->start.flip = 0.5;
+    }
+}
+
 static fv_force_def roll_force(workshop *w, bool is_planar) {
-    fv_force_def force = fv_default_force_def((fv_force_type)roll_below(w->dice, 5));
+    fv_force_def force = fv_default_force_def(roll_force_type(w));
+    force.as = (fv_push)one_in(w->dice, 3);
+    force.wind = one_in(w->dice, 3) ? roll_vector(w->dice, -1, 1) : force.wind;
+    force.max_speed = roll_number(w, 0, 3, true);
+    force.ease = one_in(w->dice, 2) ? 0.2 : 0;
+    force.frequency = roll(w->dice, 0.05, w->is_smooth ? 0.2 : 3);
+    force.octaves = 1 + roll_below(w->dice, 2);
+    force.scroll = roll_vector(w->dice, -1, 1);
+    if (force.type == FV_FORCE_VECTOR_FIELD || (!w->is_smooth && one_in(w->dice, 3))) {
+        roll_zone(w, &force);
+    }
     force.vector = roll_vector(w->dice, -3, 3);
     force.strength = roll_number(w, -1, 1, true);
     force.rate = roll_number(w, 0, w->is_smooth ? 2 : 50, true);
@@ -254,6 +345,9 @@ static fv_emitter_def roll_emitter(workshop *w, int index) {
         w->channels[index][i] = roll_channel(w, i);
     }
     roll_render(w, &def.render);
+    if (!w->is_smooth) {
+        roll_rough_parts(w, index, &def);
+    }
     return def;
 }
 
@@ -281,6 +375,11 @@ static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
 static uint64_t hash_world(uint64_t hash, const fv_world *world, fv_draw_list *list) {
     fv_bounds bounds = fv_world_bounds(world);
     hash = hash_bytes(hash ^ fv_world_hash(world), &bounds, sizeof bounds);
+    fv_events events = fv_world_events(world);
+    for (int i = 0; i < events.count; i++) {
+        const fv_event *event = &events.items[i];
+        hash = hash_bytes(hash ^ event->particle, &event->position, sizeof event->position);
+    }
     list->wanted_streams = ~0U;
     if (!fv_world_draw(world, NULL, list)) {
         abort();

@@ -344,6 +344,9 @@ TEST(wrong_forces_are_refused_with_the_cause) {
         {"'emitters': [{'forces': [{'type': 'vector_field', 'zone': {'type': 'box'}, 'samples': "
          "[2, 2, 2], 'vectors': [[0, 0, 0]]}]}]",
          "has 8 samples but 1 vectors"},
+        {"'emitters': [{'field': true, 'forces': [{'type': 'drag', 'rate': {'curve': [[0, 1]], "
+         "'over': 'speed'}}]}]",
+         "cannot be \"over\" their speed"},
         {"'emitters': [{'forces': [{'type': 'drag', 'as': 'velocity'}]}]", "has no such field"},
         {"'emitters': [{'forces': [{'type': 'turbulence', 'octaves': 9}]}]", "must be at most 8"},
     };

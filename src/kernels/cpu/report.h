@@ -114,23 +114,30 @@ typedef struct stretch {
     double distances[2];
 } stretch;
 
-static void report_marks(const reporter *r, moving *m, const stretch *way, int slot, double from,
-                         double to) {
+// `share` is how far along the way it is.
+static bool report_mark(const reporter *r, moving *m, const stretch *way, int slot, int64_t mark,
+                        double share) {
     fv_vec3 first = lane_of(column_triple(m->before), way->particle);
     fv_vec3 travel = fv_subtract(lane_of(m->positions, way->particle), first);
-    fv_vec3 velocity = whole_velocity(&r->t, m, way->particle);
-    int64_t mark = (int64_t)from + ((double)(int64_t)from < from);
-    for (; (double)mark < to; mark++) {
-        double share = ((double)mark - from) / (to - from);
-        fv_ticks time =
-            way->times[0] + (fv_ticks)(share * (double)(way->times[1] - way->times[0]) + 0.5);
-        fv_occurrence *occurrence =
-            report(r, way->particle, time, fv_add(first, fv_scale(travel, share)), velocity);
-        if (!occurrence) {
-            return;
-        }
+    fv_ticks time =
+        way->times[0] + (fv_ticks)(share * (double)(way->times[1] - way->times[0]) + 0.5);
+    fv_occurrence *occurrence =
+        report(r, way->particle, time, fv_add(first, fv_scale(travel, share)),
+               whole_velocity(&r->t, m, way->particle));
+    if (occurrence) {
         occurrence->slot = slot;
         occurrence->serial = (uint32_t)mark;
+    }
+    return occurrence != NULL;
+}
+
+// Reports the whole numbers from `from` up to `to`.
+FV_KERNEL void report_marks(const reporter *r, moving *m, const stretch *way, int slot, double from,
+                            double to) {
+    int64_t mark = (int64_t)from + ((double)(int64_t)from < from);
+    while ((double)mark < to &&
+           report_mark(r, m, way, slot, mark, ((double)mark - from) / (to - from))) {
+        mark++;
     }
 }
 
@@ -175,9 +182,11 @@ static void report_paths(const tile *t, moving *m) {
     for (int n = 0; n < t->count; n++) {
         stretch way = {n, birth_time(t, n), {0}, {lane_value(before, n), lane_value(after, n)}};
         fv_ticks whole = m->stepping.is_newborn ? now - way.birth : m->stepping.ticks;
+        fv_ticks death = death_time(&r, n);
         for (int end = 0; end < 2; end++) {
-            fv_ticks to_go = whole * (m->substeps_left - end) / m->stepping.substeps;
-            way.times[end] = fv_earlier(now - to_go, death_time(&r, n));
+            fv_ticks to_go = whole * (m->substeps_left - end);
+            to_go = m->stepping.substeps > 1 ? to_go / m->stepping.substeps : to_go;
+            way.times[end] = fv_earlier(now - to_go, death);
         }
         report_stretch(&r, m, &way);
     }

@@ -5,12 +5,13 @@
 #include "kernels/cpu/collide.h"
 #include "kernels/cpu/orbits.h"
 
-// `is_uniform` says that every particle has the same drag and duration.
+// `is_uniform` says that every particle has the same drag and length of substep.
 static void integrate(const tile *t, bool is_uniform, moving *m) {
     triple sums = column_triple(m->accelerations);
-    vstep step = v_step(m->drags[0], m->durations[0]);
+    vstep usual = v_step(m->drags[0], m->lengths[0]);
     for (int i = 0; i < t->vectors; i++) {
-        if (!is_uniform && i > 0) {
+        vstep step = usual;
+        if (!is_uniform || v_mask_bits(v_less(m->durations[i], m->lengths[i])) != 0) {
             step = v_step(m->drags[i], m->durations[i]);
         }
         vvec3 v = get(m->velocities, i);
@@ -86,7 +87,7 @@ static void take_substep(const tile *t, moving *m) {
         copy_triple(t, m->positions, column_triple(m->before));
         copy_triple(t, m->velocities, column_triple(m->before + 3));
     }
-    integrate(t, !m->stepping.is_newborn && !traits->has_varying_drag && !traits->runs_to_death, m);
+    integrate(t, !m->stepping.is_newborn && !traits->has_varying_drag, m);
 
     column spare[3];
     triple free_ends = m->positions;
