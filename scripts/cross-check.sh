@@ -1,6 +1,6 @@
 #!/bin/sh
-# Builds the core with GCC, with Clang and for 64-bit Arm, runs the same random effects on each
-# with every instruction set that it has, and compares the hashes.
+# Builds the core with GCC, with Clang and for 64-bit Arm, runs the same random effects and
+# decals on each with every instruction set that it has, and compares the hashes.
 set -eu
 cd "$(dirname "$0")/.."
 
@@ -13,8 +13,12 @@ hash_with() {
     cmake --build "$folder" --parallel "${JOBS-1}" >/dev/null
     "$2" -std=c11 -O2 -ffp-contract=off -static -Iinclude -Itests -o "$folder/print_hashes" \
         tests/core/print_hashes.c tests/core/random_effect.c "$folder/src/libfavilla.a" -lm
+    "$2" -std=c11 -O2 -ffp-contract=off -static -Iinclude -Itests -o "$folder/print_decal_hashes" \
+        tests/geometry/print_decal_hashes.c tests/geometry/meshes.c tests/core/random_effect.c \
+        "$folder/src/libfavilla.a" -lm
     echo "$1:"
     ${3-} "$folder/print_hashes" >"$folder/hashes"
+    ${3-} "$folder/print_decal_hashes" >>"$folder/hashes"
     cmp build/cross/gcc/hashes "$folder/hashes"
 }
 

@@ -8,6 +8,9 @@ foreach(name deforming geometry heightfield projection reference)
     favilla_add_test(cut_${name} SOURCES test_${name}.c LIBRARIES geometry_test_support)
 endforeach()
 
+favilla_add_test(cut_models SOURCES test_models.c LIBRARIES geometry_test_support favilla_model)
+set_tests_properties(cut_models PROPERTIES SKIP_RETURN_CODE 77)
+
 # The second program has its own geometry and projection, built with quads in plain C.
 file(GLOB plain_sources CONFIGURE_DEPENDS
     ${PROJECT_SOURCE_DIR}/src/geometry/*.c ${PROJECT_SOURCE_DIR}/src/projection/*.c)
