@@ -1,5 +1,5 @@
-add_executable(bench_decals character.c drift.c grid.c main.c workload.c)
+add_executable(bench_decals character.c drift.c drops.c grid.c main.c workload.c)
 favilla_configure(bench_decals)
 target_include_directories(bench_decals PRIVATE ..)
 target_compile_definitions(bench_decals PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_decals PRIVATE favilla_model)
+target_link_libraries(bench_decals PRIVATE favilla_model favilla_json)

@@ -1,7 +1,7 @@
 // Makes one decal workload, writes it to FILE for the peer, and measures Favilla on it.
 //
 //   bench_decals decals|fronts|prepare|drift FILE grid TRIANGLES SHOTS
-//   bench_decals decals|fronts|prepare|drift FILE character MODEL SUBDIVISIONS SIZE SHOTS
+//   bench_decals decals|fronts|prepare|drift|drops FILE character MODEL SUBDIVISIONS SIZE SHOTS
 //
 // `decals` prints microseconds and triangles for each decal, `prepare` milliseconds and the mesh's
 // triangles, and `drift` two distances in millimetres. `fronts` is `decals` with the default facing
@@ -87,6 +87,8 @@ int main(int argc, char **argv) {
         measure_prepare(&work);
     } else if (strcmp(argv[1], "drift") == 0 && is_character) {
         measure_drift(&work);
+    } else if (strcmp(argv[1], "drops") == 0 && is_character) {
+        measure_drops(&work);
     } else {
         measure_decals(&work);
     }

@@ -48,6 +48,11 @@ if [ -f "$model" ]; then
         printf "Worst drift from the skin: %.1f mm through four bone weights, ", $1
         printf "%.4f mm through sources.\n", $2
     }'
+    drops=$("$bench" drops "$scratch/workload" character "$model" 2 0.1 500)
+    echo "$drops" | LC_ALL=C awk '{
+        printf "500 drops on the 75k mesh: %.0f microseconds a step with %.0f impacts, ", $1, $2
+        printf "or %.0f with splats.\n", $3
+    }'
 else
     echo "The skinned workloads were left out: there is no $model"
 fi

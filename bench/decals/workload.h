@@ -63,4 +63,7 @@ workload make_character(const char *path, int subdivisions, double size, int sho
 /// Prints, in millimetres, how far decals stray through their weights and through their sources.
 void measure_drift(const workload *self);
 
+/// Prints the microseconds and the impacts in a step of 500 drops: without decals, then with them.
+void measure_drops(const workload *self);
+
 #endif
