@@ -7,7 +7,7 @@ endforeach()
 
 target_compile_definitions(test_cli_shaders PRIVATE GLSLANG="${GLSLANG}")
 
-foreach(name decals models)
+foreach(name decal_command decals models)
     favilla_add_test(cli_${name} SOURCES ${name}_test.c run.c LIBRARIES favilla_model test_models m)
     add_dependencies(test_cli_${name} favilla_cli)
     target_compile_definitions(test_cli_${name} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")

@@ -162,7 +162,8 @@ static void a_decal_bends_with_the_skin(void **state) {
                      {"time": 1, "decal": "b", "position": [0, 1, 0.5], "size": 0.5,
                       "direction": [0, 1, 0], "offset": 0}]));
     fv_bounds bent = bounds_of(at(sim("--time 1"), "decals.0"));
-    assert_near(bent.max.y, 1.1875, 0.19); // Cut vertices blend two bones, and so cut the corner.
+    assert_near(bent.max.y, 1, 1e-5);
+    assert_near(bent.min.z, 0.75, 1e-5);
     assert_near(bent.max.z, 1, 1e-5);
     assert_true(at(sim("--time 1.1"), "decals.1.triangles")->count > 0);
 }

@@ -53,8 +53,7 @@ static void only_the_fronts_of_gltf_are_seen_even_in_a_mirror(void **state) {
     (void)state;
     put_arm("arm.gltf");
     put_square("wall.obj");
-    write_members(CAMERA
-                  ", 'models': [{'file': 'arm.gltf', 'scale': [-1, 1, 1], 'position': [-2, 0, 0]},"
+    write_members(CAMERA ", 'models': [{'file': 'arm.gltf', 'scale': [-1, 1, 1], 'position': [-2, 0, 0]},"
                   "{'file': 'arm.gltf', 'rotation': [0, 180, 0], 'position': [2, 0, 0]},"
                   "{'file': 'wall.obj', 'rotation': [0, 180, 0], 'position': [0, -1, 0]}]");
     PAINT(RAW_ON_BLACK);

@@ -10,6 +10,7 @@ bool command_view(const options *settings, fv_error *error);
 bool command_render(const options *settings, fv_error *error);
 bool command_bake(const options *settings, fv_error *error);
 bool command_shaders(const options *settings, fv_error *error);
+bool command_decal(const options *settings, fv_error *error);
 bool command_sim(const options *settings, fv_error *error);
 bool command_check(const options *settings, fv_error *error);
 bool command_import(const options *settings, fv_error *error);

@@ -13,13 +13,14 @@
 const char general_help[] =
     "Usage: favilla COMMAND FILE [OPTIONS]\n"
     "\n"
-    "Plays, draws, checks and converts particle effects.\n"
+    "Plays, draws, checks and converts particle effects and decals.\n"
     "\n"
     "  view FILE             open a window, which reloads when files change\n"
     "  render FILE -o OUT    draw a PNG or an animated WebP, with no display\n"
     "  bake FILE -o OUT      draw a flipbook sheet, with its metadata\n"
     "  shaders FILE -o DIR   write the GLSL of each material, with a manifest\n"
-    "  sim FILE --time T     print the particles at time T as JSON\n"
+    "  decal MODEL -o OUT    project a decal onto a model, and save it as a mesh\n"
+    "  sim FILE --time T     print the particles and decals at time T as JSON\n"
     "  check FILE...         say what is wrong with effects, palettes and scenes\n"
     "  import FILE -o DIR    convert another engine's file\n"
     "  bench FILE            measure the cost of a frame\n"
@@ -41,6 +42,7 @@ const char view_help[] =
     "  right drag   pan            Left, Right  step a frame  G  grid\n"
     "  wheel        zoom           Up, Down     speed         B  bloom, tone mapping\n"
     "  Q, Esc       quit           R            replay\n"
+    "  click        stamp a decal on a model                  K  next kind of decal\n"
     "\n"
     "Example:\n"
     "  favilla view effects/campfire.json --size 1280x720\n";
@@ -86,6 +88,28 @@ const char shaders_help[] =
     "\n"
     "Example:\n"
     "  favilla shaders effects/dissolving_smoke.json -o shaders\n";
+
+const char decal_help[] =
+    "Usage: favilla decal MODEL -o OUT [OPTIONS]\n"
+    "\n"
+    "Projects a box onto a .gltf, .glb, .fbx or .obj model, and writes what it marks\n"
+    "as a mesh in the model's frame.\n"
+    "\n"
+    "  -o, --output OUT     a .obj, .gltf or .glb\n"
+    "  --position X,Y,Z     the box's centre (default: on the model, mid-picture)\n"
+    "  --direction X,Y,Z    towards the surface (default: 0,0,-1)\n"
+    "  --up X,Y,Z           the top of the picture (default: 0,1,0)\n"
+    "  --size W,H,D         or one number (default: a quarter of the model)\n"
+    "  --offset D           from the surface to the decal (default: 0.005)\n"
+    "  --animation A        a number or a name (default: the rest pose; 0 with --time)\n"
+    "  --time T             seconds into it\n"
+    "  --max-angle A        leave out faces turned further away (default: 80)\n"
+    "  --fade-angle A       alpha falls from here to --max-angle (default: 65)\n"
+    "  --back-faces         also mark faces that look away\n"
+    "  --occlusion          leave out what is hidden behind nearer faces\n"
+    "\n"
+    "Example:\n"
+    "  favilla decal examples/decals/yard.obj -o sign.glb --position 0,1,-1.5 --size 1\n";
 
 const char sim_help[] =
     "Usage: favilla sim FILE --time T [OPTIONS]\n"

@@ -1,11 +1,13 @@
 #include "options.h"
 
 #include "commands.h"
+#include "flat_mesh.h"
 #include "help.h"
 #include "scene.h"
 
 #include <getopt.h>
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -38,6 +40,15 @@ static const struct option long_options[] = {
     {"force", no_argument, NULL, 'y'},
     {"instances", required_argument, NULL, 'i'},
     {"json", no_argument, NULL, 'j'},
+    {"position", required_argument, NULL, 'P'},
+    {"direction", required_argument, NULL, 'D'},
+    {"up", required_argument, NULL, 'U'},
+    {"offset", required_argument, NULL, 'O'},
+    {"animation", required_argument, NULL, 'A'},
+    {"max-angle", required_argument, NULL, 'M'},
+    {"fade-angle", required_argument, NULL, 'F'},
+    {"back-faces", no_argument, NULL, 'B'},
+    {"occlusion", no_argument, NULL, 'C'},
     {0},
 };
 
@@ -54,6 +65,7 @@ static const command_info commands[] = {
     {"render", command_render, render_help, "otfkngzbrl", false},
     {"bake", command_bake, bake_help, "otkzamcpu", false},
     {"shaders", command_shaders, shaders_help, "o", false},
+    {"decal", command_decal, decal_help, "otzPDUOAMFBC", false},
     {"sim", command_sim, sim_help, "tfknges", false},
     {"check", command_check, check_help, "d", true},
     {"import", command_import, import_help, "oy", true},
@@ -185,6 +197,72 @@ static bool read_option(int letter, const char *value, options *settings, fv_err
     }
 }
 
+// Up to three numbers, with commas between them. Returns how many, or 0 on failure.
+static int read_list(const char *text, double min, double max, double numbers[3], fv_error *error) {
+    for (int count = 0; count < 3; count++) {
+        char item[64];
+        int length = (int)strcspn(text, ",");
+        snprintf(item, sizeof item, "%.*s", length, text);
+        if (!read_real(item, min, max, &numbers[count], error)) {
+            return 0;
+        }
+        if (text[length] == '\0') {
+            return count + 1;
+        }
+        text += length + 1;
+    }
+    return fv_fail(error, FV_ERROR_INVALID, "takes at most three numbers; use a decimal point");
+}
+
+static bool read_vector(const char *text, fv_vec3 *vector, fv_error *error) {
+    double numbers[3] = {0};
+    int count = read_list(text, -FV_MAX_COORDINATE, FV_MAX_COORDINATE, numbers, error);
+    *vector = (fv_vec3){numbers[0], numbers[1], numbers[2]};
+    return count == 3 ||
+           (count > 0 && fv_fail(error, FV_ERROR_INVALID, "must be like 1,0,-2, not \"%s\"", text));
+}
+
+// Two numbers are refused, since 0,5 is how some people write a half.
+static bool read_box_size(const char *text, fv_vec3 *size, fv_error *error) {
+    double sides[3] = {0};
+    if (strchr(text, ',') && strchr(text, ',') == strrchr(text, ',')) {
+        return fv_fail(error, FV_ERROR_INVALID, "must be like 0.5 or 0.5,0.2,1, not \"%s\"", text);
+    }
+    int count = read_list(text, 1e-9, FV_MAX_NUMBER, sides, error);
+    *size = count == 3 ? (fv_vec3){sides[0], sides[1], sides[2]}
+                       : (fv_vec3){sides[0], sides[0], sides[0]};
+    return count > 0;
+}
+
+static bool read_decal_option(int letter, const char *value, options *settings, fv_error *error) {
+    fv_projection *box = &settings->box;
+    switch (letter) {
+    case 'P':
+        settings->has_position = true;
+        return read_vector(value, &box->position, error);
+    case 'D':
+        return read_vector(value, &box->direction, error) &&
+               (fv_length(box->direction) > 0 ||
+                fv_fail(error, FV_ERROR_INVALID, "must not be zero"));
+    case 'U':
+        return read_vector(value, &box->up, error);
+    case 'z':
+        settings->has_size = true;
+        return read_box_size(value, &box->size, error);
+    case 'O':
+        return read_real(value, 0, FV_MAX_NUMBER, &box->lift, error);
+    case 'M':
+        return read_real(value, 0.001, 90, &box->max_angle, error);
+    case 'F':
+        return read_real(value, 0, 90, &box->fade_angle, error);
+    default:
+        settings->animation = letter == 'A' ? value : settings->animation;
+        box->back_faces = box->back_faces || letter == 'B';
+        box->occlusion = box->occlusion || letter == 'C';
+        return read_option(letter, value, settings, error);
+    }
+}
+
 // For what getopt_long itself refuses.
 static bool refuse_option(int result, const char *argument, fv_error *error) {
     if (result == ':') {
@@ -234,6 +312,10 @@ static bool check_complete(const command_info *command, const options *settings,
         return fv_fail(error, FV_ERROR_INVALID, "%s: the output must end in .png or .webp",
                        settings->output);
     }
+    if (command->run == command_decal && !flat_mesh_can_write(settings->output)) {
+        return fv_fail(error, FV_ERROR_INVALID, "%s: the output must end in .obj, .gltf or .glb",
+                       settings->output);
+    }
     if (command->run == command_bake && !check_sheet(settings, error)) {
         return false;
     }
@@ -261,7 +343,10 @@ static bool parse_options(const command_info *command, int count, char **argumen
         if (!strchr(command->letters, letter)) {
             return fv_fail(error, FV_ERROR_INVALID, "--%s is not for this command", name);
         }
-        if (!read_option(letter, optarg, settings, error)) {
+        bool is_read = command->run == command_decal
+                           ? read_decal_option(letter, optarg, settings, error)
+                           : read_option(letter, optarg, settings, error);
+        if (!is_read) {
             return fv_fail(error, FV_ERROR_INVALID, "--%s: %s", name, error->message);
         }
     }
@@ -273,6 +358,7 @@ static bool parse_options(const command_info *command, int count, char **argumen
 
 bool parse_command_line(int count, char **arguments, command_request *request, fv_error *error) {
     *request = (command_request){.settings = {.fps = 60, .threads = 1, .instances = 1}};
+    request->settings.box = fv_default_projection();
     const char *first = count > 1 ? arguments[1] : NULL;
     if (!first) {
         return fv_fail(

@@ -2,6 +2,7 @@
 #ifndef FAVILLA_CLI_OPTIONS_H
 #define FAVILLA_CLI_OPTIONS_H
 
+#include <favilla/projection.h>
 #include <favilla/value.h>
 #include <favilla/world.h>
 
@@ -39,6 +40,11 @@ typedef struct options {
     int rows;
     bool loop;
     bool premultiplied;
+
+    // decal
+    fv_projection box; ///< Its size counts only with `has_size`.
+    bool has_position;
+    const char *animation; ///< A number or a name, or NULL.
 
     // sim
     bool every;

@@ -85,7 +85,7 @@ typedef struct model_material {
     float color[3]; ///< Linear. It multiplies the image and the vertices' colours.
     int image;      ///< Or -1.
     model_wrap wraps[2];
-    bool is_cutout;    ///< The image's alpha makes holes.
+    bool is_cutout; ///< The image's alpha makes holes.
     bool is_one_sided; ///< It cannot be seen from behind.
 } model_material;
 
