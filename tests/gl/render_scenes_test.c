@@ -53,7 +53,8 @@ static void only_the_fronts_of_gltf_are_seen_even_in_a_mirror(void **state) {
     (void)state;
     put_arm("arm.gltf");
     put_square("wall.obj");
-    write_members(CAMERA ", 'models': [{'file': 'arm.gltf', 'scale': [-1, 1, 1], 'position': [-2, 0, 0]},"
+    write_members(CAMERA
+                  ", 'models': [{'file': 'arm.gltf', 'scale': [-1, 1, 1], 'position': [-2, 0, 0]},"
                   "{'file': 'arm.gltf', 'rotation': [0, 180, 0], 'position': [2, 0, 0]},"
                   "{'file': 'wall.obj', 'rotation': [0, 180, 0], 'position': [0, -1, 0]}]");
     PAINT(RAW_ON_BLACK);
@@ -136,6 +137,15 @@ static void the_view_frames_a_model_and_waits_for_its_decal(void **state) {
     assert_color(48, 32, 0x0000ffff);
 }
 
+static void a_bare_model_plays_its_first_animation(void **state) {
+    (void)state;
+    put_arm("arm.gltf");
+    assert_int_equal(RENDER("arm.gltf", "-o", "out.webp", "--size", "32x32"), 0);
+    assert_contains(read_file("render.out", NULL), "30 frames up to 1 s");
+    load_picture(RENDER("arm.gltf", "-o", "out.png", "--size", "96x64", "--raw"));
+    assert_well_framed();
+}
+
 static void a_mesh_file_is_drawn_and_framed_at_its_own_size(void **state) {
     (void)state;
     put_file("fx/chip.obj", "v -20 -20 0\nv 20 -20 0\nv 0 20 0\nf 1 2 3\n");
@@ -194,6 +204,7 @@ int main(void) {
         cmocka_unit_test(a_model_and_its_decal_are_drawn_as_animated),
         cmocka_unit_test(models_hide_particles_and_soften_them),
         cmocka_unit_test(the_view_frames_a_model_and_waits_for_its_decal),
+        cmocka_unit_test(a_bare_model_plays_its_first_animation),
         cmocka_unit_test(a_mesh_file_is_drawn_and_framed_at_its_own_size),
         cmocka_unit_test(a_shader_reads_data_and_its_errors_name_the_line),
         cmocka_unit_test(blend_modes_see_the_background),

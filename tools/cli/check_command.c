@@ -2,7 +2,6 @@
 #include "check_shaders.h"
 #include "commands.h"
 #include "graphics/image.h"
-#include "import.h"
 #include "scene.h"
 
 #include <favilla/json.h>
@@ -21,7 +20,7 @@ static bool check_scene(scene *stage, bool lists_files, fv_error *error) {
 }
 
 static bool check_file(const char *path, bool lists_files, fv_error *error) {
-    if (import_recognizes(path)) {
+    if (scene_is_foreign(path)) {
         return check_scene(scene_load(path, error), lists_files, error);
     }
     fv_tree *tree = fv_json_load(path, NULL, error);

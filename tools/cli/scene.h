@@ -31,6 +31,9 @@ typedef struct scene_camera {
 /// For another engine's file, it prints the import's notes to stderr.
 scene *scene_load(const char *path, fv_error *error);
 
+/// Whether the path is that of a model or another engine's file, and so not of our JSON.
+bool scene_is_foreign(const char *path);
+
 /// Tells our files apart by their keys. What is nothing else counts as an effect.
 file_kind kind_of_file(const fv_tree *tree);
 

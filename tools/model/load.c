@@ -24,6 +24,11 @@ static bool find_format(const char *path, model_format *format, fv_error *error)
     return true;
 }
 
+bool model_recognizes(const char *path) {
+    model_format format;
+    return find_format(path, &format, NULL);
+}
+
 // assimp drops these faults' triangles or attributes, and only mentions it in its log.
 // NOLINTNEXTLINE(readability-non-const-parameter): assimp fixes the signature.
 static void watch_log(const char *line, char *user) {

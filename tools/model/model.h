@@ -85,7 +85,7 @@ typedef struct model_material {
     float color[3]; ///< Linear. It multiplies the image and the vertices' colours.
     int image;      ///< Or -1.
     model_wrap wraps[2];
-    bool is_cutout; ///< The image's alpha makes holes.
+    bool is_cutout;    ///< The image's alpha makes holes.
     bool is_one_sided; ///< It cannot be seen from behind.
 } model_material;
 
@@ -140,6 +140,9 @@ typedef struct model {
     int bone_count;   ///< In a pose.
     int weight_count; ///< In a pose.
 } model;
+
+/// Whether the path has the extension of one of the formats.
+bool model_recognizes(const char *path);
 
 /// NULL on failure, with a message that starts with the path.
 model *model_load(const char *path, fv_error *error);

@@ -34,8 +34,7 @@ static bool note_files(scene_script *script, const model *source, fv_error *erro
     return ok;
 }
 
-// Models of one file share its geometry.
-static const scene_asset *load_once(scene_script *script, const char *path, fv_error *error) {
+const scene_asset *script_load_asset(scene_script *script, const char *path, fv_error *error) {
     name_entry *file = name_list_add(&script->assets, path, error);
     if (!file || file->value) {
         return file ? file->value : NULL;
@@ -71,7 +70,7 @@ bool read_model(scene_reader *reader, const fv_tree *object, scene_thing *thing)
     if (!read_file_name(reader, object, "file", path)) {
         return false;
     }
-    thing->asset = load_once(reader->script, path, reader->error);
+    thing->asset = script_load_asset(reader->script, path, reader->error);
     if (!thing->asset) {
         return fail_after(reader->error, "file");
     }

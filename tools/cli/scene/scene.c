@@ -37,6 +37,9 @@ static bool read_bare_effect(scene_script *script, fv_error *error) {
 
 static bool read_contents(scene *self, fv_error *error) {
     scene_script *script = &self->script;
+    if (!script->tree && model_recognizes(scene_file(self, 0))) {
+        return script_wrap_model(script, error);
+    }
     if (!script->tree) {
         return import_file(scene_file(self, 0), &self->imported, error) &&
                script_wrap_effect(script, self->imported.effect, error);
@@ -67,7 +70,7 @@ static void print_notes(const import_result *imported, const char *path) {
     }
 }
 
-// Takes the tree, which is NULL for another engine's file.
+// Takes the tree, which is NULL for a model or another engine's file.
 static scene *open_scene(fv_tree *tree, const char *path, fv_error *error) {
     scene *opened = calloc(1, sizeof *opened);
     if (!opened) {
@@ -92,9 +95,13 @@ scene *scene_from_tree(fv_tree *tree, const char *path, fv_error *error) {
     return tree ? open_scene(tree, path, error) : NULL;
 }
 
+bool scene_is_foreign(const char *path) {
+    return import_recognizes(path) || model_recognizes(path);
+}
+
 scene *scene_load(const char *path, fv_error *error) {
-    return import_recognizes(path) ? open_scene(NULL, path, error)
-                                   : scene_from_tree(fv_json_load(path, NULL, error), path, error);
+    return scene_is_foreign(path) ? open_scene(NULL, path, error)
+                                  : scene_from_tree(fv_json_load(path, NULL, error), path, error);
 }
 
 void scene_destroy(scene *self) {

@@ -1,4 +1,4 @@
-// What scripts are made of, and the script that stands for a bare effect.
+// What scripts are made of, and the scripts that stand for a bare effect or model.
 #include "script.h"
 
 #include "fields.h"
@@ -88,6 +88,29 @@ bool script_wrap_effect(scene_script *script, fv_effect *effect, fv_error *error
                               .effect = fv_effect_retain(effect)};
     script->instance_count = 1;
     return instance->name ? script_find_order(script, error) : fail_memory(error);
+}
+
+bool script_wrap_model(scene_script *script, fv_error *error) {
+    const scene_asset *asset = script_load_asset(script, script->path, error);
+    if (!asset) {
+        return false;
+    }
+    script->is_bare = true;
+    script->decal_limits = fv_default_world_def().decals;
+    script->things = calloc(1, sizeof *script->things);
+    if (!script->things) {
+        return fail_memory(error);
+    }
+    script->thing_count = script->model_count = 1;
+    script->things[0] = (scene_thing){.kind = THING_MODEL,
+                                      .name = strdup("model0"),
+                                      .list = "models",
+                                      .pose = rest_pose(),
+                                      .settings = default_settings(),
+                                      .asset = asset,
+                                      .clip = asset->source->clip_count > 0 ? 0 : REST_POSE,
+                                      .next_joint = NOTHING};
+    return script->things[0].name ? script_find_order(script, error) : fail_memory(error);
 }
 
 static void free_settings(thing_settings *settings) {

@@ -155,7 +155,7 @@ typedef struct scene_script {
     name_list kinds;      ///< Those, then its instances', each with its fv_effect, borrowed.
     fv_decal_limits decal_limits;
     int decal_count; ///< Launches in the timeline.
-    bool is_bare;    ///< Made up around one effect.
+    bool is_bare;    ///< Made up around one effect or model.
 } scene_script;
 
 /// In the root, following nothing and changing nothing.
@@ -176,6 +176,12 @@ bool script_read(scene_script *script, fv_error *error);
 
 /// Fills in a script that has only its path, with one instance of `effect`.
 bool script_wrap_effect(scene_script *script, fv_effect *effect, fv_error *error);
+
+/// Likewise with the model in its own file, playing its first clip.
+bool script_wrap_model(scene_script *script, fv_error *error);
+
+/// Loads a model's file once for all its uses, and adds what it needs to `files`.
+const scene_asset *script_load_asset(scene_script *script, const char *path, fv_error *error);
 
 /// Fills in `order`, or fails if parents and followers make a cycle.
 bool script_find_order(scene_script *script, fv_error *error);
