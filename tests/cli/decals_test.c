@@ -153,6 +153,28 @@ static void the_queue_and_the_limits_send_events(void **state) {
     assert_string_equal(initials(sim("--time 3")), "bc");
 }
 
+static void particles_hit_models_and_leave_decals(void **state) {
+    (void)state;
+    put_square("wall.obj");
+    put_scene(STRINGIZE(
+        "models": [{"file": "wall.obj"}], "decal_limits": {"max_decals": 1},
+        "instances": [{"name": "gun", "position": [0.25, 0, 1], "effect": {
+            "decals": {"hole": {"size": 0.5}},
+            "emitters": [{"name": "shot", "events": {"collision": true},
+                          "start": {"direction": [0, 0, -1], "speed": 4},
+                          "collision": {"receivers": true, "decal": "hole", "radius": 0}}]}}],
+        "timeline": [{"emit": "gun"}, {"time": 0.5, "decal": "later"}]));
+    const fv_tree *now = sim("--time 0.6");
+    assert_string_equal(initials(now), "lg");
+    assert_near(facing_area(at(now, "decals.1")).z, 0.25, 1e-4);
+    assert_string_equal(at(now, "events.0.type")->string, "collision");
+    assert_string_equal(at(now, "events.0.emitter")->string, "shot");
+    assert_value(now, "events.0.time", 0.25);
+    assert_value(now, "events.0.position.0", 0.25);
+    assert_value(now, "events.0.normal.2", 1);
+    assert_string_equal(at(now, "events.1.decal")->string, "gun");
+}
+
 static void a_decal_bends_with_the_skin(void **state) {
     (void)state;
     put_arm("arm.gltf");
@@ -285,6 +307,7 @@ int main(void) {
         scratch_test(kinds_come_from_the_scene_and_its_effects),
         scratch_test(decals_go_by_name_group_kind_and_model),
         scratch_test(the_queue_and_the_limits_send_events),
+        scratch_test(particles_hit_models_and_leave_decals),
         scratch_test(a_decal_bends_with_the_skin),
         scratch_test(a_decal_across_a_joint_stays_on_the_surface),
         scratch_test(a_decal_hits_a_morph_and_follows_it_back),

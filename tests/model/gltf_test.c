@@ -139,7 +139,9 @@ static void materials_name_their_textures(void **state) {
     put_gltf("art/model.gltf", &data, JSON("scenes": [{"nodes": [0]}], "nodes": [{"mesh": 0}],
         "meshes": [{"primitives": [{"attributes": {"POSITION": 0, "TEXCOORD_0": 1}, "material": 0}]}],
         "materials": [{"alphaMode": "MASK", "pbrMetallicRoughness":
-                       {"baseColorFactor": [0.5, 0.25, 1, 1], "baseColorTexture": {"index": 0}}}],
+                       {"baseColorFactor": [0.5, 0.25, 1, 1], "baseColorTexture": {"index": 0,
+                        "extensions": {"KHR_texture_transform":
+                            {"offset": [1, 2], "rotation": 1.5707963268, "scale": [2, 8]}}}}}],
         "textures": [{"source": 0, "sampler": 0}], "samplers": [{"wrapS": 33071, "wrapT": 33648}],
         "images": [{"uri": "old%20wall.png"}]));
     model *loaded = load_model("art/model.gltf");
@@ -149,7 +151,8 @@ static void materials_name_their_textures(void **state) {
     assert_int_equal(material->wraps[0], WRAP_CLAMP);
     assert_int_equal(material->wraps[1], WRAP_MIRROR);
     assert_string_equal(loaded->images[material->image].name, "art/old wall.png");
-    assert_near(loaded->meshes[0].uvs[1], 0.125, 0);
+    assert_near(loaded->meshes[0].uvs[0], 1 + 8 * 0.125, 1e-6);
+    assert_near(loaded->meshes[0].uvs[1], 2 - 2 * 0.25, 1e-6);
     model_free(loaded);
 }
 // clang-format on

@@ -93,6 +93,9 @@ typedef struct scene_decal {
 int scene_decal_count(const scene *self);
 const scene_decal *scene_get_decal(const scene *self, int index);
 
+/// The one with this user data, or NULL. A decal that a particle left has its instance's name.
+const scene_decal *scene_find_decal(const scene *self, const void *user_data);
+
 /// Stamps a decal of one of the scene's kinds or, for -1, a plain one.
 bool scene_stamp(scene *self, int kind, const fv_decal_def *def, fv_error *error);
 

@@ -33,28 +33,71 @@ static bool fail_memory(fv_error *error) {
     return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
 }
 
-static bool log_event(event_log *log, const fv_event *event, double time, fv_error *error) {
-    static const char *const types[] = {[FV_EVENT_FINISHED] = "finished",
-                                        [FV_EVENT_DECAL_COMPLETED] = "decal_completed",
-                                        [FV_EVENT_DECAL_CANCELLED] = "decal_cancelled",
-                                        [FV_EVENT_DECAL_EVICTED] = "decal_evicted"};
-    bool is_decal = event->type != FV_EVENT_FINISHED;
-    const scene_decal *decal = event->user_data;
-    char *name = quote(is_decal ? decal->name : event->user_data, error);
-    if (!name) {
+static bool log_name(FILE *stream, const char *key, const char *name, fv_error *error) {
+    char *quoted = quote(name, error);
+    if (!quoted) {
         return false;
     }
-    fprintf(log->stream, "%s{\"time\": %.12g, \"type\": \"%s\", \"%s\": %s}",
-            ftell(log->stream) > 0 ? ", " : "", time, types[event->type],
-            is_decal ? "decal" : "instance", name);
-    fv_json_free(name);
+    fprintf(stream, ", \"%s\": %s", key, quoted);
+    fv_json_free(quoted);
     return true;
+}
+
+static bool log_particle(FILE *stream, const scene *stage, const fv_event *event, fv_error *error) {
+    fv_instance_state state;
+    const char *emitter = fv_instance_get_state(scene_world(stage), event->instance, &state)
+                              ? fv_effect_emitter_name(state.effect, event->emitter)
+                              : NULL;
+    if (emitter && !log_name(stream, "emitter", emitter, error)) {
+        return false;
+    }
+    fprintf(stream, ", \"id\": %" PRIu32, event->particle);
+    write_vector(stream, ", \"position\": ", event->position);
+    write_vector(stream, ", \"velocity\": ", event->velocity);
+    if (event->type == FV_EVENT_COLLISION) {
+        write_vector(stream, ", \"normal\": ", event->normal);
+    }
+    return true;
+}
+
+// A switch, so that the compiler points here when a type is added.
+static const char *name_of(fv_event_type type) {
+    switch (type) {
+    case FV_EVENT_FINISHED:
+        return "finished";
+    case FV_EVENT_DECAL_COMPLETED:
+        return "decal_completed";
+    case FV_EVENT_DECAL_CANCELLED:
+        return "decal_cancelled";
+    case FV_EVENT_DECAL_EVICTED:
+        return "decal_evicted";
+    case FV_EVENT_BIRTH:
+        return "birth";
+    case FV_EVENT_DEATH:
+        return "death";
+    case FV_EVENT_COLLISION:
+        return "collision";
+    }
+    return "";
+}
+
+static bool log_event(FILE *stream, const scene *stage, const fv_event *event, fv_error *error) {
+    bool is_decal = event->decal.generation != 0;
+    bool is_particle = !is_decal && event->type != FV_EVENT_FINISHED;
+    const scene_decal *decal = scene_find_decal(stage, event->user_data);
+    fprintf(stream, "%s{\"time\": %.12g, \"type\": \"%s\"", ftell(stream) > 0 ? ", " : "",
+            is_particle ? event->time : scene_time(stage), name_of(event->type));
+    bool ok = log_name(stream, is_decal ? "decal" : "instance",
+                       decal ? decal->name : event->user_data, error) &&
+              (!is_particle || log_particle(stream, stage, event, error));
+    fputs("}", stream);
+    return ok;
 }
 
 static bool log_events(event_log *log, const scene *stage, fv_error *error) {
     fv_events events = fv_world_events(scene_world(stage));
     for (int i = 0; i < events.count; i++) {
-        if (!log_event(log, &events.items[i], scene_time(stage), error)) {
+        if (!log_event(log->stream, stage, &events.items[i], error)) {
             return false;
         }
     }

@@ -203,6 +203,13 @@ static void rewrite_nodes(gltf_file *file) {
     }
 }
 
+static void rename_materials(const json_t *root) {
+    const json_t *materials = json_object_get(root, "materials");
+    for (size_t i = 0; i < json_array_size(materials); i++) {
+        json_object_set_new(json_array_get(materials, i), "name", json_sprintf("%zu", i));
+    }
+}
+
 static void bind_to_identities(json_t *root, json_t *skin) {
     json_int_t count = (json_int_t)json_array_size(json_object_get(skin, "joints"));
     json_int_t size = count * (json_int_t)sizeof(float[16]);
@@ -253,6 +260,7 @@ bool gltf_prepare(gltf_file *file, fv_bytes bytes, model_sources *sources, fv_er
         return false;
     }
     rewrite_nodes(file);
+    rename_materials(file->root);
     json_t *first_buffer = json_array_get(json_object_get(file->root, "buffers"), 0);
     if (buffer.data && !json_object_get(first_buffer, "uri")) {
         json_object_set_new(first_buffer, "uri", json_string(GLB_BUFFER));
@@ -275,20 +283,20 @@ void gltf_free(gltf_file *file) {
     free(file->identities);
 }
 
-// Past the end of any list for the root that assimp makes up.
-static size_t node_index(const char *node) {
+// Past the end of any list for the root and the material that assimp makes up.
+static size_t index_in(const char *name) {
     char *end;
-    size_t index = strtoul(node, &end, 10);
-    return end == node ? SIZE_MAX : index;
+    size_t index = strtoul(name, &end, 10);
+    return end == name ? SIZE_MAX : index;
 }
 
 const char *gltf_node_name(const gltf_file *file, const char *node) {
-    return text_or(json_array_get(file->names, node_index(node)), "");
+    return text_or(json_array_get(file->names, index_in(node)), "");
 }
 
 bool gltf_node_has_matrix(const gltf_file *file, const char *node) {
     const json_t *nodes = json_object_get(file->root, "nodes");
-    return json_object_get(json_array_get(nodes, node_index(node)), "matrix") != NULL;
+    return json_object_get(json_array_get(nodes, index_in(node)), "matrix") != NULL;
 }
 
 const char *gltf_interpolation(const gltf_file *file, int animation, const char *node,
@@ -296,4 +304,23 @@ const char *gltf_interpolation(const gltf_file *file, int animation, const char 
     char key[CHANNEL_KEY_SIZE];
     snprintf(key, sizeof key, "%d/%.20s/%.20s", animation, node, path);
     return text_or(json_object_get(file->interpolations, key), "LINEAR");
+}
+
+void gltf_uv_transform(const gltf_file *file, const char *material, double rows[2][3]) {
+    static const char *const path[] = {"pbrMetallicRoughness", "baseColorTexture", "extensions",
+                                       "KHR_texture_transform", NULL};
+    const json_t *found =
+        json_array_get(json_object_get(file->root, "materials"), index_in(material));
+    for (const char *const *key = path; *key; key++) {
+        found = json_object_get(found, *key);
+    }
+    double angle = json_number_value(json_object_get(found, "rotation"));
+    const double turn[2][2] = {{cos(angle), sin(angle)}, {-sin(angle), cos(angle)}};
+    for (size_t row = 0; row < 2; row++) {
+        for (size_t column = 0; column < 2; column++) {
+            const json_t *scale = json_array_get(json_object_get(found, "scale"), column);
+            rows[row][column] = turn[row][column] * (scale ? json_number_value(scale) : 1);
+        }
+        rows[row][2] = json_number_value(json_array_get(json_object_get(found, "offset"), row));
+    }
 }

@@ -2,7 +2,8 @@
 //
 // assimp matches joints and channels to nodes by name, which in glTF may be missing or repeated,
 // so each node is renamed to its index. It stores a skin in the mesh, so each skinned node gets a
-// mesh of its own. It needs inverse bind matrices, and it forgets how keys are joined.
+// mesh of its own. It needs inverse bind matrices, it forgets how keys are joined, and it turns and
+// scales textures wrongly.
 #ifndef FAVILLA_MODEL_GLTF_H
 #define FAVILLA_MODEL_GLTF_H
 
@@ -36,5 +37,9 @@ bool gltf_node_has_matrix(const gltf_file *file, const char *node);
 /// "LINEAR", "STEP" or "CUBICSPLINE". `path` is "translation", "rotation", "scale" or "weights".
 const char *gltf_interpolation(const gltf_file *file, int animation, const char *node,
                                const char *path);
+
+/// How a material moves the UVs of its base colour: u and v are each a row times (u, v, 1).
+/// `material` is the name that assimp reports, which is its index too.
+void gltf_uv_transform(const gltf_file *file, const char *material, double rows[2][3]);
 
 #endif

@@ -56,15 +56,16 @@ static void explain_refusal(const model_sources *sources, fv_error *error) {
 
 static const struct aiScene *import_scene(const char *name, model_sources *sources,
                                           fv_error *error) {
+    bool is_gltf = sources->names_are_uris;
     fv_error fault = {0};
     struct aiLogStream log = {watch_log, (char *)&fault};
     struct aiFileIO files = sources_for_assimp(sources);
     struct aiPropertyStore *properties = aiCreatePropertyStore();
     // With pivots as nodes of their own, assimp applies some animated ones twice.
     aiSetImportPropertyInteger(properties, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, false);
+    unsigned steps = aiProcess_Triangulate | (is_gltf ? 0 : aiProcess_TransformUVCoords);
     aiAttachLogStream(&log);
-    const struct aiScene *scene = aiImportFileExWithProperties(
-        name, aiProcess_Triangulate | aiProcess_TransformUVCoords, &files, properties);
+    const struct aiScene *scene = aiImportFileExWithProperties(name, steps, &files, properties);
     aiDetachAllLogStreams();
     aiReleasePropertyStore(properties);
     if (fault.status != FV_OK) {

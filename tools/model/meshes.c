@@ -45,15 +45,23 @@ static const float *copy_normals(sandbox *box, const struct aiVector3D *normals,
 }
 
 static const float *copy_uvs(const conversion *job, const struct aiMesh *mesh) {
+    const struct aiMaterial *material = job->scene->mMaterials[mesh->mMaterialIndex];
+    double rows[2][3] = {{1, 0, 0}, {0, 1, 0}};
+    if (job->gltf) {
+        struct aiString name = {0};
+        aiGetMaterialString(material, AI_MATKEY_NAME, &name);
+        gltf_uv_transform(job->gltf, name.data, rows);
+    }
     int set = 0;
-    aiGetMaterialIntegerArray(job->scene->mMaterials[mesh->mMaterialIndex],
-                              AI_MATKEY_UVWSRC_DIFFUSE(0), &set, NULL);
+    aiGetMaterialIntegerArray(material, AI_MATKEY_UVWSRC_DIFFUSE(0), &set, NULL);
     bool has_set = set >= 0 && set < AI_MAX_NUMBER_OF_TEXTURECOORDS && mesh->mTextureCoords[set];
     const struct aiVector3D *from = mesh->mTextureCoords[has_set ? set : 0];
     float *uvs = from ? sandbox_take(job->box, mesh->mNumVertices, sizeof(float[2])) : NULL;
     for (size_t i = 0; from && i < mesh->mNumVertices; i++) {
-        uvs[2 * i] = from[i].x;
-        uvs[2 * i + 1] = 1 - from[i].y;
+        for (size_t n = 0; n < 2; n++) {
+            double moved = rows[n][0] * from[i].x + rows[n][1] * (1 - from[i].y) + rows[n][2];
+            uvs[2 * i + n] = fabs(moved) <= FV_MAX_NUMBER ? (float)moved : 0;
+        }
     }
     return uvs;
 }

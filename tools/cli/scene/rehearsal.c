@@ -37,6 +37,30 @@ static double longest_life(const fv_world *world, fv_instance instance, const fv
     return fmax(0, factor * highest_number(life));
 }
 
+static bool gives_birth_to(const fv_emitter_def *parent, const char *child) {
+    for (int i = 0; i < parent->sub_emitter_count; i++) {
+        if (strcmp(parent->sub_emitters[i].emitter, child) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// A chain of sub emitters lasts no longer than one life of each of them.
+static double longest_aftermath(const fv_world *world, fv_instance instance,
+                                const fv_effect *effect) {
+    const fv_effect_def *def = fv_effect_definition(effect);
+    double seconds = 0;
+    for (int i = 0; i < def->emitter_count; i++) {
+        bool is_child = false;
+        for (int parent = 0; parent < def->emitter_count && !is_child; parent++) {
+            is_child = gives_birth_to(&def->emitters[parent], fv_effect_emitter_name(effect, i));
+        }
+        seconds += is_child ? longest_life(world, instance, &def->emitters[i].start.lifetime) : 0;
+    }
+    return seconds;
+}
+
 static bool note_name(name_list *list, const char *name, fv_error *error) {
     return !name || name_list_add(list, name, error) != NULL;
 }
@@ -113,11 +137,12 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
     }
     script_facts *facts = rehearsal->facts;
     const fv_effect_def *def = fv_effect_definition(state.effect);
+    double aftermath = longest_aftermath(world, actor->instance, state.effect);
     double slowness = state.time_scale > 0 ? 1 / state.time_scale : 0;
     for (int i = 0; i < def->emitter_count; i++) {
         const fv_emitter_def *emitter = &def->emitters[i];
         double life = longest_life(world, actor->instance, &emitter->start.lifetime);
-        double play = emitter->delay + emitter->duration + life;
+        double play = emitter->delay + emitter->random_delay + emitter->duration + life + aftermath;
         rehearsal->longest_play = fmax(rehearsal->longest_play, slowness * play);
         if (emitter->loop) {
             facts->cycle = fmax(facts->cycle, slowness * emitter->duration);

@@ -215,6 +215,11 @@ const scene_decal *scene_get_decal(const scene *self, int index) {
     return &self->stage.decals[index];
 }
 
+const scene_decal *scene_find_decal(const scene *self, const void *user_data) {
+    uintptr_t offset = (uintptr_t)user_data - (uintptr_t)self->stage.decals;
+    return offset < (size_t)self->stage.decal_count * sizeof(scene_decal) ? user_data : NULL;
+}
+
 int scene_kind_count(const scene *self) {
     return self->script.kinds.count;
 }

@@ -1,4 +1,4 @@
-// Prints the timeline's decals, as posed and lifted.
+// Prints decals, as posed and lifted: the timeline's, and then those that particles have left.
 #include "print.h"
 
 #include <favilla/json.h>
@@ -6,6 +6,13 @@
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
+
+typedef struct decal_printer {
+    const scene *stage;
+    bool has_printed;
+    bool has_failed;
+    fv_error *error;
+} decal_printer;
 
 typedef enum attribute {
     POSITIONS,
@@ -59,44 +66,50 @@ static bool print_mesh(const fv_world *world, fv_decal decal, const fv_decal_inf
     return ok;
 }
 
-static bool print_decal(const fv_world *world, const scene_decal *decal, const fv_decal_info *info,
-                        fv_error *error) {
+static void print_decal(decal_printer *printer, const char *name, fv_decal decal,
+                        const fv_decal_info *info) {
     static const char *const states[] = {[FV_DECAL_NOT_LAUNCHED] = "not_launched",
                                          [FV_DECAL_LAUNCHING] = "launching",
                                          [FV_DECAL_COMPLETED] = "completed",
                                          [FV_DECAL_CANCELLED] = "cancelled"};
-    char *name = quote(decal->name, error);
-    if (!name) {
-        return false;
+    char *quoted = printer->has_failed ? NULL : quote(name, printer->error);
+    if (!quoted) {
+        printer->has_failed = true;
+        return;
     }
-    printf("{\"name\": %s, \"state\": \"%s\"", name, states[info->state]);
-    fv_json_free(name);
+    printf("%s{\"name\": %s, \"state\": \"%s\"", printer->has_printed ? ", " : "", quoted,
+           states[info->state]);
+    fv_json_free(quoted);
     print_float(", \"age\": ", (float)info->age);
     print_floats(", \"color\": ", info->color, 3);
     print_float(", \"alpha\": ", info->alpha);
     print_float(", \"emission\": ", info->emission);
-    bool ok = print_mesh(world, decal->id, info, error);
+    printer->has_failed = !print_mesh(scene_world(printer->stage), decal, info, printer->error);
+    printer->has_printed = true;
     fputs("}", stdout);
-    return ok;
+}
+
+static void print_if_left_by_particle(void *user, fv_decal decal) {
+    decal_printer *printer = user;
+    fv_decal_info info;
+    if (fv_decal_get_info(scene_world(printer->stage), decal, &info) &&
+        !scene_find_decal(printer->stage, info.user_data)) {
+        print_decal(printer, info.user_data, decal, &info);
+    }
 }
 
 bool print_decals(const scene *stage, fv_error *error) {
-    const fv_world *world = scene_world(stage);
-    const char *comma = "";
+    decal_printer printer = {.stage = stage, .error = error};
     fputs(", \"decals\": [", stdout);
     for (int i = 0; i < scene_decal_count(stage); i++) {
         const scene_decal *decal = scene_get_decal(stage, i);
         fv_decal_info info;
-        if (!fv_decal_get_info(world, decal->id, &info) ||
-            (decal->has_marked && info.mark_count == 0)) {
-            continue;
-        }
-        fputs(comma, stdout);
-        comma = ", ";
-        if (!print_decal(world, decal, &info, error)) {
-            return false;
+        if (fv_decal_get_info(scene_world(stage), decal->id, &info) &&
+            (!decal->has_marked || info.mark_count > 0)) {
+            print_decal(&printer, decal->name, decal->id, &info);
         }
     }
+    fv_world_visit_decals(scene_world(stage), print_if_left_by_particle, &printer);
     fputs("]", stdout);
-    return true;
+    return !printer.has_failed;
 }
