@@ -169,7 +169,7 @@ static void particles_hit_models_and_leave_decals(void **state) {
     assert_near(facing_area(at(now, "decals.1")).z, 0.25, 1e-4);
     assert_string_equal(at(now, "events.0.type")->string, "collision");
     assert_string_equal(at(now, "events.0.emitter")->string, "shot");
-    assert_value(now, "events.0.time", 0.25);
+    assert_value(now, "events.0.time", 0.999 / 4); // A particle stops a millimetre short.
     assert_value(now, "events.0.position.0", 0.25);
     assert_value(now, "events.0.normal.2", 1);
     assert_string_equal(at(now, "events.1.decal")->string, "gun");

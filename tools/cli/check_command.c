@@ -1,7 +1,6 @@
 // favilla check: validates files, and lists the files that they need.
 #include "check_shaders.h"
 #include "commands.h"
-#include "graphics/image.h"
 #include "scene.h"
 
 #include <favilla/json.h>
@@ -14,7 +13,7 @@ static bool check_scene(scene *stage, bool lists_files, fv_error *error) {
     for (int i = 1; ok && lists_files && i < scene_file_count(stage); i++) {
         puts(scene_file(stage, i));
     }
-    ok = ok && scene_check_import(stage, error) && image_check_textures(stage, error);
+    ok = ok && scene_check_extras(stage, error) && scene_check_materials(stage, error);
     scene_destroy(stage);
     return ok;
 }

@@ -96,7 +96,7 @@ const char decal_help[] =
     "as a mesh in the model's frame.\n"
     "\n"
     "  -o, --output OUT     a .obj, .gltf or .glb\n"
-    "  --position X,Y,Z     the box's centre (default: on the model, mid-picture)\n"
+    "  --position X,Y,Z     the box's centre (default: on the model's middle)\n"
     "  --direction X,Y,Z    towards the surface (default: 0,0,-1)\n"
     "  --up X,Y,Z           the top of the picture (default: 0,1,0)\n"
     "  --size W,H,D         or one number (default: a quarter of the model)\n"

@@ -129,22 +129,18 @@ double scene_duration(const scene *self);
 int scene_file_count(const scene *self);
 const char *scene_file(const scene *self, int index);
 
-/// The names that its materials give as `texture`, each once.
-int scene_texture_count(const scene *self);
-const char *scene_texture(const scene *self, int index);
-
 /// The model that a material's `mesh` names, or NULL if it could not be loaded.
 const model *scene_find_mesh(const scene *self, const char *name, fv_error *error);
 
-/// Fails if one of its materials' meshes or shaders could not be loaded.
+/// Fails if one of its materials' textures, meshes or shaders cannot be loaded.
 bool scene_check_materials(const scene *self, fv_error *error);
 
 /// Fails for what can be drawn without: the texture of another engine's file, and the materials
 /// and textures of models.
-bool scene_check_import(const scene *self, fv_error *error);
+bool scene_check_extras(const scene *self, fv_error *error);
 
-/// The encoded image that a material's `texture` names: a file, or one that was embedded in
-/// another engine's file. The caller frees `data->bytes`.
-bool scene_read_texture(const scene *self, const char *name, file_data *data, fv_error *error);
+/// Decodes the image that a material's `texture` names: a file, or one that was embedded in another
+/// engine's file. The caller frees `result->pixels`.
+bool scene_load_texture(const scene *self, const char *name, image *result, fv_error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef FAVILLA_CLI_GRAPHICS_ENCODE_H
 #define FAVILLA_CLI_GRAPHICS_ENCODE_H
 
-#include "image.h"
+#include "image_file.h"
 
 #define MAX_WEBP_SIDE 16383
 

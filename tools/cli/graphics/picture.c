@@ -2,7 +2,6 @@
 
 #include "bloom.h"
 #include "flat_mesh.h"
-#include "image.h"
 #include "model_painter.h"
 #include "multisample.h"
 #include "shot.h"
@@ -45,7 +44,7 @@ picture_style picture_style_for(const options *settings, const scene *stage) {
 static bool load_texture(void *user, const char *name, fv_gl_texture *texture, fv_error *error) {
     const painter *artist = user;
     image decoded = {0};
-    bool is_decoded = image_load(artist->stage, name, &decoded, error);
+    bool is_decoded = scene_load_texture(artist->stage, name, &decoded, error);
     texture->pixels = decoded.pixels;
     texture->width = decoded.width;
     texture->height = decoded.height;

@@ -1,7 +1,5 @@
 #include "playback.h"
 
-#include "image.h"
-
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -40,7 +38,7 @@ bool playback_open(playback *player, fv_error *error) {
         return false;
     }
     uint64_t stamp = stamp_files(stage);
-    if (!image_check_textures(stage, error) || !scene_start(stage, player->simd, error)) {
+    if (!scene_check_materials(stage, error) || !scene_start(stage, player->simd, error)) {
         scene_destroy(stage);
         return false;
     }

@@ -222,7 +222,7 @@ static bool prepare_to_draw(render_job *job, fv_error *error) {
 }
 
 static bool render_scene(render_job *job, fv_error *error) {
-    if (!image_check_textures(job->stage, error) || !look_ahead(job, error) ||
+    if (!scene_check_materials(job->stage, error) || !look_ahead(job, error) ||
         !scene_start(job->stage, job->settings->simd, error) ||
         !headless_open(job->settings->gles, error)) {
         return false;

@@ -6,7 +6,6 @@
 #include <favilla/shader.h>
 
 #include <stdlib.h>
-#include <string.h>
 
 static bool add_all(name_list *list, const name_list *names, fv_error *error) {
     for (int i = 0; i < names->count; i++) {
@@ -95,14 +94,6 @@ const char *scene_file(const scene *self, int index) {
     return self->script.files.entries[index]->name;
 }
 
-int scene_texture_count(const scene *self) {
-    return self->facts.textures.count;
-}
-
-const char *scene_texture(const scene *self, int index) {
-    return self->facts.textures.entries[index]->name;
-}
-
 const model *scene_find_mesh(const scene *self, const char *name, fv_error *error) {
     const name_entry *mesh = name_list_find(&self->facts.meshes, name);
     if (!mesh || !mesh->value) {
@@ -113,6 +104,14 @@ const model *scene_find_mesh(const scene *self, const char *name, fv_error *erro
 }
 
 bool scene_check_materials(const scene *self, fv_error *error) {
+    for (int i = 0; i < self->facts.textures.count; i++) {
+        image texture = {0};
+        if (!scene_load_texture(self, self->facts.textures.entries[i]->name, &texture, error)) {
+            return fv_fail(error, error->status, "%s: texture %s", scene_file(self, 0),
+                           error->message);
+        }
+        free(texture.pixels);
+    }
     const fv_error *lost = &self->lost_material;
     return lost->status == FV_OK || fv_fail(error, lost->status, "%s", lost->message);
 }
@@ -131,7 +130,7 @@ static bool check_model(const model *source, fv_error *error) {
     return true;
 }
 
-bool scene_check_import(const scene *self, fv_error *error) {
+bool scene_check_extras(const scene *self, fv_error *error) {
     for (int i = 0; i < self->script.assets.count; i++) {
         const scene_asset *asset = self->script.assets.entries[i]->value;
         if (!check_model(asset->source, error)) {
@@ -143,15 +142,8 @@ bool scene_check_import(const scene *self, fv_error *error) {
            fv_fail(error, lost->status, "%s: %s", scene_file(self, 0), lost->message);
 }
 
-bool scene_read_texture(const scene *self, const char *name, file_data *data, fv_error *error) {
-    const import_texture *texture = import_find_texture(&self->imported, name);
-    if (!texture) {
-        return file_read(name, data, error);
-    }
-    *data = (file_data){calloc(texture->size + 1, 1), texture->size};
-    if (!data->bytes) {
-        return fail_memory(error);
-    }
-    memcpy(data->bytes, texture->png, texture->size);
-    return true;
+bool scene_load_texture(const scene *self, const char *name, image *result, fv_error *error) {
+    const import_texture *embedded = import_find_texture(&self->imported, name);
+    model_image source = {name, embedded ? embedded->png : NULL, embedded ? embedded->size : 0};
+    return model_decode_image(&source, result, error);
 }
