@@ -17,6 +17,11 @@ favilla_configure(bench_decal_world)
 target_compile_definitions(bench_decal_world PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_decal_world PRIVATE favilla)
 
+add_executable(bench_gl_draw gl_draw.c)
+favilla_configure(bench_gl_draw)
+target_compile_definitions(bench_gl_draw PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_gl_draw PRIVATE favilla_gl favilla_json favilla_cli_headless)
+
 # Much of osgParticle is in its headers, so it gets the best code for this CPU and none of our
 # floating-point rules.
 add_executable(bench_osg osg_particle.cpp)

@@ -90,7 +90,11 @@ static void use_setup(fv_gl_pass *pass, const fv_gl_setup *setup) {
         fv_gl_bind_texture(&pass->host, FV_BINDING_TEXTURE + i, setup->textures[i].texture,
                            setup->textures[i].sampler);
     }
-    use_blend(&pass->renderer->features, setup->pipeline.material);
+    const fv_material *material = setup->pipeline.material;
+    const fv_material *last = pass->setup ? pass->setup->pipeline.material : NULL;
+    if (!last || last->blend != material->blend || last->distortion != material->distortion) {
+        use_blend(&pass->renderer->features, material);
+    }
     pass->setup = setup;
 }
 

@@ -70,9 +70,9 @@ unsigned fv_pipeline_needs(const fv_pipeline *pipeline) {
            (has[FV_FEATURE_LIT] ? FV_NEEDS_LIGHTS : 0);
 }
 
-void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_CHANNELS]) {
+void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_SHADER_CHANNELS]) {
     const fv_shader *shader = pipeline->shader;
-    int16_t matches[FV_MAX_CHANNELS];
+    int16_t matches[FV_MAX_SHADER_CHANNELS];
     fv_match_channels(shader, pipeline->material, matches);
     for (int slot = 0; slot < shader->channel_count; slot++) {
         is_color[slot] = matches[slot] < 0
@@ -87,7 +87,7 @@ uint64_t fv_program_key(const fv_pipeline *pipeline) {
     uint64_t key = fv_hash_string(shader ? shader->hash : FV_HASH_START, FV_VERSION);
     key = fv_hash_bytes(key, features.has, sizeof features.has);
     if (shader) {
-        bool is_color[FV_MAX_CHANNELS];
+        bool is_color[FV_MAX_SHADER_CHANNELS];
         fv_find_color_channels(pipeline, is_color);
         key = fv_hash_bytes(key, is_color, (size_t)shader->channel_count);
     }

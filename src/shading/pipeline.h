@@ -52,7 +52,7 @@ typedef struct fv_features {
 fv_features fv_features_of(const fv_pipeline *pipeline);
 
 /// For each of the shader's channels, whether this pipeline's text takes it for a colour.
-void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_CHANNELS]);
+void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_SHADER_CHANNELS]);
 
 /// Floats in an element of the material's FV_STREAM_WRITTEN.
 int fv_written_floats(const fv_material *material);

@@ -164,7 +164,7 @@ int fv_material_find_input(const fv_material *material, const fv_shader_input *i
 }
 
 void fv_shader_note_channels(fv_shader *shader, const fv_material *material) {
-    int16_t matches[FV_MAX_CHANNELS];
+    int16_t matches[FV_MAX_SHADER_CHANNELS];
     fv_match_channels(shader, material, matches);
     for (int slot = 0; slot < shader->channel_count; slot++) {
         if (matches[slot] >= 0) {

@@ -125,7 +125,7 @@ fv_token *fv_closing_token(fv_token *open);
 
 /// For each of the shader's channels, the index of the material's of that name, or -1.
 void fv_match_channels(const fv_shader *shader, const fv_material *material,
-                       int16_t matches[FV_MAX_CHANNELS]);
+                       int16_t matches[FV_MAX_SHADER_CHANNELS]);
 
 // The passes, in their order.
 

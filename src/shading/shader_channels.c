@@ -85,9 +85,9 @@ static void infer_type(fv_channel_use *use, const fv_token *name, const fv_token
 }
 
 static bool add_channel(fv_shader *shader, const fv_token *token, fv_error *error) {
-    if (shader->channel_count == FV_MAX_CHANNELS) {
+    if (shader->channel_count == FV_MAX_SHADER_CHANNELS) {
         return fv_fail_at(shader, token, error, FV_ERROR_LIMIT, "a shader can read %d channels",
-                          FV_MAX_CHANNELS);
+                          FV_MAX_SHADER_CHANNELS);
     }
     const fv_allocator *allocator = &shader->arena.allocator;
     const char *name = token->text + strlen(CHANNEL_PREFIX);
@@ -179,7 +179,7 @@ bool fv_rewrite_channels(fv_shader *shader, fv_error *error) {
 }
 
 void fv_match_channels(const fv_shader *shader, const fv_material *material,
-                       int16_t matches[FV_MAX_CHANNELS]) {
+                       int16_t matches[FV_MAX_SHADER_CHANNELS]) {
     for (int slot = 0; slot < shader->channel_count; slot++) {
         matches[slot] = -1;
     }

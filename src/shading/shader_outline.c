@@ -15,8 +15,9 @@ typedef struct outline {
     fv_error *error;
     fv_buffer definitions;
     int definition_count;
-    int roots[FV_STAGE_COUNT][2]; ///< The symbols of each stage's hook and entry point.
-    int *pending;                 ///< Symbols that are reached and not yet followed.
+    int roots[FV_STAGE_COUNT][2];             ///< The symbols of each stage's hook and entry point.
+    const fv_token *suspects[FV_STAGE_COUNT]; ///< Functions that may have been meant as hooks.
+    int *pending;                             ///< Symbols that are reached and not yet followed.
     int pending_count;
 } outline;
 
@@ -63,6 +64,17 @@ static bool has_hook_parameters(const fv_token *name, int stage) {
            fv_token_is(name + 3, stage_names[stage].type) && fv_token_is(name + 5, ")");
 }
 
+/// Such a function would otherwise be left out without a word.
+static bool is_misspelt_hook(const fv_token *name, int stage) {
+    const char *const hook[] = {stage_names[stage].hook, NULL};
+    if (fv_same_word(name->text, hook[0])) {
+        return true;
+    }
+    return has_hook_parameters(name, stage) &&
+           (fv_starts_with_word(hook[0], name->text) ||
+            fv_starts_with_word(fv_hint_for(name->text, hook).text, "; did you mean"));
+}
+
 static bool note_hook(outline *o, const fv_token *name) {
     fv_shader *shader = o->shader;
     if (fv_token_is(name, "main")) {
@@ -78,10 +90,8 @@ static bool note_hook(outline *o, const fv_token *name) {
         } else if (fv_token_is(name, hook) && has_hook_parameters(name, stage)) {
             shader->has_hook[stage] = true;
             o->roots[stage][0] = name->symbol;
-        } else if (fv_same_word(name->text, hook)) {
-            return fv_fail_at(shader, name, o->error, FV_ERROR_INVALID,
-                              "this hook must be declared as void %s(inout %s %c)", hook,
-                              stage_names[stage].type, hook[0]);
+        } else if (is_misspelt_hook(name, stage)) {
+            o->suspects[stage] = name;
         }
     }
     return true;
@@ -193,10 +203,19 @@ static bool follow_stages(outline *o) {
 
 static bool check_hooks(const outline *o) {
     const fv_shader *shader = o->shader;
+    bool has_any = false;
     for (int stage = 0; stage < FV_STAGE_COUNT; stage++) {
-        if (shader->has_hook[stage] || shader->has_entry[stage]) {
-            return true;
+        const fv_token *suspect = o->suspects[stage];
+        const char *hook = stage_names[stage].hook;
+        if (suspect && !shader->has_hook[stage] && suspect->stages == 0) {
+            return fv_fail_at(shader, suspect, o->error, FV_ERROR_INVALID,
+                              "this hook must be declared as void %s(inout %s %c)", hook,
+                              stage_names[stage].type, hook[0]);
         }
+        has_any |= shader->has_hook[stage] || shader->has_entry[stage];
+    }
+    if (has_any) {
+        return true;
     }
     return fv_fail(o->error, FV_ERROR_INVALID,
                    "%s: it has no hook; write void vertex(inout Vertex v), "
@@ -211,7 +230,7 @@ bool fv_outline(fv_shader *shader, fv_error *error) {
     for (fv_token *next = fv_first_token(&shader->code); is_good && !fv_is_end(next);) {
         is_good = read_part(&o, &next);
     }
-    is_good = is_good && check_hooks(&o) && follow_stages(&o);
+    is_good = is_good && follow_stages(&o) && check_hooks(&o);
     fv_buffer_free(&o.definitions, &shader->arena.allocator);
     return is_good;
 }

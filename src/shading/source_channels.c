@@ -11,9 +11,9 @@
 #define NOT_CARRIED (-1)
 
 typedef struct plan {
-    bool is_color[FV_MAX_CHANNELS];
+    bool is_color[FV_MAX_SHADER_CHANNELS];
     /// Counts the floats of the vectors that are carried, or is NOT_CARRIED.
-    int16_t places[FV_MAX_CHANNELS];
+    int16_t places[FV_MAX_SHADER_CHANNELS];
     int vectors;
     bool carries_written; ///< In the first of those vectors.
 } plan;

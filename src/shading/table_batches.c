@@ -8,7 +8,7 @@ typedef struct adding {
     const fv_material *material;
     const fv_shader *shader;
     int channel_count;
-    int16_t matches[FV_MAX_CHANNELS];
+    int16_t matches[FV_MAX_SHADER_CHANNELS];
     uint64_t palettes_read; ///< A bit for each slot.
 } adding;
 

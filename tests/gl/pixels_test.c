@@ -1,6 +1,6 @@
 // What favilla_gl draws: blending, framebuffer formats, depth, and the three kinds of quad.
 // The screen has 8 pixels to a unit, so a square unit covers 64 of them.
-#include "rig.h"
+#include "stage.h"
 
 #define EGL_NO_X11
 #include <epoxy/egl.h>
@@ -98,8 +98,12 @@ static EGLSurface make_surface(EGLDisplay display, window_kind kind) {
     EGLint bits = kind == TEN_BIT_WINDOW ? 10 : 0;
     EGLint alpha_bits = kind == TEN_BIT_WINDOW ? 2 : 8;
     EGLint color_space = kind == SRGB_WINDOW ? EGL_GL_COLORSPACE_SRGB : EGL_GL_COLORSPACE_LINEAR;
-    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT, EGL_RED_SIZE, bits,
-                             EGL_ALPHA_SIZE,   alpha_bits,      EGL_NONE};
+    const EGLint wanted[] = {EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
+                             EGL_RED_SIZE,     bits,
+                             EGL_ALPHA_SIZE,   alpha_bits,
+                             EGL_DEPTH_SIZE,   24,
+                             EGL_STENCIL_SIZE, kind == SRGB_WINDOW ? 8 : 0,
+                             EGL_NONE};
     const EGLint shape[] = {EGL_WIDTH,         RIG_PIXELS,  EGL_HEIGHT, RIG_PIXELS,
                             EGL_GL_COLORSPACE, color_space, EGL_NONE};
     EGLConfig config = NULL;
@@ -125,9 +129,16 @@ static void check_window(window_kind kind, bool switch_on, double half_of_white)
     if (epoxy_is_desktop_gl()) {
         (switch_on ? glEnable : glDisable)(GL_FRAMEBUFFER_SRGB);
     }
+    glClearBufferfv(GL_DEPTH, 0, (const GLfloat[]){1});
     rig_draw(colored_quad(0.25F, 0, 0, 1, FV_BLEND_NORMAL));
     rig_draw(colored_quad(0, 1, 0, 0.5F, FV_BLEND_ADDITIVE));
     assert_bytes(0, 0, 137, half_of_white, 0, 255);
+
+    // Its colour and depth can be copied: the far plane is 5 away, which halves this blue.
+    show_over(world_at(
+        new_emitter(ONE_PARTICLE "'color': '#00f', 'render': {'blend': 'lighten', 'soft': 10}"),
+        0.25));
+    assert_bytes(0, 0, 137, half_of_white, half_of_white, 255);
 
     glBindFramebuffer(GL_FRAMEBUFFER, (GLuint)framebuffer);
     eglMakeCurrent(display, EGL_NO_SURFACE, EGL_NO_SURFACE, context);

@@ -119,12 +119,12 @@ static void noise_is_smooth_and_fills_its_range(void **state) {
         double x = (i % 63 + 0.5) / 8 - 4;
         double y = (i - i % 63) / 63.0 / 2 - 4;
         fv_rgba here = rig_pixel(x, y);
-        assert_true(fabs(here.r - rig_pixel(x + 0.125, y).r) < 1.5 / 8);
+        assert_true(fabs(here.r - rig_pixel(x + 0.125, y).r) < 0.3);
         assert_true(here.g > 0 && here.g < 1);
         least = fmin(least, here.r);
         most = fmax(most, here.r);
     }
-    assert_true(least >= 0 && least < 0.1 && most > 0.9 && most <= 1);
+    assert_true(least >= 0 && least < 0.15 && most > 0.85 && most <= 1);
 }
 
 static void uniforms_come_from_the_host_the_material_or_the_file(void **state) {

@@ -70,6 +70,9 @@ TEST(mistakes_get_their_place_and_cause) {
                    ":2: this hook must be declared as void vertex(");
     assert_refused("\nvoid fragment(inout Fragment f) {\nif (true) {\n}",
                    ":2: this { is never closed");
+    assert_refused(HOOK "void vertx(inout Vertex v) {}", ":2: this hook must be declared as");
+    assert_refused("void frag(inout Fragment f) {}", ":1: this hook must be declared as");
+    load(HOOK "void wobble(inout Vertex v) {}");
     assert_refused(HOOK "}", ":2: this } closes nothing");
     assert_refused(HOOK "/* \n", ":2: this comment is never closed");
     assert_refused(HOOK "float x = 1.0 \xe2\x88\x92 2.0;", ":2: GLSL allows only plain ASCII");

@@ -1,30 +1,37 @@
 // Smooth noise for shaders. It runs from 0 to 1, with about one feature in each unit.
 
-float fv_noise_corner(uint column, uint z) {
-    return v_random(column, v_random_bits(z, 0x68e31da4U));
+// A slope through a corner of the grid, in a direction that its place picks.
+float fv_noise_corner(uvec3 corner, vec3 offset) {
+    uint bits = v_random_bits(corner.x + corner.y * 0x9e3779b9U, corner.z * 0x85ebca77U);
+    return dot(vec3(uvec3(bits) >> uvec3(24, 16, 8) & 255U) / 127.5 - 1.0, offset);
 }
 
-float fv_noise_edge(uvec3 cell, float share) {
-    uint column = v_random_bits(cell.x, v_random_bits(cell.y, 0xb5297a4dU));
-    return mix(fv_noise_corner(column, cell.z), fv_noise_corner(column, cell.z + 1U), share);
+float fv_noise_edge(uvec3 cell, vec3 offset, float share) {
+    return mix(fv_noise_corner(cell, offset),
+               fv_noise_corner(cell + uvec3(0, 0, 1), offset - vec3(0, 0, 1)), share);
+}
+
+float fv_noise_face(uvec3 cell, vec3 offset, vec2 share) {
+    return mix(fv_noise_edge(cell, offset, share.y),
+               fv_noise_edge(cell + uvec3(0, 1, 0), offset - vec3(0, 1, 0), share.y), share.x);
 }
 
 float fv_noise(vec3 point) {
     uvec3 cell = uvec3(ivec3(floor(point)));
-    vec3 share = smoothstep(0.0, 1.0, fract(point));
-    float near_left = fv_noise_edge(cell, share.z);
-    float near_right = fv_noise_edge(cell + uvec3(1, 0, 0), share.z);
-    float far_left = fv_noise_edge(cell + uvec3(0, 1, 0), share.z);
-    float far_right = fv_noise_edge(cell + uvec3(1, 1, 0), share.z);
-    return mix(mix(near_left, near_right, share.x), mix(far_left, far_right, share.x), share.y);
+    vec3 offset = fract(point);
+    vec3 share = offset * offset * offset * (offset * (offset * 6.0 - 15.0) + 10.0);
+    float left = fv_noise_face(cell, offset, share.yz);
+    float right = fv_noise_face(cell + uvec3(1, 0, 0), offset - vec3(1, 0, 0), share.yz);
+    return clamp(0.5 + mix(left, right, share.x), 0.0, 1.0);
 }
 
+// These keep off the grid's planes, where the noise is flatter.
 float fv_noise(vec2 point) {
-    return fv_noise(vec3(point, 0.0));
+    return fv_noise(vec3(point, 0.41));
 }
 
 float fv_noise(float point) {
-    return fv_noise(vec3(point, 0.0, 0.0));
+    return fv_noise(vec3(point, 0.59, 0.41));
 }
 
 // Several layers of it, each twice as fine and half as strong as the last.
@@ -44,5 +51,5 @@ float fv_fractal_noise(vec3 point, int octaves) {
 }
 
 float fv_fractal_noise(vec2 point, int octaves) {
-    return fv_fractal_noise(vec3(point, 0.0), octaves);
+    return fv_fractal_noise(vec3(point, 0.41), octaves);
 }
