@@ -10,7 +10,7 @@
 #define FV_MAX_SHADER_BYTES (1 << 20)
 #define FV_MAX_SHADER_FILES 64
 #define FV_MAX_INCLUDE_DEPTH 16
-#define FV_MAX_SHADER_VALUES 256 ///< Uniforms; a mat4 counts as four.
+#define FV_MAX_SHADER_VALUES 256   ///< Uniforms; a mat4 counts as four.
 #define FV_MAX_SHADER_CHANNELS 256 ///< That it reads.
 #define FV_MAX_VARYINGS 4
 

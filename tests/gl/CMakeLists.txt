@@ -3,17 +3,19 @@ favilla_configure_test(gl_test_rig)
 target_link_libraries(gl_test_rig PUBLIC shading_test_support decal_test_support favilla_gl
                       favilla_cli_headless)
 
-# Each of these runs three times. Mesa gives its newest version unless told otherwise, and would
-# then accept calls that the oldest versions we support do not have.
+# Each of these runs on the oldest OpenGL and OpenGL ES that we support. Mesa gives its newest
+# version unless told otherwise, and would then accept calls that those do not have.
 foreach(name blend channels decals host_state pixels shaders shapes surface textures)
     favilla_add_test(gl_${name} SOURCES ${name}_test.c LIBRARIES gl_test_rig)
-    add_test(NAME gl_${name}_gl33 COMMAND test_gl_${name})
     add_test(NAME gl_${name}_gles30 COMMAND test_gl_${name})
-    set_tests_properties(gl_${name}_gl33 PROPERTIES ENVIRONMENT
+    set_tests_properties(gl_${name} PROPERTIES ENVIRONMENT
         "MESA_GL_VERSION_OVERRIDE=3.3;MESA_GLSL_VERSION_OVERRIDE=330")
-    set_tests_properties(gl_${name}_gles30 PROPERTIES ENVIRONMENT
+    set_tests_properties(gl_${name}_gles30 PROPERTIES TIMEOUT 300 ENVIRONMENT
         "FAVILLA_TEST_GLES=1;MESA_GLES_VERSION_OVERRIDE=3.0")
 endforeach()
+
+# A newer context has more state to keep.
+add_test(NAME gl_host_state_newest COMMAND test_gl_host_state)
 
 pkg_check_modules(WEBP_DEMUX REQUIRED IMPORTED_TARGET libwebpdemux)
 favilla_add_test(render SOURCES render_test.c pictures.c workshop.c

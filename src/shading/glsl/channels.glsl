@@ -16,16 +16,18 @@ vec4 fv_gradient(int at, float t) {
 }
 
 // The instance's scale, and where its parameters, palettes and own values are.
-vec4 fv_span() {
-    return fv_row(fv_spans_at + fv_particle.span);
+vec4 fv_span;
+
+void fv_read_span() {
+    fv_span = fv_row(fv_spans_at + fv_particle.span);
 }
 
 float fv_parameter(float index) {
-    return fv_item(int(fv_span().y), int(index));
+    return fv_item(int(fv_span.y), int(index));
 }
 
 int fv_palette_at(int slot) {
-    return int(fv_item(int(fv_span().z), slot));
+    return int(fv_item(int(fv_span.z), slot));
 }
 
 vec3 fv_palette(int at, float t) {
@@ -43,7 +45,7 @@ float fv_curve_input(float over) {
         return fv_parameter(over);
     }
     if (int(over) == FV_INPUT_SPEED) {
-        return fv_particle.speed / (fv_speed_follows_scale != 0 ? max(fv_span().x, 1e-18) : 1.0);
+        return fv_particle.speed / (fv_speed_follows_scale != 0 ? max(fv_span.x, 1e-18) : 1.0);
     }
     return fv_particle.life;
 }
@@ -111,38 +113,41 @@ vec4 fv_given(int slot, int written_offset, bool is_color) {
             return written;
         }
     }
-    int values_at = int(fv_span().w);
+    int values_at = int(fv_span.w);
     return values_at > 0 ? fv_row(values_at + slot) : vec4(FV_NO_VALUE);
 }
 
-float fv_number_channel(int slot, float t) {
-    ivec2 channel = ivec2(fv_row(fv_inputs_at + slot).xy);
-    if (channel.x == 0) {
-        return 0.0;
+// `channel` is the slot's texel, whose x is 0 if the material lacks it.
+vec4 fv_evaluate(int slot, vec4 channel, float t, bool is_color) {
+    if (channel.x == 0.0) {
+        return vec4(0.0);
     }
-    float given = fv_given(slot, channel.y, false).x;
-    return FV_IS_SET(given) ? given : fv_number(channel.x, t);
+    vec4 given = fv_given(slot, int(channel.y), is_color);
+    if (FV_IS_SET(given.x)) {
+        return given;
+    }
+    return is_color ? fv_color(int(channel.x), t) : vec4(fv_number(int(channel.x), t));
+}
+
+float fv_number_channel(int slot, float t) {
+    return fv_evaluate(slot, fv_row(fv_inputs_at + slot), t, false).x;
 }
 
 vec4 fv_color_channel(int slot, float t) {
-    ivec2 channel = ivec2(fv_row(fv_inputs_at + slot).xy);
-    if (channel.x == 0) {
-        return vec4(0.0);
-    }
-    vec4 given = fv_given(slot, channel.y, true);
-    return FV_IS_SET(given.x) ? given : fv_color(channel.x, t);
+    return fv_evaluate(slot, fv_row(fv_inputs_at + slot), t, true);
 }
 
 #if FV_CHANNELS
 vec4 fv_channels[FV_CHANNEL_COUNT];
 
+// The arguments are constants, which leave out the code for a kind that the shader does not read.
 void fv_evaluate_channels(bool has_numbers, bool has_colors) {
-    for (int slot = 0; slot < int(fv_row(fv_inputs_at).w); slot++) {
-        if (has_colors && (!has_numbers || fv_row(fv_inputs_at + slot).z > 0.0)) {
-            fv_channels[slot] = fv_color_channel(slot, FV_NO_VALUE);
-        } else {
-            fv_channels[slot] = vec4(fv_number_channel(slot, FV_NO_VALUE));
-        }
+    int count = 1;
+    for (int slot = 0; slot < count; slot++) {
+        vec4 channel = fv_row(fv_inputs_at + slot);
+        bool is_color = has_colors && (!has_numbers || channel.z > 0.0);
+        fv_channels[slot] = fv_evaluate(slot, channel, FV_NO_VALUE, is_color);
+        count = int(channel.w);
     }
 }
 #endif

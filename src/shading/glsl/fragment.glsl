@@ -137,6 +137,9 @@ void fv_write_fragment(Fragment f) {
 void main() {
     fv_uv_slopes = mat2(dFdx(fv_carried_uv_emission.xy), dFdy(fv_carried_uv_emission.xy));
     fv_read_particle();
+#if FV_TABLE
+    fv_read_span();
+#endif
     fv_carry_channels();
     fv_load_uniforms();
     fragment_main();

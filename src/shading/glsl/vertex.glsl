@@ -33,7 +33,7 @@ void fv_carry_particle() {
     fv_carried_extras = vec4(0.0, 0.0, fv_frames().z, fv_particle.span);
 #endif
 #if FV_SOFT
-    fv_carried_extras.x = fv_soft * fv_span().x;
+    fv_carried_extras.x = fv_soft * fv_span.x;
 #endif
 #if FV_PALETTE
     fv_carried_extras.y = float(fv_palette_at(fv_material_palette));
@@ -59,6 +59,9 @@ void fv_write_vertex(Vertex v) {
 
 void main() {
     fv_read_particle();
+#if FV_TABLE
+    fv_read_span();
+#endif
     fv_carry_particle();
     fv_load_uniforms();
     vertex_main();
