@@ -142,7 +142,8 @@ static double distance_from_render(const baked *sheet, int background) {
         double light =
             is_straight ? over(pixel, i % 3, grey)
                         : fv_srgb_to_linear(pixel[i % 3] / 255.0) + grey * (1 - pixel[3] / 255.0);
-        sum += fabs(255 * fv_linear_to_srgb(fmin(light, 1)) - render.pixels[i / 3 * 4 + i % 3]);
+        int rendered = render.pixels[i / 3 * 4 + i % 3];
+        sum += fabs(255 * fv_linear_to_srgb(fmin(light, 1)) - rendered);
     }
     free(render.pixels);
     return sum / (64 * 64 * 3);

@@ -12,6 +12,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#define MOST_FILES 1024
+
 extern char **environ;
 
 static void put_effect(const char *members) {
@@ -31,14 +33,14 @@ static fv_tree *write_shaders(const char *file, const char *manifest) {
 
 /// Runs glslang once, on its options and then on all the files that match.
 static void assert_accepted(char *const options[2], const char *pattern) {
-    glob_t found = {.gl_offs = 3};
-    assert_int_equal(glob(pattern, GLOB_DOOFFS, NULL, &found), 0);
-    found.gl_pathv[0] = GLSLANG;
-    found.gl_pathv[1] = options[0];
-    found.gl_pathv[2] = options[1];
+    glob_t found;
+    assert_int_equal(glob(pattern, 0, NULL, &found), 0);
+    char *arguments[MOST_FILES + 4] = {GLSLANG, options[0], options[1]};
+    assert_in_range(found.gl_pathc, 2, MOST_FILES);
+    memcpy(arguments + 3, found.gl_pathv, found.gl_pathc * sizeof(char *));
     pid_t child = 0;
     int status = -1;
-    assert_int_equal(posix_spawn(&child, GLSLANG, NULL, NULL, found.gl_pathv, environ), 0);
+    assert_int_equal(posix_spawn(&child, GLSLANG, NULL, NULL, arguments, environ), 0);
     waitpid(child, &status, 0);
     globfree(&found);
     assert_int_equal(status, 0);
