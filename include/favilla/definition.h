@@ -58,6 +58,8 @@ typedef struct fv_start_def {
     bool has_direction;
     fv_vec3 direction;          ///< Replaces the shape's heading. In the instance's axes.
     fv_number spread;           ///< A half angle around the heading.
+    double flatness;            ///< At 1, the spread is a level fan.
+    fv_number random_direction; ///< Then blends the heading this far toward a random one.
     fv_number inherit_velocity; ///< The share of the instance's own velocity to add.
     fv_number size;             ///< Full width.
     fv_scale_def scale;

@@ -20,7 +20,8 @@ typedef enum fv_field_type {
     FV_FIELD_COLOR,   ///< fv_color
     FV_FIELD_RECORD,  ///< A struct, described by `record`.
     FV_FIELD_VECTORS, ///< A pointer to fv_vec3, and a count.
-    FV_FIELD_LIST,    ///< A pointer to such structs, and a count.
+    FV_FIELD_COLORS,  ///< A pointer to fv_rgba, and a count.
+    FV_FIELD_LIST,    ///< A pointer to structs that `record` describes, and a count.
     // The rest are a pointer and a count too. Their structs start with a name that the user
     // chose, and a file holds them as an object with those names for keys.
     FV_FIELD_MAP,        ///< Structs that `record` describes.

@@ -4,6 +4,7 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/ticks.h"
+#include "effect/compile_shape.h"
 #include "effect/names.h"
 #include "effect/place.h"
 #include "effect/schema.h"
@@ -204,6 +205,7 @@ static bool check_emitters(const fv_effect_def *def, const char *const *names, f
         const fv_emitter_def *emitter = &def->emitters[i];
         fv_place place = fv_place_item(&emitters, i);
         if (!check_name(names, i, &place, error) || !check_bursts(emitter, &place, error) ||
+            !fv_check_shape(&emitter->shape, &place, error) ||
             !check_direction(emitter, &place, error) || !check_forces(emitter, &place, error) ||
             !check_collision(def, &emitter->collision, &place, error) ||
             !check_sub_emitters(emitter, &place, error) ||

@@ -112,7 +112,6 @@ static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_e
         {&def->spin_y, &emitter->start[FV_START_TUMBLE + 3]},
         {&def->speed, &emitter->speed},
         {&def->inherit_velocity, &emitter->inherit_velocity},
-        {&def->spread, &emitter->shape.spread},
     };
     for (int i = 0; i < FV_COUNT_OF(numbers); i++) {
         *numbers[i].op =
@@ -125,12 +124,6 @@ static void compile_start(fv_compiling *compiling, fv_scope scope, fv_compiled_e
     for (int i = 0; i < FV_START_NUMBER_COUNT; i++) {
         emitter->stored |= fv_number_is_pure(&emitter->start[i]) ? 0 : fv_start_values(i, 1);
     }
-
-    fv_vec3 direction = def->direction;
-    direction.z = emitter->def->planar ? 0 : direction.z;
-    emitter->shape.has_direction = def->has_direction;
-    emitter->shape.direction = fv_normalize(direction);
-    emitter->shape.has_spread = !fv_number_is(&emitter->shape.spread, 0);
 }
 
 static void compile_look(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
@@ -184,8 +177,7 @@ static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled
     emitter->aim = emitter->def->aim;
     emitter->is_planar = emitter->def->planar;
     compile_spawn(compiling, fv_scope_member(scope, "spawn"), emitter);
-    emitter->shape =
-        fv_compile_shape(compiling, fv_scope_member(scope, "shape"), &emitter->def->shape);
+    fv_compile_shape(compiling, scope, emitter);
     compile_start(compiling, fv_scope_member(scope, "start"), emitter);
     emitter->reads_travel =
         emitter->flows[FV_FLOW_DISTANCE].is_used || !fv_number_is(&emitter->inherit_velocity, 0);

@@ -1,9 +1,14 @@
-// Compiles where particles are born.
+// Checks and compiles where particles are born and which way they head.
 #ifndef FV_EFFECT_COMPILE_SHAPE_H
 #define FV_EFFECT_COMPILE_SHAPE_H
 
 #include "effect/compile_value.h"
+#include "effect/place.h"
 
-fv_shape_op fv_compile_shape(fv_compiling *compiling, fv_scope scope, const fv_shape_def *def);
+/// What spans several of the shape's fields. `parent` is the emitter's place.
+bool fv_check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error);
+
+/// `scope` is the emitter's. It takes in the fields of `start` that aim a newborn.
+void fv_compile_shape(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter);
 
 #endif

@@ -131,19 +131,54 @@ typedef struct fv_firing {
     int repeat;
 } fv_firing;
 
+/// The rows of a list of points.
+enum {
+    FV_POINT_POSITION,
+    FV_POINT_NORMAL = FV_POINT_POSITION + 3,
+    FV_POINT_COLOR = FV_POINT_NORMAL + 3,
+    FV_POINT_ROWS = FV_POINT_COLOR + 4,
+};
+
+/// What few shapes use.
+typedef struct fv_shape_details {
+    fv_matrix placement;
+    fv_matrix heading_axes; ///< What `placement` does to headings, but for their length.
+    fv_number_op height;
+    fv_number_op thickness;
+    fv_number_op sweep_offset;
+    fv_number_op outward;
+    fv_number_op offset;
+    fv_number_op jitter;
+    fv_number_op random_direction;
+    float top;           ///< A cylinder's radius there, as a share of that at its bottom.
+    const float *points; ///< FV_POINT_ROWS rows.
+} fv_shape_details;
+
 typedef struct fv_shape_op {
     fv_shape_type type;
+    fv_sweep_mode sweep;
+    int steps;      ///< Or the number of points.
+    bool is_closed; ///< A pass ends where it began.
     bool surface;
-    bool is_placed; ///< `placement` is not the identity.
+    bool edges;
+    bool is_hollow;
+    bool has_height;
+    bool has_colors;
+    bool has_sweep_offset;
+    bool is_placed; ///< The placement is not the identity.
+    bool is_scaled;
+    bool is_nudged; ///< By `outward`, `offset` or `jitter`.
     bool has_direction;
     bool has_spread;
+    bool has_random_direction;
     uint32_t purpose;
     float size[3];
-    fv_vec3 direction; ///< Unit length.
-    fv_matrix placement;
+    float flatness;
+    const fv_shape_details *details;
+    fv_vec3 direction;   ///< Unit length.
     fv_number_op extent; ///< The radius or the length.
-    fv_number_op angle;  ///< A cone's half angle or a circle's arc.
-    fv_number_op height;
+    fv_number_op width;  ///< A cone's half angle or a torus's tube radius.
+    fv_number_op arc;
     fv_number_op spread;
 } fv_shape_op;
 

@@ -81,16 +81,26 @@ static char *read_items(fv_reading *reading, const fv_tree *tree, fv_tree_type t
     return items;
 }
 
+static bool read_list_item(fv_reading *reading, const fv_tree *tree, const fv_field *field,
+                           const fv_place *place, void *item) {
+    static const fv_field any = {.min = -FV_MAX_NUMBER, .max = FV_MAX_NUMBER};
+    switch (field->type) {
+    case FV_FIELD_VECTORS:
+        return read_vector(reading, tree, &any, place, item);
+    case FV_FIELD_COLORS:
+        return fv_read_rgba(reading, tree, place, item);
+    default:
+        return read_record(reading, tree, field->record, place, item);
+    }
+}
+
 static bool read_list(fv_reading *reading, const fv_tree *tree, const fv_field *field,
                       const fv_place *place, char *owner) {
-    static const fv_field any = {.min = -FV_MAX_NUMBER, .max = FV_MAX_NUMBER};
     size_t size = fv_item_size(field);
     char *items = read_items(reading, tree, FV_TREE_LIST, field, size, place, owner);
     for (int i = 0; items && i < tree->count; i++) {
         fv_place at = fv_place_item(place, i);
-        void *item = items + i * size;
-        if (field->record ? !read_record(reading, &tree->items[i], field->record, &at, item)
-                          : !read_vector(reading, &tree->items[i], &any, &at, item)) {
+        if (!read_list_item(reading, &tree->items[i], field, &at, items + i * size)) {
             return false;
         }
     }
@@ -182,6 +192,7 @@ static bool read_field(fv_reading *reading, const fv_tree *tree, const fv_field 
     case FV_FIELD_RECORD:
         return read_record(reading, tree, field->record, place, value);
     case FV_FIELD_VECTORS:
+    case FV_FIELD_COLORS:
     case FV_FIELD_LIST:
         return read_list(reading, tree, field, place, owner);
     default:

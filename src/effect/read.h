@@ -54,6 +54,9 @@ bool fv_read_version(fv_reading *reading, const fv_tree *file);
 bool fv_read_number(fv_reading *reading, const fv_tree *tree, const fv_field *field,
                     const fv_place *place, fv_number *number);
 
+/// Reads a constant colour.
+bool fv_read_rgba(fv_reading *reading, const fv_tree *tree, const fv_place *place, fv_rgba *color);
+
 bool fv_read_color(fv_reading *reading, const fv_tree *tree, const fv_field *field,
                    const fv_place *place, fv_color *color);
 

@@ -210,8 +210,7 @@ bool fv_read_number(fv_reading *reading, const fv_tree *tree, const fv_field *fi
 
 #define COLOR_FORMS "\"#rgb\", \"#rrggbb\", \"#rrggbbaa\", [r, g, b] or [r, g, b, a]"
 
-static bool read_rgba(fv_reading *reading, const fv_tree *tree, const fv_place *place,
-                      fv_rgba *color) {
+bool fv_read_rgba(fv_reading *reading, const fv_tree *tree, const fv_place *place, fv_rgba *color) {
     if (tree->type == FV_TREE_STRING && tree->string) {
         return fv_rgba_from_hex(tree->string, color) ||
                FV_FAIL_AT(reading->error, place, "\"%.60s\" is not a colour; write " COLOR_FORMS,
@@ -248,7 +247,7 @@ bool fv_read_gradient(fv_reading *reading, const fv_tree *tree, const fv_place *
                               key->count);
         }
         keys[i].time = order[i].time;
-        if (!read_rgba(reading, &key->items[1], &color, &keys[i].color)) {
+        if (!fv_read_rgba(reading, &key->items[1], &color, &keys[i].color)) {
             return false;
         }
     }
@@ -299,7 +298,7 @@ static bool read_color_member(fv_reading *reading, const fv_tree *object, const 
     const fv_tree *palette = fv_tree_given(object, "palette");
     if (value) {
         fv_place place = fv_place_member(parent, "value");
-        return read_rgba(reading, value, &place, &source->constant);
+        return fv_read_rgba(reading, value, &place, &source->constant);
     }
     if (gradient) {
         fv_place place = fv_place_member(parent, "gradient");
@@ -328,7 +327,7 @@ static bool read_color_end(fv_reading *reading, const fv_tree *range, const char
     const fv_tree *tree = fv_tree_given(range, end);
     fv_place place = fv_place_member(parent, end);
     if (tree->type != FV_TREE_OBJECT) {
-        return read_rgba(reading, tree, &place, &source->constant);
+        return fv_read_rgba(reading, tree, &place, &source->constant);
     }
     return fv_expect_members(tree, keys, &place, reading->error) &&
            check_one_form(reading, tree, forms, &place) &&
@@ -363,7 +362,7 @@ bool fv_read_color(fv_reading *reading, const fv_tree *tree, const fv_field *fie
     static const char *const forms[] = {"value", "gradient", "palette", "min", NULL};
     *color = (fv_color){0};
     if (tree->type != FV_TREE_OBJECT) {
-        return read_rgba(reading, tree, place, &color->min.constant);
+        return fv_read_rgba(reading, tree, place, &color->min.constant);
     }
     return fv_expect_members(tree, keys, place, reading->error) &&
            check_one_form(reading, tree, forms, place) &&

@@ -67,6 +67,9 @@ static const fv_field start_fields[] = {
      .help = "Replaces the shape's heading. In the instance's axes."},
     {FIELD(spread, NUMBER), .unit = "degrees", .min = 0, .max = 180, .at_birth = true,
      .help = "A half angle around the heading."},
+    {FIELD(flatness, REAL), .min = 0, .max = 1, .help = "Presses the spread into a level fan."},
+    {FIELD(random_direction, NUMBER), .min = 0, .max = 1, .at_birth = true,
+     .help = "Then blends the heading toward a random one."},
     {FIELD(inherit_velocity, NUMBER), ANY, .at_birth = true,
      .help = "The share of the instance's velocity to add. It has none in its own space."},
     {FIELD(size, NUMBER), .unit = "units", NOT_NEGATIVE, .initial = 1, .at_birth = true,
@@ -287,6 +290,8 @@ size_t fv_item_size(const fv_field *field) {
     switch (field->type) {
     case FV_FIELD_VECTORS:
         return sizeof(fv_vec3);
+    case FV_FIELD_COLORS:
+        return sizeof(fv_rgba);
     case FV_FIELD_PALETTES:
         return sizeof(fv_palette_def);
     case FV_FIELD_PARAMETERS:

@@ -252,6 +252,8 @@ static fv_tree write_item(writing *out, const fv_field *field, const void *item)
     switch (field->type) {
     case FV_FIELD_VECTORS:
         return write_vector(out, item);
+    case FV_FIELD_COLORS:
+        return write_rgba(out, *(const fv_rgba *)item);
     case FV_FIELD_PALETTES:
         return write_palette_slot(out, item);
     case FV_FIELD_PARAMETERS:

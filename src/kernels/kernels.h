@@ -164,12 +164,20 @@ typedef struct fv_given {
     fv_matrix to_frame;
 } fv_given;
 
+/// A birth's place among those of its burst, from 0. One that comes alone is 0 of 1.
+typedef struct fv_rank {
+    int nth;
+    int of;
+} fv_rank;
+
 typedef struct fv_births {
     const fv_given *given; ///< Or NULL.
     int count;
     uint32_t first_id;
     fv_ticks times[FV_TILE_SIZE];
-    float phases[FV_TILE_SIZE]; ///< The emitter's place in its cycle.
+    float phases[FV_TILE_SIZE];  ///< The emitter's place in its cycle.
+    fv_rank ranks[FV_TILE_SIZE]; ///< For an even sweep.
+    float places[FV_TILE_SIZE];  ///< For any sweep that is not random: from 0 to 1.
 } fv_births;
 
 /// How far particles move: all for `duration`, or, if they are newborn, each for its age.

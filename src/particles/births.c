@@ -26,7 +26,7 @@ static void skip_the_dead(fv_nursery *n, fv_plan *plan, const fv_cap *cap, doubl
 static int take_births(const fv_nursery *n, fv_plan *plan, fv_cap *cap, fv_births *births) {
     births->first_id = n->pool->next_id;
     births->count = cap ? fv_cap_take(cap, plan, fv_room_for_births(n), births)
-                        : fv_plan_take(plan, fv_room_for_births(n), births->times, births->phases);
+                        : fv_plan_take(plan, fv_room_for_births(n), births, 0);
     return births->count;
 }
 
@@ -103,10 +103,14 @@ void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *con
     }
     int places = run->emitter->max_particles - pool->chunks.count;
     int left = count < places ? count : places;
+    int total = left;
     bool has_memory = fv_prepare_births(&n);
     for (int room = 0; has_memory && left > 0 && (room = fv_room_for_births(&n)) > 0;) {
         births.first_id = pool->next_id;
         births.count = left < room ? left : room;
+        for (int i = 0; run->emitter->shape.sweep == FV_SWEEP_EVEN && i < births.count; i++) {
+            births.ranks[i] = (fv_rank){total - left + i, total};
+        }
         left -= births.count;
         count -= births.count;
         has_memory = fv_add_tile(&n, &births);

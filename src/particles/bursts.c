@@ -45,7 +45,7 @@ static void find_next(fv_bursts *bursts) {
         if (bursts->next >= bursts->end) {
             break;
         }
-        bursts->left = births_of(bursts, bursts->cycle, bursts->firing++);
+        bursts->left = bursts->size = births_of(bursts, bursts->cycle, bursts->firing++);
         if (bursts->left > 0) {
             return;
         }

@@ -6,7 +6,8 @@
 
 typedef struct fv_bursts {
     fv_ticks next; ///< The time of the firing under way, or `end` if there is none.
-    int64_t left;  ///< Its births not yet taken.
+    int64_t size;  ///< Its births.
+    int64_t left;  ///< Those not yet taken.
 
     const fv_kernels *kernels;
     const fv_run *run;

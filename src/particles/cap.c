@@ -64,8 +64,7 @@ static void let_in(fv_cap *cap, fv_ticks time, float phase, uint32_t id) {
 int fv_cap_take(fv_cap *cap, fv_plan *plan, int limit, fv_births *births) {
     int count = 0;
     // Each birth is taken into its place, and stays there only if it is let in.
-    while (count < limit &&
-           fv_plan_take(plan, 1, &births->times[count], &births->phases[count]) > 0) {
+    while (count < limit && fv_plan_take(plan, 1, births, count) > 0) {
         fv_ticks time = births->times[count];
         while (cap->death_count > 0 && next_death(cap) <= time) {
             pass_death(cap);

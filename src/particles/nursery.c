@@ -1,5 +1,7 @@
 #include "particles/nursery.h"
 
+#include "particles/sweep.h"
+
 enum {
     OWN_BIRTHS = 1 << 16 // What each emitter may have in a step, whatever the others do.
 };
@@ -69,7 +71,7 @@ int fv_room_for_births(const fv_nursery *n) {
     return room < FV_TILE_SIZE ? room : FV_TILE_SIZE;
 }
 
-bool fv_add_tile(fv_nursery *n, const fv_births *births) {
+bool fv_add_tile(fv_nursery *n, fv_births *births) {
     fv_store *store = n->store;
     fv_chunk tile = {.block = fv_store_scratch(store, n->anchor),
                      .safe_until = INT64_MIN,
@@ -78,6 +80,10 @@ bool fv_add_tile(fv_nursery *n, const fv_births *births) {
     store->born += (uint64_t)births->count;
     *(n->own_births > 0 ? &n->own_births : &store->births_left) -= births->count;
 
+    const fv_compiled_emitter *emitter = n->run->emitter;
+    if (emitter->shape.sweep != FV_SWEEP_RANDOM) {
+        fv_sweep_births(emitter, n->pool->schedule.began, emitter->shape.steps, births);
+    }
     store->kernels->spawn(n->run, births, &n->path, &tile.block);
     fv_step_chunk(store, n->run, &n->pool->steady, n->stepping, &tile);
     return fv_chunks_add(&n->pool->chunks, store, &tile);

@@ -25,7 +25,7 @@ fv_vec3 fv_choose_anchor(const fv_nursery *n, fv_vec3 position, double least_rea
 /// How many the world has room for in the next tile.
 int fv_room_for_births(const fv_nursery *n);
 
-/// False if memory ran out.
-bool fv_add_tile(fv_nursery *n, const fv_births *births);
+/// Completes `births` with what the shape needs. False if memory ran out.
+bool fv_add_tile(fv_nursery *n, fv_births *births);
 
 #endif

@@ -47,6 +47,7 @@ static void take_tile(cursor *at, int room, fv_nursery *n, fv_births *births, fv
     births->count = 0;
     while (births->count < room && at->index < at->requests->count) {
         const fv_birth_request *request = fv_nth_request(at->requests, at->index);
+        births->ranks[births->count] = (fv_rank){at->taken, request->count};
         put_birth(request, n->anchor, births, given);
         if (++at->taken == request->count) {
             *at = (cursor){at->requests, at->index + 1, 0};

@@ -3,6 +3,7 @@
 void fv_schedule_start(fv_schedule *schedule, const fv_compiled_emitter *emitter, fv_ticks now) {
     *schedule = (fv_schedule){
         .cycle_start = now + emitter->delay,
+        .began = now + emitter->delay,
         .cycle = schedule->cycle + 1,
         .play = schedule->play + 1,
     };
@@ -10,7 +11,7 @@ void fv_schedule_start(fv_schedule *schedule, const fv_compiled_emitter *emitter
 
 void fv_schedule_change_delay(fv_schedule *schedule, fv_ticks now, fv_ticks change) {
     if (schedule->cycle_start > now) {
-        schedule->cycle_start = fv_later(schedule->cycle_start + change, now);
+        schedule->cycle_start = schedule->began = fv_later(schedule->cycle_start + change, now);
     }
 }
 
@@ -48,6 +49,7 @@ bool fv_plan_births(fv_plan *plan, fv_schedule *schedule, const fv_kernels *kern
     plan->origin = schedule->cycle_start;
     plan->end = step.end;
     plan->duration = emitter->duration;
+    plan->needs_ranks = emitter->shape.sweep == FV_SWEEP_EVEN;
     for (int i = 0; i < FV_FLOW_COUNT; i++) {
         if (i == FV_FLOW_DISTANCE) {
             step.units_per_tick = distance > 0 ? distance / (double)(run->now - start) : 0;
@@ -64,7 +66,7 @@ bool fv_plan_births(fv_plan *plan, fv_schedule *schedule, const fv_kernels *kern
     return fv_earlier(earlier_flow(plan)->next, plan->bursts.next) < plan->end;
 }
 
-int fv_plan_take(fv_plan *plan, int limit, fv_ticks *times, float *phases) {
+int fv_plan_take(fv_plan *plan, int limit, fv_births *births, int first) {
     int count = 0;
     while (count < limit) {
         fv_flow *flow = earlier_flow(plan);
@@ -73,16 +75,21 @@ int fv_plan_take(fv_plan *plan, int limit, fv_ticks *times, float *phases) {
             break;
         }
         int together = 1;
+        fv_rank rank = {0, 1};
         if (plan->bursts.next == time) {
+            rank = (fv_rank){(int)(plan->bursts.size - plan->bursts.left), (int)plan->bursts.size};
             together = plan->bursts.left < limit - count ? (int)plan->bursts.left : limit - count;
             fv_bursts_take(&plan->bursts, together);
         } else {
             fv_flow_take(flow);
         }
+        for (int i = 0; plan->needs_ranks && i < together; i++) {
+            births->ranks[first + count + i] = (fv_rank){rank.nth + i, rank.of};
+        }
         float phase = phase_at(time, plan->duration);
         for (; together > 0; together--, count++) {
-            times[count] = plan->origin + time;
-            phases[count] = phase;
+            births->times[first + count] = plan->origin + time;
+            births->phases[first + count] = phase;
         }
     }
     return count;

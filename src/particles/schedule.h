@@ -7,6 +7,7 @@
 
 typedef struct fv_schedule {
     fv_ticks cycle_start; ///< Of the current cycle, or of the first while it is delayed.
+    fv_ticks began;       ///< The start of the first.
     uint32_t cycle;       ///< Counts on through restarts, so that they are not all alike.
     uint32_t play;
     double owed[FV_FLOW_COUNT];
@@ -32,6 +33,7 @@ typedef struct fv_plan {
     fv_ticks origin; ///< The start of the cycle that the flows' and bursts' times count from.
     fv_ticks end;
     fv_ticks duration;
+    bool needs_ranks;
     fv_flow flows[FV_FLOW_COUNT];
     fv_bursts bursts;
 } fv_plan;
@@ -41,8 +43,9 @@ typedef struct fv_plan {
 bool fv_plan_births(fv_plan *plan, fv_schedule *schedule, const fv_kernels *kernels,
                     const fv_run *run, fv_ticks start, double distance);
 
-/// Fills in the times and phases of the next births, at most `limit`, and returns how many.
-int fv_plan_take(fv_plan *plan, int limit, fv_ticks *times, float *phases);
+/// Fills in the times, phases and ranks of the next births, at most `limit`, from the place `first`
+/// on. Returns how many.
+int fv_plan_take(fv_plan *plan, int limit, fv_births *births, int first);
 
 /// Passes over the births before `time`, and returns how many there were.
 uint64_t fv_plan_skip(fv_plan *plan, fv_ticks time);

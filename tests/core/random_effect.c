@@ -7,6 +7,7 @@ enum {
     EMITTERS = 2,
     MOST_FORCES = 4,
     MOST_CHANNELS = 3,
+    MOST_POINTS = 40,
     MOST_KEYS = 20
 };
 
@@ -49,6 +50,8 @@ typedef struct workshop {
     fv_gradient_key gradient_keys[512];
     int curve_key_count;
     int gradient_key_count;
+    fv_vec3 points[MOST_POINTS];
+    fv_rgba colors[MOST_POINTS];
     fv_burst_def bursts[EMITTERS];
     fv_force_def forces[EMITTERS][MOST_FORCES];
     fv_vec3 grid[36];
@@ -147,15 +150,48 @@ static void roll_spawn(workshop *w, fv_spawn_def *spawn, fv_burst_def *burst) {
     }
 }
 
+// The emitters share one list, and each takes some of it.
+static void roll_points(workshop *w, fv_shape_def *shape) {
+    for (int i = 0; i < MOST_POINTS; i++) {
+        w->points[i] = roll_vector(w->dice, -1, 1);
+        w->colors[i] = roll_rgba(w, false);
+    }
+    shape->points = shape->normals = w->points;
+    shape->colors = w->colors;
+    shape->point_count = 1 + roll_below(w->dice, MOST_POINTS);
+    shape->normal_count = one_in(w->dice, 2) ? shape->point_count : 0;
+    shape->color_count = one_in(w->dice, 2) ? shape->point_count : 0;
+}
+
+static void roll_sweep(workshop *w, fv_shape_def *shape) {
+    shape->arc = one_in(w->dice, 2) ? roll_number(w, 0, 360, false) : shape->arc;
+    shape->sweep = (fv_sweep_mode)roll_below(w->dice, FV_SWEEP_IN_ORDER + 1);
+    shape->sweep_speed = roll(w->dice, -2, 2);
+    shape->sweep_offset = one_in(w->dice, 3) ? roll_number(w, -2, 2, false) : shape->sweep_offset;
+    shape->steps = one_in(w->dice, 3) ? roll_below(w->dice, 9) : 0;
+}
+
 static void roll_shape(workshop *w, fv_shape_def *shape) {
-    shape->type = (fv_shape_type)roll_below(w->dice, FV_SHAPE_CONE + 1);
+    shape->type = (fv_shape_type)roll_below(w->dice, FV_SHAPE_POINTS + 1);
     shape->radius = shape->length = shape->height = roll_number(w, 0.2, 1, false);
-    shape->angle = shape->arc = roll_number(w, 0, 180, false);
+    shape->tube_radius = roll_number(w, 0, 0.5, false);
+    shape->angle = roll_number(w, 0, 180, false);
     shape->size = roll_vector(w->dice, 0.2, 2);
-    shape->surface = one_in(w->dice, 2);
+    shape->taper = one_in(w->dice, 2) ? roll(w->dice, -1, 1) : 0;
+    shape->thickness = one_in(w->dice, 2) ? roll_number(w, 0, 1, false) : shape->thickness;
+    shape->surface = one_in(w->dice, 3);
+    shape->edges = one_in(w->dice, 3);
+    roll_points(w, shape);
+    if (one_in(w->dice, 2)) {
+        roll_sweep(w, shape);
+    }
+    if (one_in(w->dice, 3)) {
+        shape->outward = shape->offset = shape->jitter = roll_number(w, 0, 0.5, false);
+    }
     if (one_in(w->dice, 2)) {
         shape->position = roll_vector(w->dice, -1, 1);
         shape->rotation = roll_vector(w->dice, -40, 40);
+        shape->scale = one_in(w->dice, 2) ? roll_vector(w->dice, 0.5, 2) : shape->scale;
     }
 }
 
@@ -173,6 +209,10 @@ static void roll_start(workshop *w, fv_start_def *start) {
     start->has_direction = one_in(w->dice, 3);
     start->direction = roll_vector(w->dice, -1, 1);
     start->spread = roll_number(w, 0, 90, false);
+    start->flatness = one_in(w->dice, 3) ? roll(w->dice, 0, 1) : 0;
+    if (one_in(w->dice, 3)) {
+        start->random_direction = roll_number(w, 0, 1, false);
+    }
     start->inherit_velocity = roll_number(w, 0, 0.1, false);
     start->size = roll_number(w, 0.05, 1, false);
     start->rotation = roll_number(w, -180, 180, false);

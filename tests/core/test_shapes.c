@@ -1,40 +1,5 @@
 // Where particles are born and which way they head.
-#include "core/support.h"
-
-enum {
-    SAMPLES = 100000
-};
-
-// A share of 100,000 samples is within this of its chance, but for one time in a million.
-#define FAIR 0.008
-
-static particles births(const char *members) {
-    fv_world *world = new_world();
-    fv_effect *effect = new_emitter("%s", members);
-    set_json(effect, "emitters[0].start.speed", "1");
-    assert_true(fv_instance_emit(world, play(world, effect), NULL, SAMPLES));
-    particles all = particles_of(world);
-    assert_int_equal(all.count, SAMPLES);
-    return all;
-}
-
-// The share of `all` for which a condition on the position `p` and the velocity `v` holds.
-#define assert_share(all, condition, expected, tolerance)                                          \
-    do {                                                                                           \
-        int hits = 0;                                                                              \
-        for (int i = 0; i < (all).count; i++) {                                                    \
-            fv_vec3 p = (all).at[i].position;                                                      \
-            fv_vec3 v = (all).at[i].velocity;                                                      \
-            (void)p, (void)v;                                                                      \
-            hits += (condition) ? 1 : 0;                                                           \
-        }                                                                                          \
-        assert_near((double)hits / (all).count, expected, tolerance);                              \
-    } while (0)
-#define assert_all(all, condition) assert_share(all, condition, 1, 0)
-
-static bool near(double a, double b) {
-    return fabs(a - b) < 1e-5;
-}
+#include "core/samples.h"
 
 static bool heads_outward(fv_vec3 p, fv_vec3 v) {
     return near(length_of(v), 1) && near(p.x * v.x + p.y * v.y + p.z * v.z, length_of(p));
@@ -147,6 +112,149 @@ TEST(a_shape_can_be_moved_and_turned) {
     assert_all(line, near(p.x, 1) && fabs(p.y - 2) <= 0.5 && near(p.z, 3) && near(v.x, -1));
 }
 
+static double from_axis(fv_vec3 p) {
+    return hypot(p.x, p.z);
+}
+
+TEST(a_thickness_leaves_the_middle_empty) {
+    particles ring = births("'shape': {'type': 'circle', 'radius': 4, 'thickness': 0.5}");
+    assert_all(ring, length_of(p) > 1.99999 && length_of(p) < 4.00001 && heads_outward(p, v));
+    assert_share(ring, length_of(p) < 3, 5.0 / 12, FAIR);
+    particles shell = births("'shape': {'type': 'sphere', 'radius': 4, 'thickness': 0.5}");
+    assert_all(shell, length_of(p) > 1.99999 && length_of(p) < 4.00001);
+    assert_share(shell, length_of(p) < 3, 19.0 / 56, FAIR);
+    particles deep = births("'shape': {'type': 'hemisphere', 'thickness': 0.9999}");
+    assert_share(deep, length_of(p) < 0.5, 0.125, FAIR);
+    particles cone = births("'shape': {'type': 'cone', 'radius': 4, 'thickness': 0.5}");
+    assert_all(cone, length_of(p) > 1.99999 && length_of(p) < 4.00001);
+    assert_share(cone, length_of(p) < 3, 5.0 / 12, FAIR);
+    particles fan = births("'planar': true, 'shape': {'type': 'cone', 'thickness': 0.25}");
+    assert_all(fan, fabs(p.x) >= 0.75 && fabs(p.x) <= 1);
+    particles box = births("'shape': {'type': 'box', 'size': [2, 4, 8], 'thickness': 0.5}");
+    assert_all(box, fabs(p.x) > 0.49999 || fabs(p.y) > 0.99999 || fabs(p.z) > 1.99999);
+    assert_share(box, p.z > 2, 16.0 / 56, FAIR);
+    assert_share(box, p.x > 0.75, 8.0 / 56, FAIR);
+}
+
+TEST(a_circle_with_a_height_is_a_cylinder_that_may_taper) {
+    particles can = births("'shape': {'type': 'circle', 'height': 4}");
+    assert_all(can, fabs(p.y) <= 2 && from_axis(p) < 1.00001 && v.y == 0);
+    assert_share(can, p.y > 1 && from_axis(p) < 0.5, 1.0 / 16, FAIR);
+    particles spike = births("'shape': {'type': 'circle', 'height': 2, 'taper': 1}");
+    assert_all(spike, from_axis(p) < (1 - p.y) / 2 + 1e-5);
+    assert_share(spike, p.y > 0, 1.0 / 8, FAIR);
+    particles funnel =
+        births("'shape': {'type': 'circle', 'height': 2, 'taper': -2, 'surface': true}");
+    assert_all(funnel, near(from_axis(p), 2 + p.y));
+    assert_share(funnel, p.y < 0, 3.0 / 8, FAIR);
+}
+
+static bool leaves_the_tube(fv_vec3 p, fv_vec3 v, double radius, double tube_radius) {
+    fv_vec3 middle = fv_subtract(p, scaled(v, tube_radius));
+    return near(length_of(v), 1) && near(middle.y, 0) && near(from_axis(middle), radius);
+}
+
+// By Pappus's theorem, each half of the tube weighs as far as its centroid is from the axis.
+TEST(a_torus_is_evenly_filled_or_covered) {
+    particles solid = births("'shape': {'type': 'torus', 'radius': 2, 'tube_radius': 1}");
+    assert_all(solid, hypot(from_axis(p) - 2, p.y) < 1.00001);
+    assert_share(solid, from_axis(p) > 2, (2 + 4 / (3 * PI)) / 4, FAIR);
+    assert_share(solid, hypot(from_axis(p) - 2, p.y) < 0.5, 0.25, FAIR);
+    particles skin =
+        births("'shape': {'type': 'torus', 'radius': 2, 'tube_radius': 1, 'surface': true}");
+    assert_all(skin, leaves_the_tube(p, v, 2, 1));
+    assert_share(skin, from_axis(p) > 2, (2 + 2 / PI) / 4, FAIR);
+    assert_share(skin, p.y > 0 && p.x > 0, 0.25, FAIR);
+    particles flat =
+        births("'planar': true, 'shape': {'type': 'torus', 'radius': 2, 'tube_radius': 1}");
+    assert_all(flat, p.z == 0 && fabs(length_of(p) - 2) < 1.00001);
+    assert_share(flat, length_of(p) < 2, 3.0 / 8, FAIR);
+}
+
+TEST(a_boxs_edges_are_weighted_by_length) {
+    particles frame = births("'shape': {'type': 'box', 'size': [2, 4, 6], 'edges': true}");
+    assert_all(frame, (fabs(p.x) == 1) + (fabs(p.y) == 2) + (fabs(p.z) == 3) >= 2);
+    assert_share(frame, p.x == 1 && p.y == -2, 6.0 / 48, FAIR);
+    assert_share(frame, p.y == 2 && p.z == 3, 2.0 / 48, FAIR);
+}
+
+TEST(every_round_shape_keeps_to_its_arc) {
+    static const char *const shapes[] = {
+        "'shape': {'type': 'sphere', 'arc': 90}",
+        "'shape': {'type': 'hemisphere', 'arc': 90}",
+        "'shape': {'type': 'cone', 'arc': 90}",
+        "'shape': {'type': 'torus', 'arc': 90}",
+    };
+    for (int n = 0; n < COUNT_OF(shapes); n++) {
+        particles all = births(shapes[n]);
+        assert_all(all, p.x > -1e-6 && p.z < 1e-6);
+        assert_share(all, -p.z < p.x * tan(PI / 6), 1.0 / 3, FAIR);
+    }
+}
+
+TEST(a_scale_stretches_positions_and_keeps_speeds) {
+    particles egg = births("'shape': {'type': 'sphere', 'surface': true, 'scale': [3, 1, -1], "
+                           "'rotation': [0, 0, 90]}");
+    assert_all(egg, near(length_of(vec(p.x, p.y / 3, p.z)), 1) && heads_outward(p, v));
+    particles sheet = births("'shape': {'type': 'box', 'scale': [1, 0, 1]}");
+    assert_all(sheet, p.y == 0 && near(v.y, 1));
+    // The plane x + y = 0 becomes x / 2 + y = 0.
+    particles slope = births("'shape': {'type': 'points', 'points': [[1, -1, 0]], "
+                             "'normals': [[1, 1, 0]], 'scale': [2, 1, 1]}");
+    assert_all(slope, p.x == 2 && near(v.x, 1 / sqrt(5)) && near(v.y, 2 / sqrt(5)));
+}
+
+TEST(births_can_be_turned_outward_offset_and_jittered) {
+    particles box = births("'shape': {'type': 'box', 'outward': 1}");
+    assert_all(box, heads_outward(p, v));
+    particles half = births("'shape': {'type': 'points', 'points': [[3, 0, 0]], 'outward': 0.5, "
+                            "'position': [0, 7, 0]}");
+    assert_all(half, near(v.x, sqrt(0.5)) && near(v.y, sqrt(0.5)));
+    particles lifted = births("'shape': {'type': 'sphere', 'surface': true, 'offset': 0.5}");
+    assert_all(lifted, near(length_of(p), 1.5));
+    particles cloud = births("'shape': {'jitter': 2}");
+    assert_all(cloud, length_of(p) < 2.00001 && v.y == 1);
+    assert_share(cloud, length_of(p) < 1, 0.125, FAIR);
+    assert_share(cloud, p.x > 0 && p.y > 0, 0.25, FAIR);
+}
+
+TEST(a_heading_blends_toward_a_random_one) {
+    particles any = births("'start': {'random_direction': 1}");
+    assert_share(any, v.y > 0.8, 0.1, FAIR);
+    // Halfway between two unit vectors is at half the angle.
+    particles half = births("'start': {'direction': [1, 0, 0], 'random_direction': 0.5}");
+    assert_all(half, v.x > -1e-3 && near(length_of(v), 1));
+    assert_share(half, v.x > cos_degrees(45), 0.5, FAIR);
+}
+
+TEST(flatness_presses_the_spread_into_a_level_fan) {
+    particles fan = births("'start': {'direction': [0, 0, 1], 'spread': 60, 'flatness': 1}");
+    assert_all(fan, near(v.y, 0) && v.z > 0.49999 && near(length_of(v), 1));
+    assert_share(fan, v.x > 0.5, 0.25, FAIR);
+    particles upright = births("'start': {'spread': 60, 'flatness': 1}");
+    assert_all(upright, near(v.z, 0) && v.y > 0.49999);
+    particles oval = births("'start': {'direction': [0, 0, 1], 'spread': 10, 'flatness': 0.5}");
+    assert_all(oval, v.z > cos_degrees(10.001) && fabs(v.y) < cos_degrees(84.9));
+    assert_share(oval, fabs(v.y) > 1e-4, 1, 0.01);
+}
+
+TEST(a_point_keeps_its_own_normal_and_colour) {
+    particles all =
+        births("'shape': {'type': 'points', 'points': [[1, 0, 0], [2, 0, 0], [3, 0, 0]],"
+               "'normals': [[0, 0, 5], [-1, 0, 0], [0, 0, 0]], "
+               "'colors': ['#ff0000', [0, 1, 0, 0.5], [0, 0, 4]]}, "
+               "'start': {'color': [0.5, 0.5, 0.5]}");
+    assert_share(all, p.x == 1 && v.z == 1 && all.at[i].color[0] == 0.5f, 1.0 / 3, FAIR);
+    assert_share(all, p.x == 2 && v.x == -1 && all.at[i].alpha == 0.5f, 1.0 / 3, FAIR);
+    assert_share(all, p.x == 3 && v.y == 1 && all.at[i].color[2] == 2, 1.0 / 3, FAIR);
+    particles none = births("'shape': {'type': 'points'}");
+    assert_all(none, length_of(p) == 0 && v.y == 1);
+    fv_error error;
+    assert_null(try_effect(&error, "'emitters': [{'shape': {'type': 'points', "
+                                   "'points': [[0, 0, 0], [1, 0, 0]], 'colors': ['#fff']}}]"));
+    assert_contains(error.message, "shape.colors: has 1 items, but there are 2 points");
+}
+
 TEST(random_values_are_independent_of_each_other) {
     fv_world *world = new_world();
     fv_effect *effect =
@@ -183,6 +291,16 @@ int main(void) {
         ENTRY(direction_replaces_the_heading_and_spread_widens_it),
         ENTRY(planar_shapes_are_flat_and_still_even),
         ENTRY(a_shape_can_be_moved_and_turned),
+        ENTRY(a_thickness_leaves_the_middle_empty),
+        ENTRY(a_circle_with_a_height_is_a_cylinder_that_may_taper),
+        ENTRY(a_torus_is_evenly_filled_or_covered),
+        ENTRY(a_boxs_edges_are_weighted_by_length),
+        ENTRY(every_round_shape_keeps_to_its_arc),
+        ENTRY(a_scale_stretches_positions_and_keeps_speeds),
+        ENTRY(births_can_be_turned_outward_offset_and_jittered),
+        ENTRY(a_heading_blends_toward_a_random_one),
+        ENTRY(flatness_presses_the_spread_into_a_level_fan),
+        ENTRY(a_point_keeps_its_own_normal_and_colour),
         ENTRY(random_values_are_independent_of_each_other),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -35,6 +35,7 @@ static void print_type(const fv_field *field) {
         [FV_FIELD_COLOR] = "[colour](color.md#colours)",
         [FV_FIELD_RECORD] = "",
         [FV_FIELD_VECTORS] = "list of `[x, y, z]`",
+        [FV_FIELD_COLORS] = "list of constant colours",
         [FV_FIELD_LIST] = "list of ",
         [FV_FIELD_MAP] = "names, each with a ",
         [FV_FIELD_CHANNELS] = "[channels](data.md)",

@@ -28,27 +28,6 @@ static void stamp_births(const tile *t, const fv_births *births, const fv_path *
     }
 }
 
-static void aim(const tile *t, triple headings) {
-    const fv_shape_op *shape = &t->run->emitter->shape;
-    if (shape->has_direction) {
-        for (int i = 0; i < t->vectors; i++) {
-            put(headings, i, splat_vector(shape->direction));
-        }
-    }
-    if (shape->has_spread) {
-        const vfloat *ids = stream(t, FV_ID);
-        // The spread's own purpose picks within its range, so the direction needs another.
-        uint salt = t->run->seed + ~shape->spread.purpose;
-        column angles;
-        evaluate(t, &shape->spread, angles);
-        for (int i = 0; i < t->vectors; i++) {
-            put(headings, i,
-                v_spread(v_bits(ids[i]), salt, get(headings, i), angles[i] * TURNS_PER_DEGREE,
-                         t->run->emitter->is_planar));
-        }
-    }
-}
-
 static void launch(const tile *t, triple headings) {
     column speeds;
     evaluate(t, &t->run->emitter->speed, speeds);
@@ -143,12 +122,19 @@ static void spawn(const fv_run *run, const fv_births *births, const fv_path *pat
 
     triple positions = stream_triple(&t, FV_POSITION);
     triple headings = stream_triple(&t, FV_VELOCITY);
-    fill_shape(&t, positions, headings);
+    column colors[4];
+    fill_shape(&t, births, positions, headings, colors);
     place_shape(&t, positions, headings);
+    if (run->emitter->shape.is_nudged) {
+        nudge(&t, positions, headings);
+    }
     aim(&t, headings);
     launch(&t, headings);
     follow_path(&t, path, block->anchor, progress);
     store_start_values(&t, path, progress);
+    if (run->emitter->shape.has_colors) {
+        tint(&t, (const float(*)[FV_TILE_SIZE])colors);
+    }
     if (births->given) {
         take_given(&t, births->given);
     }

@@ -12,6 +12,7 @@
 #define vmask bool
 #define v_splat float
 #define v_splat_uint uint
+#define v_bits floatBitsToUint
 #define v_from_bits uintBitsToFloat
 #define v_from_int(v) float(int(v))
 #define v_round roundEven
