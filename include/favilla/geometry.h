@@ -114,7 +114,8 @@ FV_API fv_geometry_info fv_geometry_get_info(const fv_geometry *geometry);
 /// Builds more of the index of a geometry made with `prepare_later`, and takes the work done from
 /// `*budget`, until that is no longer positive. A unit of work takes about as long as a projection
 /// spends on a triangle. A NULL budget finishes the index, as does any call that needs it.
-/// False if memory ran out, after which it can be called again.
+/// False if memory ran out, after which it can be called again. Whichever thread builds the index
+/// calls the geometry's allocator.
 FV_API bool fv_geometry_prepare(const fv_geometry *geometry, int64_t *budget, fv_error *error);
 
 /// Replaces all of a mesh's positions, and its normals if it has any. The index is refitted, not

@@ -1,8 +1,8 @@
-// Cuts faces to the box, and joins the pieces where they share a corner or a cut.
+// Cuts faces to the box.
 //
 // Most faces are whole or cross one side. They are sorted by kind first and each kind has its own
 // loop, since the CPU cannot guess which kind comes next.
-#include "projection/cutter.h"
+#include "projection/join.h"
 
 typedef enum face_kind {
     WHOLE,
@@ -12,97 +12,11 @@ typedef enum face_kind {
     KIND_COUNT,
 } face_kind;
 
-// A point on an edge.
-typedef struct cut_slot {
-    uint32_t low_corner, high_corner;
-    uint32_t share; // The bits of the low corner's.
-    uint32_t point;
-} cut_slot;
-
-// A copy of what the loops use from the cutter, which the compiler can keep in registers.
-typedef struct joiner {
-    const fv_face *faces;
-    const fv_corner *corners;
-    const uint32_t *corner_sides;
-    uint32_t *corner_points;
-    fv_point *points;
-    uint32_t *indices;
-    cut_slot *cuts;
-    uint32_t point_count, index_count;
-    uint32_t cut_room; // How many more the table takes.
-    int cut_bits;
-} joiner;
-
-static const float corner_shares[3][4] = {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}};
-
-FV_QUAD fv_polygon_point corner_of(const joiner *j, uint32_t face, int k) {
-    return (fv_polygon_point){j->corners[j->faces[face].corners[k]].position,
-                              q_load(corner_shares[k])};
-}
-
-// Returns `known`, or adds the point if that is FV_NONE. Nothing branches on which.
-FV_QUAD uint32_t add_point(joiner *j, uint32_t known, uint32_t face, fv_polygon_point at) {
-    j->points[j->point_count].at = at;
-    j->points[j->point_count].face = face;
-    uint32_t point = known < j->point_count ? known : j->point_count;
-    j->point_count += known == FV_NONE;
-    return point;
-}
-
-FV_QUAD uint32_t point_at_corner(joiner *j, uint32_t face, int k) {
-    uint32_t *point = &j->corner_points[j->faces[face].corners[k]];
-    return *point = add_point(j, *point, face, corner_of(j, face, k));
-}
-
-FV_QUAD uint32_t point_on_edge(joiner *j, uint32_t face, int from, int to, fv_polygon_point at) {
-    if (j->cut_room == 0) {
-        return add_point(j, FV_NONE, face, at);
-    }
-    uint32_t a = j->faces[face].corners[from];
-    uint32_t b = j->faces[face].corners[to];
-    uint32_t shares[4];
-    memcpy(shares, &at.shares, sizeof shares);
-    cut_slot key = {a < b ? a : b, a < b ? b : a, shares[a < b ? from : to], 0};
-    cut_slot *slot = NULL;
-    uint32_t difference = 0;
-    uint32_t place = fv_table_slot(key.low_corner * 0x10001U + key.high_corner, j->cut_bits);
-    do {
-        slot = &j->cuts[place++ & ((1U << j->cut_bits) - 1)];
-        difference = (slot->low_corner ^ key.low_corner) | (slot->high_corner ^ key.high_corner) |
-                     (slot->share ^ key.share);
-    } while (fv_is_taken(slot->point, difference));
-    j->cut_room -= slot->point == FV_NONE;
-    key.point = add_point(j, slot->point, face, at);
-    *slot = key;
-    return key.point;
-}
-
-static uint32_t find_point(joiner *j, uint32_t face, fv_polygon_point at) {
-    // For each set of corners that have a share, the first and the last of them.
-    static const int ends[7][2] = {{0, 0}, {0, 0}, {1, 1}, {0, 1}, {2, 2}, {0, 2}, {1, 2}};
-    unsigned sharing = q_less_bits(q_zero(), at.shares) & 7U;
-    if (sharing == 7U) {
-        return add_point(j, FV_NONE, face, at);
-    }
-    int first = ends[sharing][0];
-    int last = ends[sharing][1];
-    return first == last ? point_at_corner(j, face, first)
-                         : point_on_edge(j, face, first, last, at);
-}
-
-FV_QUAD void add_triangle(joiner *j, uint32_t a, uint32_t b, uint32_t c) {
-    uint32_t *indices = j->indices + j->index_count;
-    j->index_count += 3;
-    indices[0] = a;
-    indices[1] = b;
-    indices[2] = c;
-}
-
 // These come first, when no corner has a point. Each of their corners is claimed by one of them,
 // as 4 * face + k, and then gets its point, so that this is not asked again for every face.
-static void add_whole_faces(joiner *shared, const uint32_t *whole, uint32_t count,
+static void add_whole_faces(fv_joiner *shared, const uint32_t *whole, uint32_t count,
                             fv_range corners) {
-    joiner j = *shared;
+    fv_joiner j = *shared;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t face = whole[i];
         fv_face self = j.faces[face];
@@ -118,27 +32,27 @@ static void add_whole_faces(joiner *shared, const uint32_t *whole, uint32_t coun
         while (claimed) {
             uint32_t corner = first + fv_take_bit(&claimed);
             uint32_t claim = j.corner_points[corner];
-            fv_polygon_point at = {j.corners[corner].position, q_load(corner_shares[claim % 4])};
-            j.corner_points[corner] = add_point(&j, FV_NONE, claim / 4, at);
+            fv_polygon_point at = {j.corners[corner].position, q_load(fv_corner_shares[claim % 4])};
+            j.corner_points[corner] = fv_add_point(&j, FV_NONE, claim / 4, at);
         }
     }
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t *c = j.faces[whole[i]].corners;
-        add_triangle(&j, j.corner_points[c[0]], j.corner_points[c[1]], j.corner_points[c[2]]);
+        fv_add_triangle(&j, j.corner_points[c[0]], j.corner_points[c[1]], j.corner_points[c[2]]);
     }
     *shared = j;
 }
 
-FV_QUAD uint32_t sides_of(const joiner *j, uint32_t face, int k) {
+FV_QUAD uint32_t sides_of(const fv_joiner *j, uint32_t face, int k) {
     return j->corner_sides[j->faces[face].corners[k]];
 }
 
-FV_QUAD uint32_t sides_crossed(const joiner *j, uint32_t face) {
+FV_QUAD uint32_t sides_crossed(const fv_joiner *j, uint32_t face) {
     return sides_of(j, face, 0) | sides_of(j, face, 1) | sides_of(j, face, 2);
 }
 
 // One corner is alone on its side of the plane. Returns false, with nothing added, if any is on it.
-FV_QUAD bool add_face_across_a_side(joiner *j, uint32_t face, const fv_plane *sides,
+FV_QUAD bool add_face_across_a_side(fv_joiner *j, uint32_t face, const fv_plane *sides,
                                     face_kind kind) {
     static const int following[4] = {1, 2, 0, 1};
     uint32_t crossed = sides_crossed(j, face);
@@ -146,7 +60,8 @@ FV_QUAD bool add_face_across_a_side(joiner *j, uint32_t face, const fv_plane *si
     int a = (sides_of(j, face, 1) == alone) + 2 * (sides_of(j, face, 2) == alone);
     int b = following[a];
     int c = following[a + 1];
-    fv_polygon_point at[3] = {corner_of(j, face, a), corner_of(j, face, b), corner_of(j, face, c)};
+    fv_polygon_point at[3] = {fv_corner_of(j, face, a), fv_corner_of(j, face, b),
+                              fv_corner_of(j, face, c)};
     fv_plane side = sides[fv_lowest_bit(crossed)];
     float heights[3] = {fv_height_above(side, at[0].position),
                         fv_height_above(side, at[1].position),
@@ -155,24 +70,26 @@ FV_QUAD bool add_face_across_a_side(joiner *j, uint32_t face, const fv_plane *si
         fabsf(heights[2]) < 2 * FV_ON_PLANE) {
         return false;
     }
-    uint32_t ab = point_on_edge(j, face, a, b, fv_crossing(&at[0], heights[0], &at[1], heights[1]));
-    uint32_t ac = point_on_edge(j, face, a, c, fv_crossing(&at[0], heights[0], &at[2], heights[2]));
+    uint32_t ab =
+        fv_point_on_edge(j, face, a, b, fv_crossing(&at[0], heights[0], &at[1], heights[1]));
+    uint32_t ac =
+        fv_point_on_edge(j, face, a, c, fv_crossing(&at[0], heights[0], &at[2], heights[2]));
     if (kind == TWO_CORNERS_OUT) {
-        add_triangle(j, point_at_corner(j, face, a), ab, ac);
+        fv_add_triangle(j, fv_point_at_corner(j, face, a), ab, ac);
         return true;
     }
-    uint32_t last = point_at_corner(j, face, c);
-    add_triangle(j, ab, point_at_corner(j, face, b), last);
-    add_triangle(j, ab, last, ac);
+    uint32_t last = fv_point_at_corner(j, face, c);
+    fv_add_triangle(j, ab, fv_point_at_corner(j, face, b), last);
+    fv_add_triangle(j, ab, last, ac);
     return true;
 }
 
-static void save_counts(fv_cutter *cutter, const joiner *j) {
+static void save_counts(fv_cutter *cutter, const fv_joiner *j) {
     cutter->lists[FV_LIST_POINTS].count = j->point_count;
     cutter->lists[FV_LIST_INDICES].count = j->index_count;
 }
 
-static bool make_room_for(fv_cutter *cutter, joiner *j, uint64_t points, uint64_t triangles) {
+static bool make_room_for(fv_cutter *cutter, fv_joiner *j, uint64_t points, uint64_t triangles) {
     save_counts(cutter, j);
     bool has_room = fv_make_room(cutter, FV_LIST_POINTS, points + 1, sizeof(fv_point)) &&
                     fv_make_room(cutter, FV_LIST_INDICES, 3 * triangles, sizeof(uint32_t));
@@ -181,21 +98,21 @@ static bool make_room_for(fv_cutter *cutter, joiner *j, uint64_t points, uint64_
     return has_room;
 }
 
-static bool add_polygon(fv_cutter *cutter, joiner *j, uint32_t face, const fv_polygon *polygon) {
+static bool add_polygon(fv_cutter *cutter, fv_joiner *j, uint32_t face, const fv_polygon *polygon) {
     if (!make_room_for(cutter, j, FV_MAX_POLYGON_POINTS, FV_MAX_POLYGON_POINTS)) {
         return false;
     }
-    uint32_t first = find_point(j, face, polygon->points[0]);
-    uint32_t previous = find_point(j, face, polygon->points[1]);
+    uint32_t first = fv_find_point(j, face, polygon->points[0]);
+    uint32_t previous = fv_find_point(j, face, polygon->points[1]);
     for (int i = 2; i < polygon->count; i++) {
-        uint32_t point = find_point(j, face, polygon->points[i]);
-        add_triangle(j, first, previous, point);
+        uint32_t point = fv_find_point(j, face, polygon->points[i]);
+        fv_add_triangle(j, first, previous, point);
         previous = point;
     }
     return true;
 }
 
-static bool add_visible_parts(fv_cutter *cutter, joiner *j, uint32_t face,
+static bool add_visible_parts(fv_cutter *cutter, fv_joiner *j, uint32_t face,
                               const fv_polygon *polygon) {
     if (!fv_find_visible_parts(cutter, polygon)) {
         return false;
@@ -209,12 +126,12 @@ static bool add_visible_parts(fv_cutter *cutter, joiner *j, uint32_t face,
     return true;
 }
 
-static bool add_any_face(fv_cutter *cutter, joiner *j, uint32_t face, const fv_plane *sides) {
+static bool add_any_face(fv_cutter *cutter, fv_joiner *j, uint32_t face, const fv_plane *sides) {
     fv_polygon polygons[2];
     fv_polygon *piece = &polygons[0];
     piece->count = 3;
     for (int k = 0; k < 3; k++) {
-        piece->points[k] = corner_of(j, face, k);
+        piece->points[k] = fv_corner_of(j, face, k);
     }
     for (uint32_t left = sides_crossed(j, face); left && piece->count > 0; left &= left - 1) {
         fv_polygon *kept = piece == &polygons[0] ? &polygons[1] : &polygons[0];
@@ -231,7 +148,7 @@ static bool add_any_face(fv_cutter *cutter, joiner *j, uint32_t face, const fv_p
 // The plane for each bit of fv_sides_passed.
 static void find_sides(quad half_size, fv_plane sides[7]) {
     for (int axis = 0; axis < 3; axis++) {
-        quad inward = q_load(corner_shares[axis]);
+        quad inward = q_load(fv_corner_shares[axis]);
         quad height = q_make(0, 0, 0, q_lane(half_size, axis));
         sides[axis] = q_sub(height, inward);
         sides[axis + 4] = q_add(height, inward);
@@ -247,7 +164,7 @@ static void file_face(sorted_faces *sorted, face_kind kind, uint32_t face) {
     sorted->of_kind[kind][sorted->counts[kind]++] = face;
 }
 
-static face_kind kind_of_cut(const joiner *j, uint32_t face) {
+static face_kind kind_of_cut(const fv_joiner *j, uint32_t face) {
     uint32_t crossed = sides_crossed(j, face);
     uint32_t sum = sides_of(j, face, 0) + sides_of(j, face, 1) + sides_of(j, face, 2);
     bool crosses_several = (crossed & (crossed - 1)) != 0;
@@ -255,7 +172,7 @@ static face_kind kind_of_cut(const joiner *j, uint32_t face) {
 }
 
 // Leaves out those that are not marked.
-static sorted_faces sort_faces(const fv_cutter *cutter, const joiner *j, fv_range range) {
+static sorted_faces sort_faces(const fv_cutter *cutter, const fv_joiner *j, fv_range range) {
     sorted_faces sorted = {.counts = {0}};
     uint32_t whole_count = 0;
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
@@ -282,8 +199,9 @@ static sorted_faces sort_faces(const fv_cutter *cutter, const joiner *j, fv_rang
     return sorted;
 }
 
-static void add_faces_across_a_side(joiner *shared, sorted_faces *sorted, const fv_plane *sides) {
-    joiner j = *shared;
+static void add_faces_across_a_side(fv_joiner *shared, sorted_faces *sorted,
+                                    const fv_plane *sides) {
+    fv_joiner j = *shared;
     for (face_kind kind = ONE_CORNER_OUT; kind <= TWO_CORNERS_OUT; kind++) {
         for (uint32_t i = 0; i < sorted->counts[kind]; i++) {
             if (!add_face_across_a_side(&j, sorted->of_kind[kind][i], sides, kind)) {
@@ -300,18 +218,18 @@ bool fv_clip_faces(fv_cutter *cutter, fv_part *part) {
         !fv_make_room(cutter, FV_LIST_CORNER_POINTS, part->corners.end, sizeof(uint32_t))) {
         return false;
     }
-    joiner j = {.faces = fv_items(cutter, FV_LIST_FACES),
-                .corners = fv_items(cutter, FV_LIST_CORNERS),
-                .corner_sides = fv_items(cutter, FV_LIST_CORNER_SIDES),
-                .corner_points = fv_items(cutter, FV_LIST_CORNER_POINTS),
-                .index_count = fv_count(cutter, FV_LIST_INDICES)};
+    fv_joiner j = {.faces = fv_items(cutter, FV_LIST_FACES),
+                   .corners = fv_items(cutter, FV_LIST_CORNERS),
+                   .corner_sides = fv_items(cutter, FV_LIST_CORNER_SIDES),
+                   .corner_points = fv_items(cutter, FV_LIST_CORNER_POINTS),
+                   .index_count = fv_count(cutter, FV_LIST_INDICES)};
     memset(j.corner_points + part->corners.begin, 0xff,
            (part->corners.end - part->corners.begin) * sizeof(uint32_t));
     part->indices.begin = j.index_count;
     sorted_faces sorted = sort_faces(cutter, &j, part->faces);
     uint64_t cut_count = (uint64_t)sorted.counts[ONE_CORNER_OUT] + sorted.counts[TWO_CORNERS_OUT] +
                          sorted.counts[ANY_CUT];
-    if (!fv_clear_table(cutter, 8 * cut_count, sizeof(cut_slot), &j.cut_bits) ||
+    if (!fv_clear_table(cutter, 8 * cut_count, sizeof(fv_cut_slot), &j.cut_bits) ||
         !make_room_for(cutter, &j, part->marked.end - part->marked.begin + 2 * cut_count,
                        count + cut_count)) {
         return false;

@@ -82,7 +82,11 @@ static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_target *tar
     place_part(part, &cutter->cut, &target->pose.matrix);
     fv_poser poser;
     fv_poser_start(&poser, target->geometry, &target->pose);
-    return fv_search(cutter, part, &poser) && fv_add_faces(cutter, part, &poser);
+    if (!fv_search(cutter, part, &poser)) {
+        return false;
+    }
+    return fv_count(cutter, FV_LIST_TRIANGLES) == 0 ||
+           (fv_add_corners(cutter, part, &poser) && fv_add_faces(cutter, part, &poser));
 }
 
 static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_target *target) {
@@ -91,7 +95,8 @@ static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_target *target
     }
     fv_poser poser;
     fv_poser_start(&poser, target->geometry, &target->pose);
-    return fv_clip_faces(cutter, part) && fv_write_vertices(cutter, part, &poser);
+    return fv_clip_faces(cutter, part) && fv_write_vertices(cutter, part, &poser) &&
+           (poser.surface->layout.influences == 0 || fv_write_skins(cutter, part, poser.surface));
 }
 
 static bool run_stages(fv_cutter *cutter, const fv_target *targets, int target_count) {

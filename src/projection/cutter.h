@@ -1,10 +1,12 @@
 // A projection's working state, and its stages in order:
 //
 //   search     finds the leaves of a target's index that the box may touch
-//   faces      places their vertices in box space, once each, and keeps the triangles that count
+//   corners    places their vertices in box space, once each
+//   faces      keeps the triangles near the box, and finds which way they face
 //   lift       gives each vertex the offset that raises all its faces alike
 //   clip       cuts each face to the box, and with `occlusion` to what is in sight
 //   vertices   writes the points that are left in the target's own space
+//   skins      gives them their bones
 //
 // Box space has the axes of fv_projection_frame. Its unit is the larger of the box's width and
 // height, so tolerances mean the same for a decal of any size.
@@ -110,15 +112,16 @@ typedef enum fv_list_name {
     FV_LIST_LOOKS,           ///< For each corner, what vertices.c needs of it.
     FV_LIST_SPARE,           ///< uint32_t, for the stage that is running.
     FV_LIST_POINTS,          ///< fv_point, of one target.
-    FV_LIST_BLOCKERS,        ///< This and the next three belong to occlusion.c.
-    FV_LIST_CELLS,
-    FV_LIST_CELL_ENTRIES,
-    FV_LIST_PIECES,
-    FV_LIST_VISIBLE,  ///< fv_polygon: what is left of one face.
-    FV_LIST_VERTICES, ///< The result: fv_decal_vertex,
-    FV_LIST_SOURCES,  ///< fv_decal_source,
-    FV_LIST_SKINS,    ///< fv_decal_skin
-    FV_LIST_INDICES,  ///< and uint32_t.
+    FV_LIST_BLOCKERS,        ///< fv_blocker.
+    FV_LIST_LINES,           ///< float: where each column of their grid starts, then each row.
+    FV_LIST_CELLS,        ///< uint32_t: where each cell's entries start, and where the last's end.
+    FV_LIST_CELL_ENTRIES, ///< uint32_t: blockers.
+    FV_LIST_PIECES,       ///< fv_polygon: what is still to be tried of one face.
+    FV_LIST_VISIBLE,      ///< fv_polygon: what is left of one face.
+    FV_LIST_VERTICES,     ///< The result: fv_decal_vertex,
+    FV_LIST_SOURCES,      ///< fv_decal_source,
+    FV_LIST_SKINS,        ///< fv_decal_skin
+    FV_LIST_INDICES,      ///< and uint32_t.
     FV_LIST_COUNT,
 } fv_list_name;
 
@@ -126,7 +129,7 @@ struct fv_cutter {
     fv_allocator allocator;
     fv_cut cut;
     int64_t work;
-    int grid_size; ///< Cells on a side of the grid in occlusion.c.
+    int grid_size; ///< Cells on a side of the blockers' grid.
     fv_list lists[FV_LIST_COUNT];
 };
 
@@ -184,11 +187,13 @@ static inline uint32_t fv_sides_passed(quad position, quad half_size) {
 
 // The stages. Each returns false if there is no memory.
 bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser);
+bool fv_add_corners(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 bool fv_find_lifts(fv_cutter *cutter);
 bool fv_index_blockers(fv_cutter *cutter);
 bool fv_clip_faces(fv_cutter *cutter, fv_part *part);
 bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
+bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_surface *surface);
 
 /// Fills FV_LIST_VISIBLE with the parts of a face's piece that no other face hides.
 bool fv_find_visible_parts(fv_cutter *cutter, const fv_polygon *polygon);

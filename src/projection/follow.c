@@ -119,7 +119,8 @@ static bool apply_bones(const fv_poser *poser, const fv_decal_source *source, sh
 
 static bool check_sources(const fv_decal_mesh *decal, int vertex_count, fv_error *error) {
     if (!decal || (decal->vertex_count > 0 && (!decal->vertices || !decal->sources))) {
-        return fv_fail(error, FV_ERROR_INVALID, "the decal, its vertices or its sources are NULL");
+        fv_fail(error, FV_ERROR_INVALID, "the decal, its vertices or its sources are NULL");
+        return false;
     }
     for (int i = 0; i < decal->vertex_count; i++) {
         for (int k = 0; k < 3; k++) {

@@ -116,6 +116,21 @@ TEST(occlusion_spares_what_another_target_hides) {
     assert_near_vector(areas_with_a_screen(&p, origin), vec(0.64, 0.64, 0), 1e-5);
 }
 
+TEST(occlusion_of_crossing_sheets_ends_far_along_a_deep_box) {
+    dice d = {1};
+    for (int i = 0; i < 100; i++) {
+        make_wall(2);
+        add_sheet(&mesh, origin, vec(1, 0, roll(&d, -1, 1)), vec(0, 1, 0.3), 3);
+        fv_projection p = box_at(vec(0, 0, 50), forward, vec(0.1, 0.1, 110));
+        p.up = roll_vector(&d, -1, 1);
+        p.occlusion = true;
+        fv_decal_mesh decal = project_at_rest(&p, &mesh);
+        assert_true(area_of(decal) > 0.0099 && area_of(decal) < 0.013);
+        assert_true(fv_cutter_work(the_cutter()) < 1000);
+        clean_up_geometry(NULL);
+    }
+}
+
 static fv_vec3 turned(const fv_matrix *m, const float v[3]) {
     return fv_subtract(fv_matrix_map_point(m, from_floats(v)), m->position);
 }
@@ -309,6 +324,7 @@ int main(void) {
         DECAL_ENTRY(steep_faces_fade_and_then_are_left_out),
         DECAL_ENTRY(a_tiny_triangle_gets_the_facing_test),
         DECAL_ENTRY(occlusion_spares_what_another_target_hides),
+        DECAL_ENTRY(occlusion_of_crossing_sheets_ends_far_along_a_deep_box),
         DECAL_ENTRY(normal_and_lift_are_right_however_the_receiver_is_placed),
         DECAL_ENTRY(tangents_follow_the_uvs_through_mirrors_flips_and_back_faces),
         DECAL_ENTRY(the_lift_opens_no_crack_at_the_corner_of_a_cube),

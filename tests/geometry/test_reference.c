@@ -301,6 +301,11 @@ TEST(occlusion_marks_just_what_the_projector_sees) {
         p.uv_min[0] = p.uv_min[1] = 0;
         p.uv_max[0] = p.uv_max[1] = 1;
         p.size.z *= 3;
+        if (seed % 4 == 0) {
+            // The mesh is at the far end of a long beam.
+            p.position = fv_subtract(p.position, fv_scale(unit(p.direction), 20));
+            p.size.z += 40;
+        }
         p.occlusion = true;
         fv_decal_mesh decal = project(&p, new_geometry(&mesh), mesh_pose_of(&pose));
         for (int i = 0; i < 25; i++) {
