@@ -179,6 +179,10 @@ typedef struct fv_ray_hit {
 FV_API bool fv_geometry_cast_ray(const fv_geometry *geometry, const fv_mesh_pose *pose,
                                  const fv_ray *ray, fv_ray_hit *hit, fv_error *error);
 
+/// The same for many rays, which is several times faster on a mesh that deforms.
+FV_API bool fv_geometry_cast_rays(const fv_geometry *geometry, const fv_mesh_pose *pose,
+                                  const fv_ray *rays, int count, fv_ray_hit *hits, fv_error *error);
+
 FV_END_DECLS
 
 #endif

@@ -80,6 +80,10 @@ typedef struct fv_receiver_hit {
 FV_API bool fv_world_cast_ray(const fv_world *world, const fv_ray *ray, uint32_t mask,
                               fv_receiver_hit *hit, fv_error *error);
 
+/// The same for many rays, which is several times faster on receivers that deform.
+FV_API bool fv_world_cast_rays(const fv_world *world, const fv_ray *rays, int count, uint32_t mask,
+                               fv_receiver_hit *hits, fv_error *error);
+
 FV_END_DECLS
 
 #endif

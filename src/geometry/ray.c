@@ -1,10 +1,11 @@
-// Casts a ray in the geometry's own space, in doubles, so that it can start far away.
+// Casts rays in the geometry's own space, in doubles, so that they can start far away. They go down
+// the index together, so each branch and triangle is posed once for them all.
 #include "geometry/check.h"
 #include "geometry/convert.h"
 #include "geometry/poser.h"
 
 typedef struct cast {
-    fv_poser poser;
+    fv_box reach; // Around all of it that can still hit.
     bool back_faces;
     fv_vec3 origin;
     fv_vec3 direction; // One root unit long.
@@ -14,23 +15,44 @@ typedef struct cast {
     fv_ray_hit *hit; // Its normal is in the geometry's space until the end.
 } cast;
 
-typedef struct visit {
-    uint32_t branch;
-    double distance; // Where the ray enters it, or infinity.
-} visit;
+typedef struct packet {
+    fv_poser poser;
+    cast casts[FV_RAY_PACKET];
+} packet;
+
+// Some of a packet's rays.
+typedef struct ray_list {
+    int count;
+    uint8_t indices[FV_RAY_PACKET];
+} ray_list;
 
 // Finite, so that a ray that runs along a side of a box gives no NaN.
 static double reciprocal_of(double value) {
     return fabs(value) > 1e-200 ? 1 / value : 1e200;
 }
 
-static void aim(cast *c, const fv_matrix *matrix, fv_vec3 origin, fv_vec3 direction) {
-    fv_matrix inverse = fv_matrix_inverse(matrix);
-    c->origin = fv_map_vector(&inverse, fv_subtract(origin, matrix->position));
-    fv_vec3 d = c->direction = fv_map_vector(&inverse, direction);
+static quad within_floats(fv_vec3 v) {
+    return fv_quad_from_vec3((fv_vec3){fv_clamp(v.x, -1e37, 1e37), fv_clamp(v.y, -1e37, 1e37),
+                                       fv_clamp(v.z, -1e37, 1e37)});
+}
+
+static void cut_short(cast *c, double distance) {
+    quad first = within_floats(c->origin);
+    quad last = within_floats(fv_add(c->origin, fv_scale(c->direction, fv_min(distance, 1e200))));
+    quad room = q_add_scaled(q_splat(1e-30f), q_add(q_abs(first), q_abs(last)), 1e-6f);
+    c->reach = (fv_box){q_sub(q_min(first, last), room), q_add(q_max(first, last), room)};
+    c->nearest = distance;
+}
+
+// `inverse` is that of `matrix`.
+static void aim(cast *c, const fv_matrix *matrix, const fv_matrix *inverse, const fv_ray *ray) {
+    c->back_faces = ray->back_faces;
+    c->origin = fv_map_vector(inverse, fv_subtract(ray->origin, matrix->position));
+    fv_vec3 d = c->direction = fv_map_vector(inverse, fv_direction_of(ray->direction));
     c->reciprocal = (fv_vec3){reciprocal_of(d.x), reciprocal_of(d.y), reciprocal_of(d.z)};
     c->across[0] = fabs(d.x) > fabs(d.y) ? (fv_vec3){-d.z, 0, d.x} : (fv_vec3){0, d.z, -d.y};
     c->across[1] = fv_cross(d, c->across[0]);
+    cut_short(c, fv_min(ray->max_distance, 1e300));
 }
 
 static void narrow_to_slab(double low, double high, double origin, double reciprocal,
@@ -43,18 +65,35 @@ static void narrow_to_slab(double low, double high, double origin, double recipr
     range[1] = fv_min(range[1], fv_max(a, b));
 }
 
-static visit approach(const cast *c, uint32_t branch) {
-    fv_box box;
-    if (!fv_posed_box(&c->poser, branch, &box)) {
-        return (visit){branch, 0};
-    }
+static bool boxes_overlap(fv_box a, fv_box b) {
+    return ((q_less_bits(a.max, b.min) | q_less_bits(b.max, a.min)) & 7U) == 0;
+}
+
+static bool passes_through(const cast *c, fv_box box) {
     fv_vec3 min = fv_vec3_from_quad(box.min);
     fv_vec3 max = fv_vec3_from_quad(box.max);
     double range[2] = {0, c->nearest};
     narrow_to_slab(min.x, max.x, c->origin.x, c->reciprocal.x, range);
     narrow_to_slab(min.y, max.y, c->origin.y, c->reciprocal.y, range);
     narrow_to_slab(min.z, max.z, c->origin.z, c->reciprocal.z, range);
-    return (visit){branch, range[0] <= range[1] ? range[0] : HUGE_VAL};
+    return range[0] <= range[1];
+}
+
+// For a ray that is shorter than the box, its own box says nearly as much as its line does.
+static void keep_those_in(const packet *p, fv_box box, const ray_list *from, ray_list *kept) {
+    ray_list close;
+    close.count = kept->count = 0;
+    for (int i = 0; i < from->count; i++) {
+        close.indices[close.count] = from->indices[i];
+        close.count += boxes_overlap(p->casts[from->indices[i]].reach, box);
+    }
+    quad size = q_sub(box.max, box.min);
+    for (int i = 0; i < close.count; i++) {
+        const cast *c = &p->casts[close.indices[i]];
+        bool is_short = (q_less_bits(size, q_sub(c->reach.max, c->reach.min)) & 7U) == 0;
+        kept->indices[kept->count] = close.indices[i];
+        kept->count += is_short || passes_through(c, box);
+    }
 }
 
 // Seen along the ray, each corner's share is the area that the opposite edge makes with the ray.
@@ -79,18 +118,15 @@ static bool find_shares(const cast *c, const fv_vec3 corners[3], double shares[3
     return true;
 }
 
-static void try_triangle(cast *c, const fv_triangle *triangle) {
-    fv_vec3 corners[3];
-    for (int i = 0; i < 3; i++) {
-        corners[i] = fv_vec3_from_quad(fv_posed_position(&c->poser, triangle->corners[i]));
-    }
+static void try_triangle(cast *c, const fv_poser *poser, const fv_triangle *triangle,
+                         const fv_vec3 corners[3]) {
     double shares[3];
     if (!find_shares(c, corners, shares)) {
         return;
     }
     fv_vec3 edges[2] = {fv_subtract(corners[1], corners[0]), fv_subtract(corners[2], corners[0])};
     fv_vec3 normal = fv_cross(edges[0], edges[1]);
-    normal = fv_scale(normal, fv_is_clockwise(&c->poser, triangle->corners[0]) ? -1 : 1);
+    normal = fv_scale(normal, fv_is_clockwise(poser, triangle->corners[0]) ? -1 : 1);
     double facing = fv_dot(normal, c->direction);
     // In the triangle's own plane, the shares are nothing but rounding.
     bool is_edge_on = fabs(facing) <= 1e-12 * fv_length(normal) * fv_length(c->direction);
@@ -101,7 +137,7 @@ static void try_triangle(cast *c, const fv_triangle *triangle) {
                             fv_add(fv_scale(edges[0], shares[1]), fv_scale(edges[1], shares[2])));
     double distance = fv_dot(offset, c->direction) / fv_dot(c->direction, c->direction);
     if (distance >= 0 && distance <= c->nearest) {
-        c->nearest = distance;
+        cut_short(c, distance);
         *c->hit = (fv_ray_hit){
             .found = true,
             .is_back_face = facing > 0,
@@ -113,33 +149,60 @@ static void try_triangle(cast *c, const fv_triangle *triangle) {
     }
 }
 
-static void try_leaf(cast *c, const fv_branch *leaf) {
+static void try_leaf(packet *p, const fv_branch *leaf, const ray_list *rays) {
     fv_triangle triangles[FV_MAX_LEAF_TRIANGLES];
-    int count = fv_leaf_triangles(c->poser.surface, leaf, triangles);
-    for (int i = 0; i < count; i++) {
-        try_triangle(c, &triangles[i]);
+    int count = fv_leaf_triangles(p->poser.surface, leaf, triangles);
+    for (int n = 0; n < count; n++) {
+        fv_vec3 corners[3];
+        fv_box box = fv_empty_box();
+        for (int i = 0; i < 3; i++) {
+            quad corner = fv_posed_position(&p->poser, triangles[n].corners[i]);
+            corners[i] = fv_vec3_from_quad(corner);
+            box = fv_box_with(box, corner);
+        }
+        for (int i = 0; i < rays->count; i++) {
+            cast *c = &p->casts[rays->indices[i]];
+            if (boxes_overlap(c->reach, box)) {
+                try_triangle(c, &p->poser, &triangles[n], corners);
+            }
+        }
     }
 }
 
-static void search(cast *c) {
-    visit stack[FV_MAX_TREE_DEPTH];
-    int count = 0;
-    stack[count++] = approach(c, 0);
-    while (count > 0) {
-        visit next = stack[--count];
-        if (next.distance > c->nearest) {
-            continue;
-        }
-        const fv_branch *branch = &fv_branches(c->poser.surface)[next.branch];
-        if (branch->count > 0) {
-            try_leaf(c, branch);
-            continue;
-        }
-        visit a = approach(c, branch->first);
-        visit b = approach(c, branch->first + 1);
-        stack[count++] = a.distance < b.distance ? b : a;
-        stack[count++] = a.distance < b.distance ? a : b;
+// A branch, with its box if that can be told.
+typedef struct posed_branch {
+    uint32_t index;
+    bool has_box;
+    fv_box box;
+} posed_branch;
+
+static posed_branch pose_branch(const packet *p, uint32_t index) {
+    posed_branch posed = {.index = index};
+    posed.has_box = fv_posed_box(&p->poser, index, &posed.box);
+    return posed;
+}
+
+static void search(packet *p, const posed_branch *posed, const ray_list *rays) {
+    ray_list inside;
+    if (posed->has_box) {
+        keep_those_in(p, posed->box, rays, &inside);
+        rays = &inside;
     }
+    const fv_branch *branch = &fv_branches(p->poser.surface)[posed->index];
+    if (rays->count == 0) {
+        return;
+    }
+    if (branch->count > 0) {
+        try_leaf(p, branch, rays);
+        return;
+    }
+    // The nearer along the first ray goes first, since a hit there may spare the other.
+    posed_branch a = pose_branch(p, branch->first);
+    posed_branch b = pose_branch(p, branch->first + 1);
+    quad apart = q_sub(q_add(b.box.min, b.box.max), q_add(a.box.min, a.box.max));
+    bool is_a_nearer = fv_dot(fv_vec3_from_quad(apart), p->casts[rays->indices[0]].direction) >= 0;
+    search(p, is_a_nearer ? &a : &b, rays);
+    search(p, is_a_nearer ? &b : &a, rays);
 }
 
 static fv_vec3 map_normal(const fv_matrix *m, fv_vec3 normal) {
@@ -149,27 +212,51 @@ static fv_vec3 map_normal(const fv_matrix *m, fv_vec3 normal) {
         fv_scale(fv_map_vector(&cofactors, normal), fv_determinant(m) < 0 ? -1 : 1));
 }
 
-bool fv_geometry_cast_ray(const fv_geometry *geometry, const fv_mesh_pose *pose, const fv_ray *ray,
-                          fv_ray_hit *hit, fv_error *error) {
-    *hit = (fv_ray_hit){0};
-    if (!fv_ray_check(ray, error) || !fv_mesh_pose_check(pose, geometry, error) ||
+static void cast_packet(packet *p, const fv_matrix *matrix, const fv_ray *rays, int count,
+                        fv_ray_hit *hits) {
+    fv_matrix inverse = fv_matrix_inverse(matrix);
+    ray_list all;
+    all.count = count;
+    for (int i = 0; i < count; i++) {
+        all.indices[i] = (uint8_t)i;
+        p->casts[i].hit = &hits[i];
+        aim(&p->casts[i], matrix, &inverse, &rays[i]);
+    }
+    posed_branch root = pose_branch(p, 0);
+    search(p, &root, &all);
+    for (int i = 0; i < count; i++) {
+        if (hits[i].found) {
+            hits[i].point = fv_add(rays[i].origin,
+                                   fv_scale(fv_direction_of(rays[i].direction), hits[i].distance));
+            hits[i].normal = map_normal(matrix, hits[i].normal);
+        }
+    }
+}
+
+bool fv_geometry_cast_rays(const fv_geometry *geometry, const fv_mesh_pose *pose,
+                           const fv_ray *rays, int count, fv_ray_hit *hits, fv_error *error) {
+    bool are_good = true;
+    for (int i = 0; i < count; i++) {
+        hits[i] = (fv_ray_hit){0};
+        are_good = are_good && fv_ray_check(&rays[i], error);
+    }
+    if (!are_good || !fv_mesh_pose_check(pose, geometry, error) ||
         !fv_geometry_prepare(geometry, NULL, error)) {
         return false;
     }
     if (geometry->surface->branch_count == 0 || !fv_matrix_has_inverse(&pose->matrix)) {
         return true;
     }
-    fv_vec3 direction = fv_direction_of(ray->direction);
-    cast c;
-    fv_poser_start(&c.poser, geometry, pose);
-    c.back_faces = ray->back_faces;
-    c.nearest = fv_min(ray->max_distance, 1e300);
-    c.hit = hit;
-    aim(&c, &pose->matrix, ray->origin, direction);
-    search(&c);
-    if (hit->found) {
-        hit->point = fv_add(ray->origin, fv_scale(direction, hit->distance));
-        hit->normal = map_normal(&pose->matrix, hit->normal);
+    packet p;
+    fv_poser_start(&p.poser, geometry, pose);
+    for (int first = 0; first < count; first += FV_RAY_PACKET) {
+        cast_packet(&p, &pose->matrix, rays + first,
+                    count - first < FV_RAY_PACKET ? count - first : FV_RAY_PACKET, hits + first);
     }
     return true;
+}
+
+bool fv_geometry_cast_ray(const fv_geometry *geometry, const fv_mesh_pose *pose, const fv_ray *ray,
+                          fv_ray_hit *hit, fv_error *error) {
+    return fv_geometry_cast_rays(geometry, pose, ray, 1, hit, error);
 }

@@ -2,6 +2,7 @@
 #include "world/consequences.h"
 
 #include "base/matrix.h"
+#include "geometry/check.h"
 #include "world/decals.h"
 
 #include <favilla/decal.h>
@@ -43,16 +44,31 @@ static void ask_host(const fv_world *world, uint32_t mask, fv_sweep *sweeps, int
     }
 }
 
-static void ask_receivers(const fv_world *world, uint32_t mask, fv_sweep *sweep,
-                          fv_receiver *receiver) {
-    fv_ray ray = {.origin = sweep->from, .direction = fv_subtract(sweep->to, sweep->from)};
-    ray.max_distance = fv_length(fv_subtract(sweep->found ? sweep->point : sweep->to, sweep->from));
-    fv_receiver_hit hit;
-    if (ray.max_distance > 0 && fv_world_cast_ray(world, &ray, mask, &hit, NULL) &&
-        hit.surface.found) {
-        *sweep = (fv_sweep){sweep->from,       sweep->to,          true,
-                            hit.surface.point, hit.surface.normal, hit.user_data};
-        *receiver = hit.receiver;
+// A receiver counts if it is nearer than what the host found.
+static void ask_receivers(const fv_world *world, uint32_t mask, fv_sweep *sweeps,
+                          fv_receiver *receivers, int count) {
+    fv_ray rays[FV_TILE_SIZE];
+    fv_receiver_hit hits[FV_TILE_SIZE];
+    int asked[FV_TILE_SIZE];
+    int ray_count = 0;
+    for (int i = 0; i < count; i++) {
+        fv_vec3 way = fv_subtract(sweeps[i].found ? sweeps[i].point : sweeps[i].to, sweeps[i].from);
+        rays[ray_count] =
+            (fv_ray){.origin = sweeps[i].from, .direction = way, .max_distance = fv_length(way)};
+        asked[ray_count] = i;
+        ray_count += fv_ray_check(&rays[ray_count], NULL);
+    }
+    if (ray_count == 0 || !fv_world_cast_rays(world, rays, ray_count, mask, hits, NULL)) {
+        return;
+    }
+    for (int i = 0; i < ray_count; i++) {
+        fv_sweep *sweep = &sweeps[asked[i]];
+        const fv_ray_hit *surface = &hits[i].surface;
+        if (surface->found) {
+            *sweep = (fv_sweep){sweep->from,    sweep->to,       true,
+                                surface->point, surface->normal, hits[i].user_data};
+            receivers[asked[i]] = hits[i].receiver;
+        }
     }
 }
 
@@ -63,8 +79,8 @@ void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *swee
     if (def->host && world->consequences.caster && count > 0) {
         ask_host(world, (uint32_t)def->mask, sweeps, count);
     }
-    for (int i = 0; def->receivers && i < count; i++) {
-        ask_receivers(world, (uint32_t)def->mask, &sweeps[i], &receivers[i]);
+    if (def->receivers) {
+        ask_receivers(world, (uint32_t)def->mask, sweeps, receivers, count);
     }
 }
 

@@ -240,6 +240,38 @@ TEST(particles_bounce_rest_and_slide_off_a_posed_receiver) {
     }
 }
 
+TEST(rays_cast_together_find_what_each_finds_alone) {
+    enum {
+        RAYS = 700
+    };
+    dice d = {8};
+    fv_world *world = new_world();
+    for (int i = 0; i < 40; i++) {
+        fv_node node = fv_node_create(world, fv_world_root(world), roll_pose(&d));
+        fv_receiver receiver =
+            add_sheet_on(world, (sheet){.cells = 12, .has_bones = i % 4 > 0}, node);
+        assert_true(fv_receiver_set_bones(world, receiver, 0, bones_raised(0.7f).numbers, 2));
+    }
+    static fv_ray rays[RAYS];
+    static fv_receiver_hit hits[RAYS];
+    for (int i = 0; i < RAYS; i++) {
+        rays[i].origin = roll_vector(&d, -5, 5);
+        rays[i].direction = roll_vector(&d, -1, 1);
+        rays[i].max_distance = i % 3 == 0 ? INFINITY : roll(&d, 0, 2);
+        rays[i].back_faces = i % 2 == 0;
+    }
+    assert_true(fv_world_cast_rays(world, rays, RAYS, 1, hits, NULL));
+    int found = 0;
+    for (int i = 0; i < RAYS; i++) {
+        fv_receiver_hit alone;
+        assert_true(fv_world_cast_ray(world, &rays[i], 1, &alone, NULL));
+        assert_int_equal(hits[i].receiver.index, alone.receiver.index);
+        assert_near_vector(hits[i].surface.point, alone.surface.point, 0);
+        found += alone.surface.found;
+    }
+    assert_true(found > 100);
+}
+
 TEST(a_mask_or_a_grace_time_spares_a_receiver) {
     const char *settings[] = {"'mask': 1", "'mask': 2", "'grace': 0.02", "'grace': 0.005"};
     const int expected[] = {1, 0, 0, 1};
@@ -363,6 +395,7 @@ int main(void) {
         ENTRY(a_particle_can_hit_something_in_its_last_moment_and_not_after),
         ENTRY(a_fields_colliders_stop_the_emitters_that_ask_for_them),
         ENTRY(particles_bounce_rest_and_slide_off_a_posed_receiver),
+        ENTRY(rays_cast_together_find_what_each_finds_alone),
         ENTRY(a_mask_or_a_grace_time_spares_a_receiver),
         ENTRY(the_hosts_physics_gets_rays_in_batches_and_cannot_poison_a_particle),
         ENTRY(a_drop_leaves_a_splat_that_outlives_it_and_moves_with_the_receiver),
