@@ -242,7 +242,7 @@ TEST(particles_bounce_rest_and_slide_off_a_posed_receiver) {
 
 TEST(rays_cast_together_find_what_each_finds_alone) {
     enum {
-        RAYS = 700
+        RAYS = 3000
     };
     dice d = {8};
     fv_world *world = new_world();
