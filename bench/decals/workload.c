@@ -3,13 +3,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-void require(bool has_worked, const fv_error *error) {
-    if (!has_worked) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(1);
-    }
-}
-
 void *allocate(size_t count, size_t size) {
     void *memory = calloc(count + 1, size);
     require(memory != NULL, &(fv_error){.message = "out of memory"});

@@ -3,6 +3,8 @@
 #define BENCH_DECALS_WORKLOAD_H
 
 #include <favilla/projection.h>
+#include <stdio.h>
+#include <stdlib.h>
 
 /// Bones for each vertex of a skinned mesh, which is all that three.js takes.
 #define INFLUENCES 4
@@ -31,7 +33,12 @@ typedef struct workload {
 } workload;
 
 /// Ends the program with the error's message unless the call worked.
-void require(bool has_worked, const fv_error *error);
+static inline void require(bool has_worked, const fv_error *error) {
+    if (!has_worked) {
+        fprintf(stderr, "%s\n", error->message);
+        exit(1);
+    }
+}
 
 /// Zeroed. Ends the program if there is no memory.
 void *allocate(size_t count, size_t size);

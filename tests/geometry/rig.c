@@ -2,7 +2,9 @@
 
 #include <stdlib.h>
 
-static fv_geometry *geometries[32];
+#define MOST_GEOMETRIES 32
+
+static fv_geometry *geometries[MOST_GEOMETRIES];
 static int geometry_count;
 static fv_cutter *cutter;
 static fv_decal_vertex *followed;
@@ -23,7 +25,7 @@ fv_geometry *own_geometry(fv_geometry *geometry, const fv_error *error) {
     if (!geometry) {
         fail_msg("%s", error->message);
     }
-    assert_true(geometry_count < COUNT_OF(geometries));
+    assert_true(geometry_count < MOST_GEOMETRIES);
     return geometries[geometry_count++] = geometry;
 }
 
