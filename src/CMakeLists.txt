@@ -13,12 +13,12 @@ add_library(favilla
     particles/births.c particles/bursts.c particles/cap.c particles/chunks.c particles/fields.c
     particles/flow.c particles/nursery.c particles/place_forces.c particles/placement.c
     particles/pool.c particles/requests.c particles/schedule.c particles/store.c
-    particles/sweep.c particles/written.c
+    particles/surfaces.c particles/sweep.c particles/written.c
     world/batch.c world/camera.c world/consequences.c world/control.c world/data.c world/draw.c
     world/draw_batches.c world/draw_order.c world/draw_write.c world/fields.c world/frames.c
     world/impacts.c world/inspect.c world/instance.c world/lights.c world/looks.c world/node.c
     world/particle_events.c world/parts.c world/records.c world/step.c world/sub_emitters.c
-    world/world.c)
+    world/surfaces.c world/world.c)
 add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)
 target_include_directories(favilla PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

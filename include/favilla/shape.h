@@ -17,6 +17,8 @@ typedef enum fv_shape_type {
     FV_SHAPE_CONE,       ///< Opens along +y from a disc.
     FV_SHAPE_TORUS,      ///< A tube along a circle; heads out of the tube.
     FV_SHAPE_POINTS,     ///< A list; heads along its normals, or +y.
+    FV_SHAPE_MESH,       ///< Heads along its normals.
+    FV_SHAPE_RECEIVER,   ///< Likewise: the one that fv_instance_set_surface gave the instance.
 } fv_shape_type;
 
 /// How a birth chooses its place along an arc, a line or a list.
@@ -43,6 +45,9 @@ typedef struct fv_shape_def {
     fv_number thickness; ///< The share of the way from the skin to the middle that is filled.
     bool surface;        ///< Only the skin or the rim, not the inside.
     bool edges;          ///< Only the edges.
+    bool vertices;       ///< Only the vertices of a mesh or a receiver. It overrides `edges`.
+    /// "builtin:cube" and the like, or a path for fv_world_set_shape_mesh. NULL is the cube.
+    const char *mesh;
 
     const fv_vec3 *points;
     int point_count;

@@ -87,6 +87,7 @@ static void leave_shape(fv_receivers *receivers, int index) {
         fv_index *lookup = &receivers->shape_of_geometry;
         fv_index_remove(lookup, fv_index_find(lookup, (uintptr_t)shape->geometry, NULL));
         fv_geometry_release(shape->geometry);
+        fv_weights_free(&shape->weights, &receivers->allocator);
         fv_table_remove(&receivers->shapes, part->shape);
     }
 }

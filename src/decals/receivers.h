@@ -3,6 +3,7 @@
 #define FV_DECALS_RECEIVERS_H
 
 #include "decals/box_tree.h"
+#include "geometry/weights.h"
 #include "space/nodes.h"
 
 #include <favilla/receiver.h>
@@ -47,6 +48,7 @@ typedef struct fv_shape {
     bool is_prepared;
     fv_bounds rest_bounds; ///< Until it is.
     fv_list parts;
+    fv_weights weights; ///< For points that are spread over it.
 } fv_shape;
 
 typedef struct fv_receivers {

@@ -177,7 +177,7 @@ static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled
     emitter->aim = emitter->def->aim;
     emitter->is_planar = emitter->def->planar;
     compile_spawn(compiling, fv_scope_member(scope, "spawn"), emitter);
-    fv_compile_shape(compiling, scope, emitter);
+    fv_compile_shape(compiling, scope, compiled->path, emitter);
     compile_start(compiling, fv_scope_member(scope, "start"), emitter);
     emitter->reads_travel =
         emitter->flows[FV_FLOW_DISTANCE].is_used || !fv_number_is(&emitter->inherit_velocity, 0);

@@ -6,16 +6,6 @@
 
 #include <string.h>
 
-// The file that a name stands for: NULL for none and for a built-in one.
-static const char *compile_path(fv_compiling *compiling, const char *from, const char *name) {
-    if (!fv_names_file(name)) {
-        return NULL;
-    }
-    size_t size = (from ? strlen(from) : 0) + strlen(name) + 1;
-    char *path = fv_compile_allocate(compiling, 1, size);
-    return path && fv_resolve_path(from, name, path, size) ? path : NULL;
-}
-
 static const fv_named_texture *compile_textures(fv_compiling *compiling, const char *from,
                                                 const fv_render_def *def) {
     fv_named_texture *textures =
@@ -23,7 +13,7 @@ static const fv_named_texture *compile_textures(fv_compiling *compiling, const c
     for (int i = 0; textures && i < def->texture_count; i++) {
         const fv_texture_def *given = &def->textures[i];
         textures[i] = (fv_named_texture){given->name, fv_builtin_texture_named(given->texture),
-                                         compile_path(compiling, from, given->texture)};
+                                         fv_compile_path(compiling, from, given->texture)};
     }
     return textures;
 }
@@ -42,10 +32,10 @@ static fv_material describe_material(fv_compiling *compiling, const fv_compiled 
         .type = def->type,
         .blend = def->blend,
         .builtin = fv_builtin_texture_named(def->texture),
-        .texture = compile_path(compiling, compiled->path, def->texture),
+        .texture = fv_compile_path(compiling, compiled->path, def->texture),
         .builtin_mesh = builtin_mesh_of(def),
-        .mesh = compile_path(compiling, compiled->path, def->mesh),
-        .shader = compile_path(compiling, compiled->path, def->shader),
+        .mesh = fv_compile_path(compiling, compiled->path, def->mesh),
+        .shader = fv_compile_path(compiling, compiled->path, def->shader),
         .region = {(float)region.x, (float)region.y, (float)region.width, (float)region.height},
         .columns = def->flipbook.columns,
         .rows = def->flipbook.rows,

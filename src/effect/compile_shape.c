@@ -17,6 +17,10 @@ static bool check_list(const char *name, int count, int point_count, const fv_pl
 
 bool fv_check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error) {
     fv_place shape = fv_place_member(parent, "shape");
+    fv_place sweep = fv_place_member(&shape, "sweep");
+    if (fv_is_surface(def->type) && def->sweep != FV_SWEEP_RANDOM && !def->vertices) {
+        return FV_FAIL_AT(error, &sweep, "needs \"vertices\": true, since only they have an order");
+    }
     return check_list("normals", def->normal_count, def->point_count, &shape, error) &&
            check_list("colors", def->color_count, def->point_count, &shape, error);
 }
@@ -114,7 +118,8 @@ static bool is_closed(const fv_shape_op *op, bool is_planar) {
     return op->type != FV_SHAPE_LINE && !is_fan && fv_number_is(&op->arc, 360);
 }
 
-void fv_compile_shape(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter) {
+void fv_compile_shape(fv_compiling *compiling, fv_scope scope, const char *path,
+                      fv_compiled_emitter *emitter) {
     const fv_shape_def *def = &emitter->def->shape;
     fv_scope own = fv_scope_member(scope, "shape");
     fv_shape_details *details = fv_compile_allocate(compiling, 1, sizeof *details);
@@ -129,6 +134,7 @@ void fv_compile_shape(fv_compiling *compiling, fv_scope scope, fv_compiled_emitt
         .steps = is_list ? def->point_count : def->steps,
         .surface = def->surface,
         .edges = def->edges,
+        .vertices = def->vertices,
         .has_colors = def->color_count > 0,
         .purpose = fv_hash_finish(own),
         .size = {(float)def->size.x, (float)def->size.y, (float)def->size.z},
@@ -140,5 +146,8 @@ void fv_compile_shape(fv_compiling *compiling, fv_scope scope, fv_compiled_emitt
     op->is_closed = is_closed(op, emitter->is_planar);
     details->top = (float)(1 - def->taper);
     details->points = is_list ? compile_points(compiling, def) : NULL;
+    details->builtin_mesh = def->mesh ? fv_builtin_mesh_named(def->mesh) : FV_MESH_CUBE;
+    details->mesh = fv_compile_path(compiling, path, def->mesh);
+    details->mesh_hash = details->mesh ? fv_hash_string(FV_HASH_START, details->mesh) : 0;
     emitter->stored |= op->has_colors ? FV_STORED_RGBA : 0;
 }

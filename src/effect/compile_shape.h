@@ -8,7 +8,9 @@
 /// What spans several of the shape's fields. `parent` is the emitter's place.
 bool fv_check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error);
 
-/// `scope` is the emitter's. It takes in the fields of `start` that aim a newborn.
-void fv_compile_shape(fv_compiling *compiling, fv_scope scope, fv_compiled_emitter *emitter);
+/// `scope` is the emitter's and `path` the effect's. It takes in the fields of `start` that aim a
+/// newborn.
+void fv_compile_shape(fv_compiling *compiling, fv_scope scope, const char *path,
+                      fv_compiled_emitter *emitter);
 
 #endif

@@ -22,6 +22,15 @@ void *fv_compile_allocate(fv_compiling *compiling, int count, size_t item_size) 
     return memory;
 }
 
+const char *fv_compile_path(fv_compiling *compiling, const char *from, const char *name) {
+    if (!fv_names_file(name)) {
+        return NULL;
+    }
+    size_t size = (from ? strlen(from) : 0) + strlen(name) + 1;
+    char *path = fv_compile_allocate(compiling, 1, size);
+    return path && fv_resolve_path(from, name, path, size) ? path : NULL;
+}
+
 static int input_named(const fv_effect_def *def, const char *over) {
     if (!over) {
         return FV_INPUT_TIME;

@@ -22,6 +22,9 @@ fv_scope fv_scope_item(fv_scope parent, int index);
 /// Zeroed memory, or NULL with the failure noted.
 void *fv_compile_allocate(fv_compiling *compiling, int count, size_t item_size);
 
+/// The file that a name stands for: NULL for none and for a built-in one.
+const char *fv_compile_path(fv_compiling *compiling, const char *from, const char *name);
+
 /// Compiles the member `number` of the struct `owner`, which `record` describes.
 fv_number_op fv_compile_number(fv_compiling *compiling, fv_scope scope, const fv_record *record,
                                const void *owner, const fv_number *number);

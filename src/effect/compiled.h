@@ -152,7 +152,15 @@ typedef struct fv_shape_details {
     fv_number_op random_direction;
     float top;           ///< A cylinder's radius there, as a share of that at its bottom.
     const float *points; ///< FV_POINT_ROWS rows.
+    fv_builtin_mesh builtin_mesh;
+    const char *mesh; ///< The path of one that is not built in, or NULL.
+    uint64_t mesh_hash;
 } fv_shape_details;
+
+/// Whether its births are on something that the world holds.
+static inline bool fv_is_surface(fv_shape_type type) {
+    return type == FV_SHAPE_MESH || type == FV_SHAPE_RECEIVER;
+}
 
 typedef struct fv_shape_op {
     fv_shape_type type;
@@ -161,6 +169,7 @@ typedef struct fv_shape_op {
     bool is_closed; ///< A pass ends where it began.
     bool surface;
     bool edges;
+    bool vertices;
     bool is_hollow;
     bool has_height;
     bool has_colors;

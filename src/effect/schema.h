@@ -12,6 +12,7 @@ enum {
 
 /// Keywords in the order of their enums. Each list ends in NULL.
 extern const char *const fv_space_keywords[];
+extern const char *const fv_builtin_mesh_keywords[]; ///< From FV_MESH_CUBE on.
 extern const char *const fv_gradient_blend_keywords[];
 
 extern const fv_record fv_emitter_record;

@@ -19,7 +19,7 @@ static const char *const builtin_textures[] = {
     "builtin:ring", "builtin:star",  "builtin:noise",
     NULL,
 };
-static const char *const builtin_meshes[] = {
+const char *const fv_builtin_mesh_keywords[] = {
     "builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:cone", "builtin:shard", NULL,
 };
 
@@ -88,7 +88,7 @@ const fv_record fv_flipbook_record = RECORD("flipbook", flipbook_fields);
 
 static const fv_field render_fields[] = {
     {FIELD(type, KEYWORD), .keywords = render_types, .help = "The shape, and which way it faces."},
-    {FIELD(mesh, FILE), .keywords = builtin_meshes, .types = TYPE(FV_RENDER_MESH),
+    {FIELD(mesh, FILE), .keywords = fv_builtin_mesh_keywords, .types = TYPE(FV_RENDER_MESH),
      .help = "It is multiplied by the size. The cube if not given."},
     SURFACE_FIELDS,
     {FIELD(stretch, REAL), SECONDS, .initial = 0.05, .types = TYPE(FV_RENDER_STRETCHED),
@@ -122,5 +122,5 @@ fv_builtin_texture fv_builtin_texture_named(const char *name) {
 }
 
 fv_builtin_mesh fv_builtin_mesh_named(const char *name) {
-    return (fv_builtin_mesh)(name ? fv_find_word(builtin_meshes, name) + 1 : 0);
+    return (fv_builtin_mesh)(name ? fv_find_word(fv_builtin_mesh_keywords, name) + 1 : 0);
 }

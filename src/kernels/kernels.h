@@ -170,7 +170,14 @@ typedef struct fv_rank {
     int of;
 } fv_rank;
 
+/// Where births are on a mesh, in the shape's coordinates.
+typedef struct fv_sites {
+    float positions[3][FV_TILE_SIZE];
+    float normals[3][FV_TILE_SIZE]; ///< Of any length.
+} fv_sites;
+
 typedef struct fv_births {
+    const fv_sites *sites; ///< NULL unless the shape has a surface.
     const fv_given *given; ///< Or NULL.
     int count;
     uint32_t first_id;

@@ -54,22 +54,34 @@ static void remember_velocity(fv_pool *pool, fv_vec3 velocity) {
     pool->velocity[2] = (float)velocity.z;
 }
 
+static void find_way(fv_nursery *n, fv_ticks start) {
+    fv_find_path(&n->place.placement, n->run->emitter, start, n->run->now, &n->path);
+    if (n->place.is_carried) {
+        n->path.scale_from = n->path.scale_to; // A receiver that grows leaves sizes alone.
+    }
+}
+
 void fv_births_scheduled(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                          fv_run *run, fv_cap *cap, fv_ticks start, fv_emission emission) {
-    const fv_placement *placement = &context->placement;
     const fv_compiled_emitter *emitter = context->emitter;
     fv_nursery n;
     n.pool = pool;
     n.store = store;
     n.run = run;
+    fv_find_birthplace(store, context, false, &n.place);
+    const fv_placement *placement = &n.place.placement;
 
     // Most steps of a small emitter have no births, so the path waits until it is needed.
     bool has_path =
         emitter->reads_travel && fv_has_moved(placement) && placement->frame->has_inverse;
     double distance = 0;
     if (has_path) {
-        fv_find_path(placement, emitter, start, run->now, &n.path);
-        distance = fv_path_length(placement, emitter, &n.path);
+        find_way(&n, start);
+        // In its instance's own space, a carrier's travel is measured as the instance's would be.
+        fv_placement measured = *placement;
+        bool is_local = context->placement.frame == context->placement.instance;
+        measured.frame = is_local ? placement->instance : placement->frame;
+        distance = fv_path_length(&measured, emitter, &n.path);
     }
     if (emitter->reads_travel) {
         remember_velocity(pool, has_path ? n.path.velocity : (fv_vec3){0, 0, 0});
@@ -78,21 +90,24 @@ void fv_births_scheduled(fv_pool *pool, fv_store *store, const fv_pool_context *
     fv_plan plan;
     if (emission == FV_EMISSION_OFF ||
         !fv_plan_births(&plan, &pool->schedule, store->kernels, run, start, distance) ||
-        emission == FV_EMISSION_SKIPPED) {
+        emission == FV_EMISSION_SKIPPED || !fv_open_surface(&n)) {
         return;
     }
     if (!has_path) {
-        fv_find_path(placement, emitter, start, run->now, &n.path);
+        find_way(&n, start);
     }
     give_planned_births(&n, &plan, cap);
 }
 
 void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *context, fv_run *run,
                       int count, float phase) {
-    fv_placement still = fv_standing_still(context->placement.frame, context->placement.instance);
     fv_nursery n = {.pool = pool, .store = store, .run = run};
+    fv_find_birthplace(store, context, true, &n.place);
+    if (!fv_open_surface(&n)) {
+        return;
+    }
     n.stepping = fv_stepping_for(run, 0, true);
-    fv_find_path(&still, run->emitter, run->now, run->now, &n.path);
+    fv_find_path(&n.place.placement, run->emitter, run->now, run->now, &n.path);
     n.path.velocity = (fv_vec3){pool->velocity[0], pool->velocity[1], pool->velocity[2]};
 
     fv_births births;

@@ -71,6 +71,18 @@ int fv_room_for_births(const fv_nursery *n) {
     return room < FV_TILE_SIZE ? room : FV_TILE_SIZE;
 }
 
+static void place_births(const fv_nursery *n, fv_births *births, fv_sites *sites) {
+    const fv_compiled_emitter *emitter = n->run->emitter;
+    if (emitter->shape.sweep != FV_SWEEP_RANDOM) {
+        int steps = n->sampler ? (int)fv_min(n->sampler->total, INT32_MAX) : emitter->shape.steps;
+        fv_sweep_births(emitter, n->pool->schedule.began, steps, births);
+    }
+    if (n->sampler) {
+        fv_find_sites(n->sampler, &n->place, n->run, births, sites);
+    }
+    births->sites = n->sampler ? sites : NULL;
+}
+
 bool fv_add_tile(fv_nursery *n, fv_births *births) {
     fv_store *store = n->store;
     fv_chunk tile = {.block = fv_store_scratch(store, n->anchor),
@@ -80,11 +92,10 @@ bool fv_add_tile(fv_nursery *n, fv_births *births) {
     store->born += (uint64_t)births->count;
     *(n->own_births > 0 ? &n->own_births : &store->births_left) -= births->count;
 
-    const fv_compiled_emitter *emitter = n->run->emitter;
-    if (emitter->shape.sweep != FV_SWEEP_RANDOM) {
-        fv_sweep_births(emitter, n->pool->schedule.began, emitter->shape.steps, births);
-    }
+    fv_sites sites;
+    place_births(n, births, &sites);
     store->kernels->spawn(n->run, births, &n->path, &tile.block);
+    births->sites = NULL;
     fv_step_chunk(store, n->run, &n->pool->steady, n->stepping, &tile);
     return fv_chunks_add(&n->pool->chunks, store, &tile);
 }

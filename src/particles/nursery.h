@@ -3,18 +3,30 @@
 #define FV_PARTICLES_NURSERY_H
 
 #include "particles/births.h"
+#include "particles/surfaces.h"
 
 /// What the tiles of one call share.
 typedef struct fv_nursery {
     fv_pool *pool;
     fv_store *store;
     fv_run *run;
+    fv_birthplace place;
+    const fv_sampler *sampler; ///< NULL unless the shape has a surface.
     fv_path path;
     fv_stepping stepping;
     fv_vec3 anchor;
     float largest;
     int64_t own_births; ///< What is left of the emitter's own allowance.
 } fv_nursery;
+
+/// Finds the shape's surface, if it has one. False if that has no place for a birth.
+static inline bool fv_open_surface(fv_nursery *n) {
+    const fv_shape_op *shape = &n->run->emitter->shape;
+    n->sampler = fv_is_surface(shape->type)
+                     ? n->store->surfaces.open(n->store->scene.world, shape, n->place.receiver)
+                     : NULL;
+    return !n->sampler || n->sampler->total > 0;
+}
 
 /// Gives the pool the streams that the births need. The path must be set.
 bool fv_prepare_births(fv_nursery *n);

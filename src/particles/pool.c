@@ -176,6 +176,7 @@ void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *contex
     fv_pose frame = fv_pose_from(placement->frame_before);
     fv_pose instance = fv_pose_from(placement->instance_before);
     fv_pool_context still = *context;
+    still.is_prewarm = true;
     still.placement =
         fv_standing_still(&frame, placement->frame == placement->instance ? &frame : &instance);
     pool->steady_revision = UINT64_MAX; // Stale even for these poses, whose revision is 0.

@@ -28,6 +28,8 @@ typedef struct fv_pool_context {
     uint32_t seed;
     fv_ticks now;
     fv_placement placement;
+    fv_receiver surface;
+    bool is_prewarm;
 } fv_pool_context;
 
 typedef enum fv_emission {

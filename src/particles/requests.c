@@ -69,9 +69,12 @@ static void start_given(const fv_pool_context *context, const fv_birth_requests 
 
 void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                          fv_run *run, const fv_birth_requests *requests) {
-    fv_placement still = fv_standing_still(context->placement.frame, context->placement.instance);
     fv_nursery n = {.pool = pool, .store = store, .run = run};
-    fv_find_path(&still, run->emitter, run->now, run->now, &n.path);
+    fv_find_birthplace(store, context, true, &n.place);
+    if (!fv_open_surface(&n)) {
+        return;
+    }
+    fv_find_path(&n.place.placement, run->emitter, run->now, run->now, &n.path);
     fv_given given;
     start_given(context, requests, &given);
     bool has_memory = fv_prepare_births(&n) &&

@@ -2,6 +2,7 @@
 #ifndef FV_PARTICLES_STORE_H
 #define FV_PARTICLES_STORE_H
 
+#include "geometry/sampler.h"
 #include "kernels/kernels.h"
 #include "particles/fields.h"
 
@@ -11,6 +12,21 @@ enum {
     FV_SMALLEST_PAGE = 256,
     FV_PAGE_CLASSES = 10
 };
+
+/// The pose of a receiver's node at each end of the step. They are one pointer if it is still.
+typedef struct fv_receiver_way {
+    const fv_matrix *before;
+    const fv_matrix *now;
+} fv_receiver_way;
+
+/// How shapes find their surfaces in `scene.world`.
+typedef struct fv_surface_hooks {
+    /// False if there is no such receiver.
+    bool (*locate)(const void *world, fv_receiver receiver, fv_receiver_way *way);
+    /// NULL if none has been supplied. A receiver's points are in the root's axes, from its origin.
+    /// The sampler lasts until the next call, and has no points if memory ran out.
+    const fv_sampler *(*open)(void *world, const fv_shape_op *shape, fv_receiver receiver);
+} fv_surface_hooks;
 
 typedef struct fv_store {
     const fv_kernels *kernels;
@@ -22,6 +38,7 @@ typedef struct fv_store {
     fv_buffer deaths; ///< Working memory for emitters with a cap.
 
     fv_scene scene;
+    fv_surface_hooks surfaces;
     fv_fields fields; ///< Empty between steps.
 
     int limit;

@@ -62,6 +62,7 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
     }
     world->store.scene.cast = fv_cast_sweeps;
     world->store.scene.world = world;
+    fv_start_surfaces(world);
     return world;
 }
 
@@ -75,6 +76,7 @@ void fv_world_destroy(fv_world *world) {
     }
     fv_allocator allocator = world->allocator;
     fv_free_consequences(world);
+    fv_end_surfaces(world);
     fv_store_free(&world->store);
     fv_nodes_free(&world->nodes);
     fv_buffer_free(&world->instances, &allocator);

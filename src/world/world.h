@@ -6,6 +6,7 @@
 #include "effect/effect.h"
 #include "particles/pool.h"
 #include "space/nodes.h"
+#include "world/surfaces.h"
 
 #include <favilla/instance.h>
 
@@ -33,6 +34,7 @@ typedef struct fv_instance_record {
     int node;
     fv_clock clock;
     double time_scale;
+    fv_receiver surface;
     uint32_t salt; ///< The seed, mixed.
     uint32_t layers;
     int sort_layer;
@@ -71,6 +73,7 @@ struct fv_world {
     fv_store store;
     fv_nodes nodes;
     fv_decals decals;
+    fv_surfaces surfaces;
 
     fv_buffer instances;
     int record_count;
@@ -113,6 +116,7 @@ static inline fv_pool_context fv_context_of(const fv_world *world,
         .palettes = parts->ramps,
         .seed = instance->salt,
         .now = instance->clock.now,
+        .surface = instance->surface,
         .placement = {&frame->pose, &own->pose, fv_nodes_before(&world->nodes, frame),
                       fv_nodes_before(&world->nodes, own)},
     };

@@ -166,13 +166,14 @@ static void roll_points(workshop *w, fv_shape_def *shape) {
 static void roll_sweep(workshop *w, fv_shape_def *shape) {
     shape->arc = one_in(w->dice, 2) ? roll_number(w, 0, 360, false) : shape->arc;
     shape->sweep = (fv_sweep_mode)roll_below(w->dice, FV_SWEEP_IN_ORDER + 1);
+    shape->vertices = shape->sweep != FV_SWEEP_RANDOM || one_in(w->dice, 2);
     shape->sweep_speed = roll(w->dice, -2, 2);
     shape->sweep_offset = one_in(w->dice, 3) ? roll_number(w, -2, 2, false) : shape->sweep_offset;
     shape->steps = one_in(w->dice, 3) ? roll_below(w->dice, 9) : 0;
 }
 
 static void roll_shape(workshop *w, fv_shape_def *shape) {
-    shape->type = (fv_shape_type)roll_below(w->dice, FV_SHAPE_POINTS + 1);
+    shape->type = (fv_shape_type)roll_below(w->dice, FV_SHAPE_RECEIVER + 1);
     shape->radius = shape->length = shape->height = roll_number(w, 0.2, 1, false);
     shape->tube_radius = roll_number(w, 0, 0.5, false);
     shape->angle = roll_number(w, 0, 180, false);
@@ -181,6 +182,7 @@ static void roll_shape(workshop *w, fv_shape_def *shape) {
     shape->thickness = one_in(w->dice, 2) ? roll_number(w, 0, 1, false) : shape->thickness;
     shape->surface = one_in(w->dice, 3);
     shape->edges = one_in(w->dice, 3);
+    shape->mesh = one_in(w->dice, 2) ? "builtin:sphere" : "builtin:shard";
     roll_points(w, shape);
     if (one_in(w->dice, 2)) {
         roll_sweep(w, shape);
@@ -445,6 +447,22 @@ static void write_at_random(dice *d, fv_world *world, fv_instance instance) {
     fv_instance_set_data(world, instance, NULL, "b", values[0]);
 }
 
+// Has the instance give birth on a shard that is stretched by a pose of its own.
+static void give_surface(dice *d, fv_world *world, fv_instance instance) {
+    fv_builtin_mesh_storage storage;
+    fv_particle_mesh shard = fv_builtin_mesh_build(FV_MESH_SHARD, &storage);
+    fv_mesh_def mesh = {.vertex_count = shard.vertex_count, .positions.data = shard.positions};
+    fv_receiver_def def = fv_default_receiver_def();
+    def.geometry = fv_geometry_from_mesh(&mesh, NULL);
+    def.node = fv_node_create(world, fv_world_root(world), roll_pose(d));
+    if (!def.geometry ||
+        !fv_instance_set_surface(world, instance, fv_receiver_create(world, &def))) {
+        abort();
+    }
+    fv_node_set_transform(world, def.node, roll_pose(d));
+    fv_geometry_release(def.geometry);
+}
+
 // Does one of the things that a game might do between steps.
 static void meddle(dice *d, fv_world *world, fv_instance instance, fv_effect *effect) {
     int action = roll_below(d, 12);
@@ -463,6 +481,8 @@ static void meddle(dice *d, fv_world *world, fv_instance instance, fv_effect *ef
         fv_effect_release(other);
     } else if (action == 5) {
         write_at_random(d, world, instance);
+    } else if (action == 6) {
+        give_surface(d, world, instance);
     }
 }
 

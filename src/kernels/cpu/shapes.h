@@ -5,6 +5,14 @@
 
 #include "kernels/cpu/values.h"
 
+// From one number for each particle, with none for the lanes past the last.
+FV_KERNEL void take_column(const tile *t, const float *numbers, vfloat *out) {
+    for (int i = 0; i < t->vectors; i++) {
+        out[i] = v_select(lanes_in_use(i, t->count), v_load(numbers + (size_t)i * FV_LANES),
+                          v_splat(0.0f));
+    }
+}
+
 // Where each birth is along the arc, the line or the list, from 0 to 1.
 static void find_places(const tile *t, const fv_births *births, vfloat *places) {
     const fv_shape_op *shape = &t->run->emitter->shape;
@@ -14,8 +22,7 @@ static void find_places(const tile *t, const fv_births *births, vfloat *places) 
     bool leans = !t->run->emitter->is_planar && shape->type >= FV_SHAPE_SPHERE &&
                  shape->type <= FV_SHAPE_CONE;
     if (shape->sweep != FV_SWEEP_RANDOM) {
-        places[t->vectors - 1] = v_splat(0.0f);
-        memcpy(places, births->places, (size_t)t->count * sizeof(float));
+        take_column(t, births->places, places);
     }
     for (int i = 0; shape->sweep == FV_SWEEP_RANDOM && i < t->vectors; i++) {
         vuint id = v_bits(ids[i]);
@@ -122,11 +129,25 @@ static void fill_from_list(const tile *t, const fv_births *births, triple positi
     }
 }
 
+static void fill_from_sites(const tile *t, const fv_sites *sites, triple positions,
+                            triple headings) {
+    vfloat *columns[] = {positions.x, positions.y, positions.z, headings.x, headings.y, headings.z};
+    for (int axis = 0; axis < 3; axis++) {
+        take_column(t, sites->positions[axis], columns[axis]);
+        take_column(t, sites->normals[axis], columns[3 + axis]);
+    }
+    for (int i = 0; i < t->vectors; i++) {
+        put(headings, i, v3_normalize_or(get(headings, i), v3_splat(0.0f, 1.0f, 0.0f)));
+    }
+}
+
 /// `colors` is filled if the shape has any.
 static void fill_shape(const tile *t, const fv_births *births, triple positions, triple headings,
                        column colors[4]) {
     const fv_shape_op *shape = &t->run->emitter->shape;
-    if (shape->type == FV_SHAPE_POINT) {
+    if (births->sites) {
+        fill_from_sites(t, births->sites, positions, headings);
+    } else if (shape->type == FV_SHAPE_POINT || fv_is_surface(shape->type)) {
         for (int i = 0; i < t->vectors; i++) {
             put(positions, i, v3_splat(0.0f, 0.0f, 0.0f));
             put(headings, i, v3_splat(0.0f, 1.0f, 0.0f));
