@@ -32,6 +32,13 @@ typedef enum fv_builtin_texture {
     FV_TEXTURE_RING,
     FV_TEXTURE_STAR,
     FV_TEXTURE_NOISE,
+    FV_TEXTURE_BEAM,
+    FV_TEXTURE_FLAME,
+    FV_TEXTURE_SNOWFLAKE,
+    FV_TEXTURE_LEAF,
+    FV_TEXTURE_SPLAT,
+    FV_TEXTURE_HOLE,
+    FV_TEXTURE_SCORCH,
     FV_TEXTURE_COUNT,
 } fv_builtin_texture;
 

@@ -281,7 +281,8 @@ FV_API fv_blend_factors fv_material_blend_factors(const fv_material *material);
 
 /// Draws a built-in texture into FV_BUILTIN_TEXTURE_SIZE squared RGBA pixels: linear, multiplied
 /// by alpha, top row first, and the same bits on every platform. FV_TEXTURE_NONE is opaque white,
-/// noise tiles, and the rest are clear at the border. False for an unknown texture.
+/// noise tiles, the beam runs from side to side, and the rest are clear at the border. False for
+/// an unknown texture.
 ///
 /// Upload them as half floats: 8 bits of alpha leave visible bands in a bright glow.
 FV_API bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels);

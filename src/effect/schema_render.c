@@ -15,15 +15,20 @@ static const char *const blends[] = {
 static const char *const sorts[] = {"oldest_first", "newest_first", "depth", NULL};
 static const char *const filters[] = {"linear", "nearest", NULL};
 static const char *const builtin_textures[] = {
-    "builtin:soft", "builtin:spark", "builtin:smoke",
-    "builtin:ring", "builtin:star",  "builtin:noise",
-    NULL,
+    "builtin:soft",      "builtin:spark",
+    "builtin:smoke",     "builtin:ring",
+    "builtin:star",      "builtin:noise",
+    "builtin:beam",      "builtin:flame",
+    "builtin:snowflake", "builtin:leaf",
+    "builtin:splat",     "builtin:hole",
+    "builtin:scorch",    NULL,
 };
 const char *const fv_builtin_mesh_keywords[] = {
     "builtin:cube", "builtin:sphere", "builtin:cylinder", "builtin:cone", "builtin:shard", NULL,
 };
 
 _Static_assert(FV_COUNT_OF(blends) == FV_BLEND_COUNT + 1, "each blend mode has a keyword");
+_Static_assert(FV_COUNT_OF(builtin_textures) == FV_TEXTURE_COUNT, "each texture has a keyword");
 
 #define OWNER fv_region_def
 #define SHARE .unit = "of the texture", .max = 1

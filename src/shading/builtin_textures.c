@@ -1,45 +1,12 @@
-// The procedural textures. They use only arithmetic and square roots, which round alike
-// everywhere. Falloffs are steep because they are blended in linear light, often many times
-// brighter than white, where a faint tail shows as a disc.
+// The procedural textures of light and smoke, and the table of them all. Falloffs are steep because
+// they are blended in linear light, often many times brighter than white, where a faint tail shows
+// as a disc.
 #include <favilla/shading.h>
 
 #include <math.h>
 
 #include "texture_noise.h"
-
-typedef struct texel {
-    float grey; ///< Not multiplied by alpha.
-    float alpha;
-} texel;
-
-/// Paints the point (x, y), where the texture runs from -1 to 1 and y is up.
-typedef texel painter(float x, float y);
-
-static float saturate(float value) {
-    if (value < 0) {
-        return 0;
-    }
-    return value > 1 ? 1 : value;
-}
-
-/// Eases from 0 at `from` to 1 at `to`, which may be in either order.
-static float ease(float from, float to, float value) {
-    float t = saturate((value - from) / (to - from));
-    return t * t * (3 - 2 * t);
-}
-
-static float square(float value) {
-    return value * value;
-}
-
-static float radius_of(float x, float y) {
-    return sqrtf(x * x + y * y);
-}
-
-/// A peak of 1 with long tails, down to a quarter at `width`.
-static float peak(float distance, float width) {
-    return 1 / square(1 + square(distance / width));
-}
+#include "texture_painters.h"
 
 /// Takes anything smoothly from itself at the centre to nothing just inside the border.
 static float window(float radius) {
@@ -119,6 +86,12 @@ static texel paint_noise(float x, float y) {
     return (texel){1, saturate(0.5F + 0.85F * fv_cloud_noise(2 * x, 2 * y, 4, 5, 50))};
 }
 
+/// A level line with a hard core in a halo. It is the same all along, so it stretches and tiles.
+static texel paint_beam(float x, float y) {
+    (void)x;
+    return paint_spark(0, y);
+}
+
 /// The middle of pixel `index` of a row or column, from -1 to 1.
 static float pixel_centre(int index) {
     return (float)(2 * index + 1) / FV_BUILTIN_TEXTURE_SIZE - 1;
@@ -126,10 +99,13 @@ static float pixel_centre(int index) {
 
 bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels) {
     static painter *const painters[FV_TEXTURE_COUNT] = {
-        [FV_TEXTURE_NONE] = paint_square, [FV_TEXTURE_SOFT] = paint_soft,
-        [FV_TEXTURE_SPARK] = paint_spark, [FV_TEXTURE_SMOKE] = paint_smoke,
-        [FV_TEXTURE_RING] = paint_ring,   [FV_TEXTURE_STAR] = paint_star,
-        [FV_TEXTURE_NOISE] = paint_noise,
+        [FV_TEXTURE_NONE] = paint_square,    [FV_TEXTURE_SOFT] = paint_soft,
+        [FV_TEXTURE_SPARK] = paint_spark,    [FV_TEXTURE_SMOKE] = paint_smoke,
+        [FV_TEXTURE_RING] = paint_ring,      [FV_TEXTURE_STAR] = paint_star,
+        [FV_TEXTURE_NOISE] = paint_noise,    [FV_TEXTURE_BEAM] = paint_beam,
+        [FV_TEXTURE_FLAME] = fv_paint_flame, [FV_TEXTURE_SNOWFLAKE] = fv_paint_snowflake,
+        [FV_TEXTURE_LEAF] = fv_paint_leaf,   [FV_TEXTURE_SPLAT] = fv_paint_splat,
+        [FV_TEXTURE_HOLE] = fv_paint_hole,   [FV_TEXTURE_SCORCH] = fv_paint_scorch,
     };
     if ((unsigned)texture >= FV_TEXTURE_COUNT) {
         return false;

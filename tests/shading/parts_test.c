@@ -31,7 +31,10 @@ static void shader_text_is_cut_as_snprintf_cuts_it(void **state) {
 
 static void sprite_textures_are_in_range_and_clear_at_the_border(void **state) {
     (void)state;
-    for (int texture = FV_TEXTURE_SOFT; texture <= FV_TEXTURE_STAR; texture++) {
+    for (int texture = FV_TEXTURE_SOFT; texture < FV_TEXTURE_COUNT; texture++) {
+        if (texture == FV_TEXTURE_NOISE || texture == FV_TEXTURE_BEAM) {
+            continue;
+        }
         assert_true(fv_builtin_texture_pixels(texture, pixels[0][0]));
         float most = 0;
         for (int i = 0; i < SIZE * SIZE; i++) {
@@ -46,6 +49,31 @@ static void sprite_textures_are_in_range_and_clear_at_the_border(void **state) {
         }
     }
     assert_false(fv_builtin_texture_pixels(FV_TEXTURE_COUNT, pixels[0][0]));
+}
+
+static void the_beam_is_the_same_all_along_and_clear_at_its_edges(void **state) {
+    (void)state;
+    assert_true(fv_builtin_texture_pixels(FV_TEXTURE_BEAM, pixels[0][0]));
+    for (int i = 0; i < SIZE * SIZE; i++) {
+        assert_true(pixels[i / SIZE][i % SIZE][3] == pixels[i / SIZE][0][3]);
+    }
+    assert_true(pixels[0][0][3] == 0 && pixels[SIZE - 1][0][3] == 0);
+    assert_true(pixels[SIZE / 2][0][3] > 0.99F);
+}
+
+/// Any change to a painter changes this hash. A change of compiler or CPU must not.
+static void textures_have_the_same_bits_everywhere(void **state) {
+    (void)state;
+    static uint32_t words[SIZE * SIZE * 4];
+    uint64_t hash = 0xcbf29ce484222325U;
+    for (int texture = 0; texture < FV_TEXTURE_COUNT; texture++) {
+        assert_true(fv_builtin_texture_pixels(texture, pixels[0][0]));
+        memcpy(words, pixels, sizeof words);
+        for (int i = 0; i < SIZE * SIZE * 4; i++) {
+            hash = (hash ^ words[i]) * 0x100000001b3U;
+        }
+    }
+    assert_int_equal(hash, 0xe4c5e5588fb7c6ddU);
 }
 
 /// The mean change from one row to another, and from one column to another.
@@ -116,6 +144,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shader_text_is_cut_as_snprintf_cuts_it),
         cmocka_unit_test(sprite_textures_are_in_range_and_clear_at_the_border),
+        cmocka_unit_test(the_beam_is_the_same_all_along_and_clear_at_its_edges),
+        cmocka_unit_test(textures_have_the_same_bits_everywhere),
         cmocka_unit_test(noise_tiles_without_a_seam),
         cmocka_unit_test(premultiplying_keeps_every_value_at_every_alpha),
         cmocka_unit_test(the_eye_is_measured_from_the_cameras_origin),
