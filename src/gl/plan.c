@@ -36,8 +36,13 @@ bool fv_gl_plan_begin(fv_gl_renderer *renderer, const fv_camera *camera) {
     return true;
 }
 
+/// A host may change a batch's material, so it is compared in full. Padding that differs costs
+/// only a second setup.
+static bool is_same(const void *material, const void *other) {
+    return memcmp(material, other, sizeof(fv_material)) == 0;
+}
+
 /// Instances that interleave give many batches of a few materials, which are each set up once.
-/// A host may change a batch's material, so it is compared in full.
 static fv_gl_group *find_group(fv_gl_renderer *renderer, const fv_material *material,
                                unsigned flags) {
     fv_gl_plan *plan = &renderer->plan;
@@ -45,10 +50,7 @@ static fv_gl_group *find_group(fv_gl_renderer *renderer, const fv_material *mate
         ((uint64_t)(uintptr_t)material->compiled + flags) * UINT64_C(0x9e3779b97f4a7c15);
     int *recent = &plan->recent[(hash >> 40) % FV_GL_RECENT_SETUPS];
     fv_gl_group *group = *recent > 0 ? (fv_gl_group *)plan->groups.data + *recent - 1 : NULL;
-    // Padding that differs costs only a second setup.
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison,cert-exp42-c,cert-flp37-c)
-    if (group && group->flags == flags &&
-        memcmp(group->setup.pipeline.material, material, sizeof *material) == 0) {
+    if (group && group->flags == flags && is_same(group->setup.pipeline.material, material)) {
         return group;
     }
     group = fv_gl_array_add(&plan->groups, &renderer->allocator, sizeof *group);

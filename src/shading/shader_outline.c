@@ -158,6 +158,19 @@ static void reach(outline *o, int index, unsigned stage_bit) {
     }
 }
 
+static void follow_definition(outline *o, const definition *d, unsigned stage_bit) {
+    for (fv_token *token = d->first; token <= d->last; token++) {
+        token->stages |= stage_bit;
+        // A member, or a local that shares a function's name, calls nothing.
+        bool is_member = fv_token_is(token - 1, ".");
+        bool is_declared = token[-1].is_name && strchr("=;,)", token[1].text[0]) &&
+                           !fv_token_is(token - 1, "return") && !d->first->starts_directive;
+        if (!is_member && !is_declared) {
+            reach(o, token->symbol, stage_bit);
+        }
+    }
+}
+
 static void follow_stage(outline *o, int stage) {
     unsigned bit = 1U << stage;
     reach(o, o->roots[stage][0], bit);
@@ -171,18 +184,8 @@ static void follow_stage(outline *o, int stage) {
     const definition *definitions = o->definitions.data;
     while (o->pending_count > 0) {
         fv_symbol *symbol = (fv_symbol *)o->shader->symbols.data + o->pending[--o->pending_count];
-        for (int i = symbol->definition; i >= 0; i = definitions[i].previous) {
-            for (fv_token *token = definitions[i].first; token <= definitions[i].last; token++) {
-                token->stages |= bit;
-                // A member, or a local that shares a function's name, calls nothing.
-                bool is_member = fv_token_is(token - 1, ".");
-                bool is_declared = token[-1].is_name && strchr("=;,)", token[1].text[0]) &&
-                                   !fv_token_is(token - 1, "return") &&
-                                   !definitions[i].first->starts_directive;
-                if (!is_member && !is_declared) {
-                    reach(o, token->symbol, bit);
-                }
-            }
+        for (int i = symbol->definition; definitions && i >= 0; i = definitions[i].previous) {
+            follow_definition(o, &definitions[i], bit);
         }
     }
 }

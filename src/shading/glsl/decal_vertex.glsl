@@ -61,7 +61,8 @@ Vertex fv_read_surface() {
     mat4 placement = fv_placement();
     mat3 axes = mat3(placement);
     // These keep a normal square to its surface under any scale.
-    mat3 cofactors = mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
+    mat3 cofactors =
+        mat3(cross(axes[1], axes[2]), cross(axes[2], axes[0]), cross(axes[0], axes[1]));
     float handedness = dot(axes[0], cofactors[0]) < 0.0 ? -1.0 : 1.0;
     vec4 color = fv_in_color * fv_look(0);
 

@@ -103,7 +103,8 @@ void fv_soften(inout Fragment f) {
 #if FV_SOFT
     if (fv_has_depth != 0) {
         ivec2 pixel = min(ivec2(gl_FragCoord.xy), textureSize(fv_depth, 0) - 1);
-        float gap = fv_distance_of(texelFetch(fv_depth, pixel, 0).r) - fv_distance_of(gl_FragCoord.z);
+        float scene = texelFetch(fv_depth, pixel, 0).r;
+        float gap = fv_distance_of(scene) - fv_distance_of(gl_FragCoord.z);
         f.alpha *= clamp(gap / max(fv_carried_extras.x, 1e-12), 0.0, 1.0);
     }
 #endif
