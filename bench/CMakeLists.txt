@@ -7,6 +7,11 @@ favilla_configure(bench_start)
 target_compile_definitions(bench_start PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_start PRIVATE favilla_json)
 
+add_executable(bench_shapes favilla_shapes.c)
+favilla_configure(bench_shapes)
+target_compile_definitions(bench_shapes PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_shapes PRIVATE favilla_json)
+
 add_executable(bench_expand favilla_expand.c)
 favilla_configure(bench_expand)
 target_compile_definitions(bench_expand PRIVATE _XOPEN_SOURCE=700)

@@ -60,14 +60,20 @@ static inline float fv_triangle_size(const quad corners[3], fv_element element) 
     return fv_quad_length(ab) + fv_quad_length(ac) + fv_quad_length(q_sub(ac, ab));
 }
 
-/// `bits` are random, and `coin` is from 0 up to 1. The table must not be empty.
-static inline const fv_weighed_triangle *fv_pick_triangle(const fv_triangle_table *table,
-                                                          uint32_t bits, float coin) {
+/// The slot that some random bits land on. The table must not be empty.
+static inline const fv_weighed_triangle *fv_slot_for(const fv_triangle_table *table,
+                                                     uint32_t bits) {
     const fv_weighed_triangle *all = table->triangles.data;
-    uint32_t slot = (uint32_t)(((uint64_t)bits * table->count) >> 32);
+    return &all[((uint64_t)bits * table->count) >> 32];
+}
+
+/// The triangle that a slot gives for a `coin` from 0 up to 1.
+static inline const fv_weighed_triangle *fv_toss_slot(const fv_triangle_table *table,
+                                                      const fv_weighed_triangle *slot, float coin) {
+    const fv_weighed_triangle *all = table->triangles.data;
     // A branch here would be guessed wrong half of the time.
-    uint32_t stays = 0U - (uint32_t)(coin < all[slot].chance);
-    return &all[(slot & stays) | (all[slot].alias & ~stays)];
+    const fv_weighed_triangle *both[] = {&all[slot->alias], slot};
+    return both[coin < slot->chance];
 }
 
 #endif
