@@ -43,6 +43,31 @@ static void a_model_rests_moves_changes_its_clip_and_goes(void **state) {
     assert_position(sim("--time 9"), 0, 4, 1 + sqrt(0.5), sqrt(0.5));
 }
 
+static void particles_are_born_on_mesh_files_and_on_models(void **state) {
+    (void)state;
+    put_file("tile.obj", "v 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n");
+    put_file("on.json", STRINGIZE({"favilla": 1, "emitters": [{"start": {"lifetime": 9},
+        "shape": {"type": "mesh", "mesh": "tile.obj", "vertices": true, "sweep": "in_order"}}]}));
+    put_scene(STRINGIZE(
+        "instances": [
+            {"name": "meshed", "effect": "on.json", "position": [10, 0, 0]},
+            {"name": "burning", "surface": "hero", "sort_layer": 1, "effect": {"emitters":
+                [{"shape": {"type": "receiver", "vertices": true, "sweep": "in_order"}}]}}],
+        "models": [{"name": "hero", "file": "tile.obj", "position": [0, 5, 0]}],
+        "timeline": [{"emit": "meshed", "count": 2}, {"emit": "burning"},
+                     {"set": "burning", "surface": null}, {"emit": "burning"}]));
+    const fv_tree *now = sim("--time 0.1");
+    assert_position(now, 0, 11, 0, 0);
+    assert_position(now, 1, 10, 2, 0);
+    assert_position(now, 2, 1, 5, 0);
+    assert_position(now, 3, 0, 0, 0);
+    assert_contains(run("check on.json --deps")->out, "tile.obj");
+    put_scene(STRINGIZE("instances": [{"name": "a", "effect": "dot.json", "surface": "a"}]));
+    assert_refused("check scene.json", 1, "instances[0].surface: \"a\" is not a model");
+    unlink("tile.obj");
+    assert_refused("sim on.json --time 1", 1, "on.json: shape.mesh: ");
+}
+
 static void particles_come_in_the_cameras_order(void **state) {
     (void)state;
     put_scene(STRINGIZE(
@@ -163,6 +188,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(joints_carry_instances_and_are_frames),
         scratch_test(a_model_rests_moves_changes_its_clip_and_goes),
+        scratch_test(particles_are_born_on_mesh_files_and_on_models),
         scratch_test(particles_come_in_the_cameras_order),
         scratch_test(instances_have_their_own_data),
         scratch_test(deps_lists_all_that_drawing_needs),

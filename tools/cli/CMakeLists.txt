@@ -16,7 +16,7 @@ add_library(favilla_cli_scene STATIC
     measure.c scene/decals.c scene/edit.c scene/fields.c scene/models.c scene/motion.c
     scene/needs.c scene/order.c scene/play.c scene/read.c scene/read_decals.c scene/read_models.c
     scene/read_settings.c scene/read_timeline.c scene/rehearsal.c scene/scene.c scene/script.c
-    scene/stage.c)
+    scene/shape_meshes.c scene/stage.c)
 favilla_configure_tool(favilla_cli_scene)
 target_link_libraries(favilla_cli_scene PUBLIC
     favilla_cli_files favilla_json favilla_import favilla_model m)

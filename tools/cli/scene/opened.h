@@ -20,4 +20,14 @@ bool scene_gather_files(scene *self, fv_error *error);
 
 void scene_free_meshes(scene *self);
 
+// The geometries of the facts' `shape_meshes`. Births need them, so one that is missing is an
+// error.
+
+bool scene_load_shape_meshes(scene *self, fv_error *error);
+
+/// Gives them to the stage's world.
+bool scene_supply_shape_meshes(scene *self, fv_error *error);
+
+void scene_free_shape_meshes(scene *self);
+
 #endif

@@ -26,9 +26,9 @@ static const thing_list thing_lists[THING_JOINT] = {
     [THING_MODEL] = {"models", "model", "file",
                      (const char *const[]){POSE_KEYS, "file", "animation", NULL}},
     [THING_INSTANCE] = {"instances", "instance", "effect",
-                        (const char *const[]){POSE_KEYS, "effect", "follow", "space", "seed",
-                                              "palettes", "parameters", "data", "sort_layer",
-                                              "time_scale", "stopped", NULL}},
+                        (const char *const[]){POSE_KEYS, "effect", "follow", "surface", "space",
+                                              "seed", "palettes", "parameters", "data",
+                                              "sort_layer", "time_scale", "stopped", NULL}},
 };
 
 static int compare_names(const void *a, const void *b) {

@@ -161,6 +161,18 @@ static bool read_sort_layer(const fv_tree *object, thing_settings *settings, fv_
            fail_field(error, "sort_layer", "must be a whole number, not %.12g", layer);
 }
 
+static bool read_surface(scene_reader *reader, const fv_tree *object, thing_settings *settings) {
+    const fv_tree *name = given(object, "surface");
+    settings->has_surface = fv_tree_member(object, "surface") != NULL;
+    if (!read_reference(reader, object, "surface", &settings->surface)) {
+        return false;
+    }
+    return !name ||
+           (settings->surface >= 0 &&
+            reader->script->things[settings->surface].kind == THING_MODEL) ||
+           fail_field(reader->error, "surface", "\"%s\" is not a model", name->string);
+}
+
 bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *settings) {
     *settings = default_settings();
     settings->has_parent = fv_tree_member(object, "parent") != NULL;
@@ -168,7 +180,7 @@ bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *
     settings->has_time_scale = fv_tree_member(object, "time_scale") != NULL;
     return read_reference(reader, object, "parent", &settings->parent) &&
            read_reference(reader, object, "follow", &settings->follow) &&
-           read_space(reader, object, settings) &&
+           read_surface(reader, object, settings) && read_space(reader, object, settings) &&
            read_number(object, "time_scale", 0, FV_MAX_NUMBER, &settings->time_scale,
                        reader->error) &&
            read_palettes(reader, object, settings) &&

@@ -93,6 +93,9 @@ static bool note_files(rehearsal_state *rehearsal, const fv_effect *effect) {
         }
         ok = !file || note_name(&rehearsal->script->files, path, error);
     }
+    for (int i = 0; ok && i < def->emitter_count; i++) {
+        ok = note_name(&rehearsal->facts->shape_meshes, fv_effect_shape_mesh(effect, i), error);
+    }
     for (int i = 0; ok && i < fv_effect_material_count(effect); i++) {
         ok = note_material(rehearsal->facts, fv_effect_material(effect, i), error);
     }
@@ -267,5 +270,6 @@ bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error)
 void facts_free(script_facts *facts) {
     name_list_free(&facts->textures);
     name_list_free(&facts->meshes);
+    name_list_free(&facts->shape_meshes);
     name_list_free(&facts->shaders);
 }

@@ -14,6 +14,7 @@ typedef struct script_facts {
     bool reads_backdrop;
     name_list textures;
     name_list meshes;
+    name_list shape_meshes;
     name_list shaders;
 } script_facts;
 

@@ -82,7 +82,7 @@ static scene *open_scene(fv_tree *tree, const char *path, fv_error *error) {
     script->tree = tree;
     bool ok = set_path(script, path, error) && read_contents(opened, error) &&
               (rehearse_script(script, &opened->facts, error) || fail_after(error, path)) &&
-              scene_gather_files(opened, error);
+              scene_gather_files(opened, error) && scene_load_shape_meshes(opened, error);
     if (!ok) {
         scene_destroy(opened);
         return NULL;
@@ -111,6 +111,7 @@ void scene_destroy(scene *self) {
     stage_free(&self->stage);
     script_free(&self->script);
     scene_free_meshes(self);
+    scene_free_shape_meshes(self);
     facts_free(&self->facts);
     import_result_free(&self->imported);
     free(self);
@@ -129,6 +130,7 @@ bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) 
     stage_free(stage);
     // The step of 0 does the prewarm, and makes the first poses the ones that moves start from.
     bool ok = stage_build(stage, script, &def, copies, error) &&
+              scene_supply_shape_meshes(self, error) &&
               (fv_world_step(stage->world, 0) || stage_fail(stage, "prewarm", error));
     if (!ok) {
         stage_free(stage);

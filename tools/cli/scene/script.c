@@ -9,7 +9,7 @@
 #include <string.h>
 
 thing_settings default_settings(void) {
-    return (thing_settings){.parent = ROOT, .follow = NOTHING, .time_scale = 1};
+    return (thing_settings){.parent = ROOT, .follow = NOTHING, .surface = NOTHING, .time_scale = 1};
 }
 
 thing_pose rest_pose(void) {

@@ -34,6 +34,8 @@ typedef struct thing_settings {
     int parent;
     bool has_follow;
     int follow;
+    bool has_surface;
+    int surface; ///< The model that particles are born on, or NOTHING.
     bool has_space;
     bool overrides_space; ///< False to go back to each emitter's own.
     fv_space_type space;

@@ -75,6 +75,22 @@ static bool apply_space(scene_stage *stage, stage_actor *cast, stage_actor *acto
            stage_fail(stage, settings->has_space ? "space" : "effect", error);
 }
 
+static bool apply_surface(scene_stage *stage, const stage_actor *cast, const stage_actor *actor,
+                          const thing_settings *settings, fv_error *error) {
+    if (!settings->has_surface) {
+        return true;
+    }
+    fv_receiver receiver = {0};
+    if (settings->surface != NOTHING) {
+        if (!stage_check_alive(stage, cast, settings->surface, "surface", error)) {
+            return false;
+        }
+        receiver = cast[settings->surface].shown->receiver;
+    }
+    return fv_instance_set_surface(stage->world, actor->instance, receiver) ||
+           stage_fail(stage, "surface", error);
+}
+
 static bool apply_data(fv_world *world, fv_instance instance, const fv_tree *value) {
     if (value->type == FV_TREE_NULL) {
         return fv_instance_clear_data(world, instance, NULL, value->key);
@@ -120,6 +136,7 @@ bool stage_apply_settings(scene_stage *stage, stage_actor *cast, stage_actor *ac
                           const thing_settings *settings, fv_error *error) {
     return apply_links(stage, cast, actor, settings, error) &&
            (!settings->has_space || apply_space(stage, cast, actor, settings, error)) &&
+           apply_surface(stage, cast, actor, settings, error) &&
            apply_look(stage, actor, settings, error);
 }
 
@@ -201,6 +218,7 @@ static bool build_copy(scene_stage *stage, int copy, fv_error *error) {
     for (int i = 0; i < script->thing_count; i++) {
         const scene_thing *thing = &script->things[i];
         if (thing->effect && !(apply_space(stage, cast, &cast[i], &thing->settings, error) &&
+                               apply_surface(stage, cast, &cast[i], &thing->settings, error) &&
                                apply_look(stage, &cast[i], &thing->settings, error))) {
             return fail_inside_item(error, thing->list, thing->number);
         }
