@@ -14,6 +14,15 @@
 
 FV_BEGIN_DECLS
 
+/// Skins a vertex exactly, by way of the three corners of the triangle that it was cut from. The
+/// posed vertex is the sum, over all the influences, of weight * bone * (position + offset).
+typedef struct fv_decal_corners {
+    float offsets[3][3]; ///< To each corner, from the point on the surface under the vertex.
+    /// Each corner's, heaviest first: a bone in the low 16 bits, and a weight in the high 16. The
+    /// weights of all three corners together add up to 65535.
+    uint32_t influences[3][FV_MAX_INFLUENCES];
+} fv_decal_corners;
+
 /// One draw call: `index_count` - `first_index` indices from `first_index` on. Newer decals come
 /// later. A removed one may leave triangles with no area, and vertices that nothing uses.
 typedef struct fv_decal_batch {
@@ -32,14 +41,17 @@ typedef struct fv_decal_batch {
     /// In the part's own space, with morph targets and geometry updates applied, but not bones.
     const fv_decal_vertex *vertices;
     const uint32_t *look_indices; ///< For each vertex, which record of `looks` is its decal's.
-    const fv_decal_skin *skins;   ///< For each vertex, or NULL if the part has no bones.
+    /// For each vertex, or NULL if the part has no bones. Use one or the other: `skins` suit an
+    /// ordinary skinning shader, but stray from a coarse mesh as it bends, and `corners` do not.
+    const fv_decal_skin *skins;
+    const fv_decal_corners *corners;
     const uint32_t *indices;
     int vertex_count;
     int first_index;
     int index_count;
     int vertex_capacity; ///< Buffers of these sizes serve until a change says `is_whole`.
     int index_capacity;
-    bool clockwise; ///< The fronts are clockwise once `matrix`, which may mirror, is applied.
+    bool clockwise; ///< The fronts are clockwise once `bones` and `matrix` are applied.
 
     /// The same vertices as they were cut, with their sources, for fv_decal_follow_arrays.
     fv_decal_mesh cut;

@@ -18,7 +18,7 @@ typedef enum fv_shader_flag {
     FV_SHADER_DECODE_TEXTURE = 1 << 1,    ///< The texture holds sRGB in a plain format.
     FV_SHADER_STRAIGHT_TEXTURE = 1 << 2,  ///< Its colour is not multiplied by its alpha.
     FV_SHADER_BOTTOM_UP_TEXTURE = 1 << 3, ///< Its first row is the bottom of the picture.
-    FV_SHADER_SKINNED = 1 << 4,           ///< For a decal batch that has `skins`.
+    FV_SHADER_SKINNED = 1 << 4,           ///< For a decal batch that has `corners`.
     FV_SHADER_ALL_FLAGS = (1 << 5) - 1,
 } fv_shader_flag;
 
@@ -99,7 +99,7 @@ typedef enum fv_component_type {
 typedef enum fv_decal_array {
     FV_DECAL_VERTICES,
     FV_DECAL_LOOK_INDICES,
-    FV_DECAL_SKINS,
+    FV_DECAL_CORNERS,
     FV_DECAL_ARRAY_COUNT,
 } fv_decal_array;
 
@@ -126,7 +126,7 @@ enum {
 /// of such a mesh, or with no depth writes they may show through its front.
 FV_API bool fv_mesh_is_closed(const fv_particle_mesh *mesh);
 
-#define FV_MAX_ATTRIBUTES 12
+#define FV_MAX_ATTRIBUTES 15
 
 /// Fills in the pipeline's attributes, and returns how many there are.
 FV_API int fv_pipeline_attributes(const fv_pipeline *pipeline,

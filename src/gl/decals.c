@@ -81,7 +81,7 @@ static void upload_change(const decal_buffers *buffers, const fv_decal_batch *ba
                                .element_size = sizeof *batch->vertices},
         [FV_DECAL_LOOK_INDICES] = {.elements = batch->look_indices,
                                    .element_size = sizeof *batch->look_indices},
-        [FV_DECAL_SKINS] = {.elements = batch->skins, .element_size = sizeof *batch->skins},
+        [FV_DECAL_CORNERS] = {.elements = batch->corners, .element_size = sizeof *batch->corners},
     };
     for (int i = 0; i < FV_DECAL_ARRAY_COUNT; i++) {
         arrays[i].capacity = batch->vertex_capacity;

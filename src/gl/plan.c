@@ -113,7 +113,7 @@ static bool add_call(fv_gl_renderer *renderer, const fv_batch *batch,
                      const fv_decal_batch *decals) {
     fv_gl_plan *plan = &renderer->plan;
     unsigned flags = (plan->target.is_encoded ? FV_SHADER_ENCODE_OUTPUT : 0) |
-                     (decals && decals->skins ? FV_SHADER_SKINNED : 0);
+                     (decals && decals->corners ? FV_SHADER_SKINNED : 0);
     fv_gl_group *group = find_group(renderer, &batch->material, flags);
     if (!group || group->setup.program == 0 ||
         (!decals && !check_streams(&group->setup, batch, &renderer->error))) {

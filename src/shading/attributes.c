@@ -8,6 +8,9 @@
 #define MEMBER(location, source, record, member, type, components)                                 \
     { location, source, FV_COMPONENT_##type, components, offsetof(record, member), sizeof(record) }
 
+#define CORNER(location, member, type, components)                                                 \
+    MEMBER(location, FV_DECAL_CORNERS, fv_decal_corners, member, type, components)
+
 /// The feature of an attribute that is always there.
 #define ALWAYS FV_FEATURE_COUNT
 
@@ -37,10 +40,15 @@ static const optional_attribute decal_attributes[] = {
     {ALWAYS, MEMBER(3, FV_DECAL_VERTICES, fv_decal_vertex, uv, FLOAT, 2)},
     {ALWAYS, MEMBER(4, FV_DECAL_VERTICES, fv_decal_vertex, color, FLOAT, 4)},
     {ALWAYS, {5, FV_DECAL_LOOK_INDICES, FV_COMPONENT_UINT32, 1, 0, sizeof(uint32_t)}},
-    {FV_FEATURE_SKINNED, MEMBER(6, FV_DECAL_SKINS, fv_decal_skin, bones[0], UINT16, 4)},
-    {FV_FEATURE_SKINNED, MEMBER(7, FV_DECAL_SKINS, fv_decal_skin, bones[4], UINT16, 4)},
-    {FV_FEATURE_SKINNED, MEMBER(8, FV_DECAL_SKINS, fv_decal_skin, weights[0], FLOAT, 4)},
-    {FV_FEATURE_SKINNED, MEMBER(9, FV_DECAL_SKINS, fv_decal_skin, weights[4], FLOAT, 4)},
+    {FV_FEATURE_SKINNED, CORNER(6, offsets[0], FLOAT, 3)},
+    {FV_FEATURE_SKINNED, CORNER(7, influences[0][0], UINT32, 4)},
+    {FV_FEATURE_SKINNED, CORNER(8, influences[0][4], UINT32, 4)},
+    {FV_FEATURE_SKINNED, CORNER(9, offsets[1], FLOAT, 3)},
+    {FV_FEATURE_SKINNED, CORNER(10, influences[1][0], UINT32, 4)},
+    {FV_FEATURE_SKINNED, CORNER(11, influences[1][4], UINT32, 4)},
+    {FV_FEATURE_SKINNED, CORNER(12, offsets[2], FLOAT, 3)},
+    {FV_FEATURE_SKINNED, CORNER(13, influences[2][0], UINT32, 4)},
+    {FV_FEATURE_SKINNED, CORNER(14, influences[2][4], UINT32, 4)},
 };
 
 int fv_written_floats(const fv_material *material) {

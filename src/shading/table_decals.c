@@ -89,6 +89,6 @@ bool fv_shader_table_add_decals(fv_shader_table *table, const fv_decal_batch *ba
     memcpy(uniforms->matrix, batch->matrix, sizeof uniforms->matrix);
     put_looks(builder, &batch->looks, shader, uniforms);
     uniforms->bones_at =
-        batch->skins && batch->bones ? put_bones(builder, batch->bones, batch->bone_count) : 0;
+        batch->corners && batch->bones ? put_bones(builder, batch->bones, batch->bone_count) : 0;
     return fv_texels_finish(builder, &batch->looks, error);
 }

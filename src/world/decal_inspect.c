@@ -18,9 +18,23 @@ fv_matrix fv_normal_matrix(const fv_matrix *matrix) {
                        {0, 0, 0}};
 }
 
-bool fv_part_is_clockwise(const fv_part *part) {
-    return fv_geometry_get_info(part->geometry).clockwise !=
-           (fv_determinant(&part->pose.matrix) < 0);
+static fv_vec3 vector_of(const float numbers[3]) {
+    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
+}
+
+// Some hosts flip a character through its bones. They then all mirror, so one of them tells.
+static bool do_bones_mirror(const fv_part *part, const fv_batch_mesh *mesh, const fv_patch *patch) {
+    if (!part->pose.bones) {
+        return false;
+    }
+    const float *bone = part->pose.bones + 16 * (size_t)mesh->skins[patch->first_vertex].bones[0];
+    return fv_dot(vector_of(bone), fv_cross(vector_of(bone + 4), vector_of(bone + 8))) < 0;
+}
+
+bool fv_patch_is_clockwise(const fv_part *part, const fv_batch_mesh *mesh, const fv_patch *patch) {
+    bool is_mirrored =
+        (fv_determinant(&part->pose.matrix) < 0) != do_bones_mirror(part, mesh, patch);
+    return fv_geometry_get_info(part->geometry).clockwise != is_mirrored;
 }
 
 static const fv_mark *mark_or_null(const fv_decals *decals, int index) {
@@ -98,10 +112,6 @@ int fv_decal_get_marks(const fv_world *world, fv_decal decal, fv_decal_mark *mar
     return count;
 }
 
-static fv_vec3 vector_of(const float numbers[3]) {
-    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
-}
-
 // Poses some of the mark's vertices from number `first` on. Returns how many, or 0 on failure.
 static int pose_vertices(const fv_decals *decals, const fv_mark *mark, int first,
                          fv_posed_vertex *posed, fv_error *error) {
@@ -132,9 +142,9 @@ static int pose_vertices(const fv_decals *decals, const fv_mark *mark, int first
 static void read_indices(const fv_decals *decals, const fv_mark *mark, int base,
                          uint32_t *indices) {
     const fv_patch *patch = fv_patch_of(decals, mark);
-    const uint32_t *from =
-        fv_decal_batch_at(decals, mark->batch)->mesh.indices + patch->first_index;
-    bool is_reversed = fv_part_is_clockwise(part_under(decals, mark));
+    const fv_batch_mesh *mesh = &fv_decal_batch_at(decals, mark->batch)->mesh;
+    const uint32_t *from = mesh->indices + patch->first_index;
+    bool is_reversed = fv_patch_is_clockwise(part_under(decals, mark), mesh, patch);
     for (int i = 0; i < patch->index_count; i++) {
         int corner = i % 3;
         indices[i] = from[is_reversed ? i - corner + (2 - corner) : i] +

@@ -81,6 +81,7 @@ static void describe_geometry(fv_decal_batch *shown, const fv_decal_mirror *mirr
     shown->vertices = mirror->version.shape ? mirror->moved.data : mesh->vertices;
     shown->look_indices = mesh->patch_of_vertex;
     shown->skins = mesh->skins;
+    shown->corners = mesh->has_skins ? mirror->corners.data : NULL;
     shown->indices = mesh->indices;
     shown->vertex_count = mesh->used.vertices;
     shown->first_index = original->patches[original->first_patch].first_index;
@@ -169,6 +170,7 @@ static bool show_batch(full_list *list, const fv_decals *decals, int index, fv_b
                             &list->shown.error)) {
         return false;
     }
+    const fv_patch *oldest = fv_patch_in_order(&batch->mesh, 0);
     fv_decal_batch *shown = (fv_decal_batch *)list->batches.data + list->shown.batch_count++;
     *shown = (fv_decal_batch){.id = batch->id,
                               .receiver = fv_receiver_id(&decals->receivers, part->receiver),
@@ -178,7 +180,7 @@ static bool show_batch(full_list *list, const fv_decals *decals, int index, fv_b
                               .group = batch->group,
                               .material = fv_material_id(decals, batch->material),
                               .material_data = material->user_data,
-                              .clockwise = fv_part_is_clockwise(part),
+                              .clockwise = fv_patch_is_clockwise(part, &batch->mesh, oldest),
                               .bounds = bounds};
     describe_geometry(shown, mirror, &batch->mesh);
     describe_looks(list, shown, mirror, material->kind);

@@ -2,6 +2,7 @@
 
 #include "base/matrix.h"
 #include "base/text.h"
+#include "decals/corners.h"
 
 #include <string.h>
 
@@ -12,27 +13,43 @@ static uint64_t shape_of(const fv_part *part) {
     return fv_hash_bytes(hash, part->pose.morph_weights, weights * sizeof(float)) | 1;
 }
 
-// The moved vertices keep up with the copy as any consumer would.
-static bool reshape(fv_decal_mirror *mirror, const fv_part *part, fv_blocks *blocks, size_t *copied,
-                    fv_error *error) {
-    uint64_t shape = shape_of(part);
+static bool derive_range(fv_decal_mirror *mirror, const fv_part *part, bool is_reshaped,
+                         fv_decal_change change, size_t *copied, fv_error *error) {
+    fv_decal_mesh cut =
+        fv_batch_mesh_vertices(&mirror->mesh, change.first_vertex, change.vertex_count);
+    fv_mesh_pose unskinned = part->pose;
+    unskinned.bones = NULL;
+    if (mirror->mesh.has_skins) {
+        fv_decal_corners *corners = (fv_decal_corners *)mirror->corners.data + change.first_vertex;
+        fv_find_corners(&cut, part->geometry, &unskinned, corners);
+        *copied += (size_t)cut.vertex_count * sizeof *corners;
+    }
+    if (!is_reshaped) {
+        return true;
+    }
+    fv_decal_vertex *moved = (fv_decal_vertex *)mirror->moved.data + change.first_vertex;
+    *copied += (size_t)cut.vertex_count * sizeof *moved;
+    return fv_decal_follow_pose(&cut, part->geometry, &unskinned, moved, error);
+}
+
+// The moved vertices and the corners keep up with the copy as any consumer would.
+static bool derive(fv_decal_mirror *mirror, const fv_part *part, bool is_reshaped,
+                   fv_blocks *blocks, size_t *copied, fv_error *error) {
+    uint64_t shape = is_reshaped ? shape_of(part) : 0;
     fv_decal_version version =
         shape == mirror->version.shape ? mirror->version : (fv_decal_version){.shape = shape};
     mirror->version = (fv_decal_version){0};
-    size_t size = (size_t)mirror->mesh.capacity.vertices * sizeof(fv_decal_vertex);
-    if (!fv_blocks_refit(blocks, &mirror->moved, size)) {
+    size_t capacity = (size_t)mirror->mesh.capacity.vertices;
+    if ((is_reshaped &&
+         !fv_blocks_refit(blocks, &mirror->moved, capacity * sizeof(fv_decal_vertex))) ||
+        (mirror->mesh.has_skins &&
+         !fv_blocks_refit(blocks, &mirror->corners, capacity * sizeof(fv_decal_corners)))) {
         return fv_fail_memory(error);
     }
-    fv_mesh_pose unskinned = part->pose;
-    unskinned.bones = NULL;
     for (fv_decal_change change; fv_batch_mesh_next_change(&mirror->mesh, &version, &change);) {
-        fv_decal_mesh cut =
-            fv_batch_mesh_vertices(&mirror->mesh, change.first_vertex, change.vertex_count);
-        fv_decal_vertex *moved = (fv_decal_vertex *)mirror->moved.data + change.first_vertex;
-        if (!fv_decal_follow_pose(&cut, part->geometry, &unskinned, moved, error)) {
+        if (!derive_range(mirror, part, is_reshaped, change, copied, error)) {
             return false;
         }
-        *copied += (size_t)cut.vertex_count * sizeof *moved;
     }
     mirror->version = version;
     return true;
@@ -44,8 +61,10 @@ bool fv_mirror_geometry(fv_decal_mirror *mirror, const fv_decals *decals,
     if (!fv_batch_mesh_copy(&mirror->mesh, &batch->mesh, blocks, copied)) {
         return fv_fail_memory(error);
     }
-    if (fv_batch_is_reshaped(decals, batch)) {
-        return reshape(mirror, fv_part_at(&decals->receivers, batch->part), blocks, copied, error);
+    bool is_reshaped = fv_batch_is_reshaped(decals, batch);
+    if (is_reshaped || batch->mesh.has_skins) {
+        const fv_part *part = fv_part_at(&decals->receivers, batch->part);
+        return derive(mirror, part, is_reshaped, blocks, copied, error);
     }
     mirror->version = (fv_decal_version){0};
     return true;
@@ -62,6 +81,7 @@ void fv_mirror_free(fv_decal_mirror *mirror, fv_blocks *blocks) {
     fv_mirror_let_go(mirror);
     fv_blocks_give_back(blocks, &mirror->mesh.block);
     fv_blocks_give_back(blocks, &mirror->moved);
+    fv_blocks_give_back(blocks, &mirror->corners);
     fv_blocks_give_back(blocks, &mirror->extras);
     *mirror = (fv_decal_mirror){0};
 }

@@ -7,8 +7,9 @@
 /// All zeroes is empty.
 typedef struct fv_decal_mirror {
     fv_batch_mesh mesh;
-    fv_buffer moved; ///< The vertices on a part that has been reshaped.
-    /// Theirs. Its `shape` is a hash of what they were moved for, or 0 if they are not in use.
+    fv_buffer moved;   ///< The vertices on a part that has been reshaped.
+    fv_buffer corners; ///< Those of the vertices on a part that has bones.
+    /// Of those two. Its `shape` is a hash of how the part was reshaped, or 0 if it was not.
     fv_decal_version version;
 
     fv_buffer extras;      ///< The pose's arrays, the parameters and the material's name.

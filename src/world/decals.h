@@ -58,7 +58,7 @@ fv_bounds fv_bounds_of_decals(const fv_world *world);
 /// The matrix that maps normals, to a length that has to be put right.
 fv_matrix fv_normal_matrix(const fv_matrix *matrix);
 
-/// Whether the fronts of the part's triangles are clockwise in the root's frame.
-bool fv_part_is_clockwise(const fv_part *part);
+/// Whether the fronts of the patch's triangles are clockwise in the root's frame.
+bool fv_patch_is_clockwise(const fv_part *part, const fv_batch_mesh *mesh, const fv_patch *patch);
 
 #endif

@@ -155,6 +155,20 @@ static double triangle_area(const fv_decal_batch *batch, int first) {
     return ((b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0])) / 2;
 }
 
+// The second bone's weight rises across the sheet.
+static void check_weights(const fv_decal_batch *batch, uint32_t vertex) {
+    double expected = (batch->vertices[vertex].position[0] + 1) / 2;
+    const fv_decal_skin *skin = &batch->skins[vertex];
+    assert_near(skin->bones[0] == 1 ? skin->weights[0] : 1 - skin->weights[0], expected, 1e-3);
+    uint32_t totals[2] = {0};
+    for (int i = 0; i < 3 * FV_MAX_INFLUENCES; i++) {
+        uint32_t influence = batch->corners[vertex].influences[i % 3][i / 3];
+        totals[influence & 1] += influence >> 16;
+    }
+    assert_int_equal(totals[0] + totals[1], 65535);
+    assert_near(totals[1] / 65535.0, expected, 1e-3);
+}
+
 // Adds up the area that each decal is drawn with, and checks its batch and its place in that.
 static void tally_batch(const model *m, const fv_decal_batch *batch, double *areas) {
     int place = 0;
@@ -173,10 +187,7 @@ static void tally_batch(const model *m, const fv_decal_batch *batch, double *are
         assert_int_equal(batch->material.index, m->materials[decal->material].index);
         assert_true(batch->looks.sprites[batch->look_indices[batch->indices[i]]].alpha != 0);
         if (batch->skins) {
-            // The second bone's weight rises across the sheet.
-            const fv_decal_skin *skin = &batch->skins[batch->indices[i]];
-            float second = skin->bones[0] == 1 ? skin->weights[0] : 1 - skin->weights[0];
-            assert_near(second, (batch->vertices[batch->indices[i]].position[0] + 1) / 2, 1e-3);
+            check_weights(batch, batch->indices[i]);
         }
         areas[index] += triangle_area(batch, i);
     }

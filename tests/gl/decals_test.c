@@ -118,6 +118,47 @@ static void all_eight_bones_move_it(void **state) {
     assert_int_equal(rig_lit_pixels(), 64);
 }
 
+// D4. The sheet's left edge stays, and its right edge swings about the y axis to x = 0. So it is
+// still flat, whereas merged weights would bow the decal.
+static void it_stays_on_a_coarse_skin_that_bends(void **state) {
+    (void)state;
+    use_shader(GLSL(void fragment(inout Fragment f) { f.color = vec3(f.position.z + 1.0); }));
+    fv_world *world = new_world();
+    sheet def = {.cells = 1, .has_bones = true, .has_morph = true};
+    fv_receiver receiver = add_sheet_on(world, def, (fv_node){0});
+    fv_decal_def decal = decal_at(0, 0, 1);
+    decal.material = kind_of(world, SHADED);
+    decal.projection.lift = 0;
+    decal.projection.max_influences = 1;
+    stamp(world, decal);
+    const float swung[2][16] = {{1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1},
+                                {0, 0, 1, 0, 0, 1, 0, 0, -1, 0, 0, 0, 0, 0, 0, 1}};
+    assert_true(fv_receiver_set_bones(world, receiver, 0, swung[0], 2));
+    show_decals(world);
+    assert_int_equal(rig_lit_pixels(), 32);
+    assert_pixel(-0.4375, 0, 1.5625, 1.5625, 1.5625, 1);
+
+    // The edges are now at (-1, 0.5) and (-0.5, 1) in x and z.
+    assert_true(fv_receiver_set_morph_weights(world, receiver, 0, (const float[]){0.5F}, 1));
+    show_decals(world);
+    assert_int_equal(rig_lit_pixels(), 16);
+    assert_pixel(-0.6875, 0, 1.8125, 1.8125, 1.8125, 1);
+}
+
+static void it_is_seen_on_a_body_that_its_bones_mirror(void **state) {
+    (void)state;
+    fv_world *world = new_world();
+    fv_receiver receiver =
+        add_sheet_on(world, (sheet){.cells = 2, .has_bones = true}, (fv_node){0});
+    bones flipped = bones_raised(0);
+    flipped.numbers[0] = flipped.numbers[16] = -1;
+    assert_true(fv_receiver_set_bones(world, receiver, 0, flipped.numbers, 2));
+    fv_decal decal = stamp(world, decal_at(0.5, 0, 1));
+    assert_near(posed_area(world, decal).z, 1, 1e-5);
+    show_decals(world);
+    assert_int_equal(rig_lit_pixels(), 64);
+}
+
 static void it_follows_a_morph_target(void **state) {
     (void)state;
     use_shader(
@@ -250,6 +291,8 @@ int main(void) {
         RIG_TEST(it_follows_a_receiver_that_is_moved_and_mirrored),
         RIG_TEST(a_decal_with_no_lift_still_wins_the_depth_test),
         RIG_TEST(all_eight_bones_move_it),
+        RIG_TEST(it_stays_on_a_coarse_skin_that_bends),
+        RIG_TEST(it_is_seen_on_a_body_that_its_bones_mirror),
         RIG_TEST(it_follows_a_morph_target),
         RIG_TEST(each_decal_of_a_batch_has_its_own_life),
         RIG_TEST(one_that_stays_is_at_the_start_of_its_life),

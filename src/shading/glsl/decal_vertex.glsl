@@ -7,10 +7,16 @@ layout(location = 3) in vec2 fv_in_uv;
 layout(location = 4) in vec4 fv_in_color;
 layout(location = 5) in uint fv_in_look;
 #if FV_SKINNED
-layout(location = 6) in uvec4 fv_in_bones0;
-layout(location = 7) in uvec4 fv_in_bones1;
-layout(location = 8) in vec4 fv_in_weights0;
-layout(location = 9) in vec4 fv_in_weights1;
+// An fv_decal_corners.
+layout(location = 6) in vec3 fv_in_offset_a;
+layout(location = 7) in uvec4 fv_in_heavy_a;
+layout(location = 8) in uvec4 fv_in_light_a;
+layout(location = 9) in vec3 fv_in_offset_b;
+layout(location = 10) in uvec4 fv_in_heavy_b;
+layout(location = 11) in uvec4 fv_in_light_b;
+layout(location = 12) in vec3 fv_in_offset_c;
+layout(location = 13) in uvec4 fv_in_heavy_c;
+layout(location = 14) in uvec4 fv_in_light_c;
 #endif
 
 // A look has only the texels that its material needs.
@@ -34,13 +40,23 @@ vec3 fv_frames() {
 
 #if FV_SKINNED
 // Each column is a row of the bones' matrix.
-mat3x4 fv_blend_bones(uvec4 bones, vec4 weights) {
+mat3x4 fv_blend_bones(uvec4 influences) {
     mat3x4 rows = mat3x4(0.0);
     for (int i = 0; i < 4; i++) {
-        if (weights[i] != 0.0) {
-            int at = fv_bones_at + 3 * int(bones[i]);
-            rows += weights[i] * mat3x4(fv_row(at), fv_row(at + 1), fv_row(at + 2));
+        if (influences[i] > 65535u) {
+            int at = fv_bones_at + 3 * int(influences[i] & 65535u);
+            float weight = float(influences[i] >> 16) / 65535.0;
+            rows += weight * mat3x4(fv_row(at), fv_row(at + 1), fv_row(at + 2));
         }
+    }
+    return rows;
+}
+
+// A corner's share of the vertex's matrix. Its bones act on the corner, not on the vertex.
+mat3x4 fv_corner_share(vec3 offset, uvec4 heavy, uvec4 light) {
+    mat3x4 rows = fv_blend_bones(heavy) + fv_blend_bones(light);
+    for (int i = 0; i < 3; i++) {
+        rows[i].w += dot(rows[i].xyz, offset);
     }
     return rows;
 }
@@ -49,8 +65,9 @@ mat3x4 fv_blend_bones(uvec4 bones, vec4 weights) {
 mat4 fv_placement() {
 #if FV_SKINNED
     if (fv_bones_at > 0) {
-        mat3x4 rows = fv_blend_bones(fv_in_bones0, fv_in_weights0) +
-                      fv_blend_bones(fv_in_bones1, fv_in_weights1);
+        mat3x4 rows = fv_corner_share(fv_in_offset_a, fv_in_heavy_a, fv_in_light_a) +
+                      fv_corner_share(fv_in_offset_b, fv_in_heavy_b, fv_in_light_b) +
+                      fv_corner_share(fv_in_offset_c, fv_in_heavy_c, fv_in_light_c);
         return fv_matrix * transpose(mat4(rows[0], rows[1], rows[2], vec4(0.0, 0.0, 0.0, 1.0)));
     }
 #endif
