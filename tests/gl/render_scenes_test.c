@@ -49,6 +49,23 @@ static void a_model_is_textured_upright_and_lit(void **state) {
     assert_contains(read_file("render.err", NULL), "note: quarters.png");
 }
 
+static void particles_light_models_and_lit_decals(void **state) {
+    (void)state;
+    put_square("wall.obj");
+    write_members(CAMERA ", " WALL ", 'instances': [{'position': [0, 0, 1], 'effect': {'emitters': "
+                         "[{'spawn': {'rate': 1}, 'color': '#f00', 'render': {'type': 'none'}, "
+                         "'light': {'intensity': 0.8, 'range': 2}}]}}], "
+                         "'decals': {'paint': {'color': [0.6, 0.6, 0], 'render': {'lit': true}}}, "
+                         "'timeline': [{'time': 0.6, 'decal': 'a', 'kind': 'paint'}]");
+    for (int i = 0; i < COUNT_OF(apis); i++) {
+        // At half its range the light adds 0.8 * 0.75^2 to 0.859, on a surface of 0.6.
+        PAINT(RAW_ON_BLACK, apis[i]);
+        assert_color(48, 32, 0xe5bebeff);
+        PAINT("--time", "0.8", "--raw", "--background", "black", apis[i]);
+        assert_color(48, 32, 0xe5be00ff);
+    }
+}
+
 static void only_the_fronts_of_gltf_are_seen_even_in_a_mirror(void **state) {
     (void)state;
     put_arm("arm.gltf");
@@ -198,6 +215,7 @@ static void blend_modes_see_the_background(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_is_textured_upright_and_lit),
+        cmocka_unit_test(particles_light_models_and_lit_decals),
         cmocka_unit_test(only_the_fronts_of_gltf_are_seen_even_in_a_mirror),
         cmocka_unit_test(a_decal_is_upright_on_a_mirrored_model_and_the_newest_is_on_top),
         cmocka_unit_test(a_decal_does_not_fight_its_surface_from_afar),

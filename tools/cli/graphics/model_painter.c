@@ -190,7 +190,8 @@ static bool draw_model(model_painter *artist, const model_pose *pose, const fv_m
     return uploaded != NULL;
 }
 
-static bool use_program(model_painter *artist, const fv_camera *camera, fv_error *error) {
+static bool use_program(model_painter *artist, const fv_camera *camera, const fv_lighting *lighting,
+                        fv_error *error) {
     glActiveTexture(GL_TEXTURE0);
     if (!artist->program) {
         artist->program = program_compile(model_vertex_glsl, model_fragment_glsl, error);
@@ -200,17 +201,18 @@ static bool use_program(model_painter *artist, const fv_camera *camera, fv_error
         artist->white = upload_image(&(image){(uint8_t[]){255, 255, 255, 255}, 1, 1});
     }
     fv_view_uniforms view = fv_camera_uniforms(camera);
+    fv_view_set_lighting(&view, camera, lighting);
     glUseProgram(artist->program);
     glUniformMatrix4fv(uniform(artist, "view_projection"), 1, GL_FALSE, view.view_projection);
     glUniform3fv(uniform(artist, "ambient"), 1, view.ambient);
-    glUniform3fv(uniform(artist, "to_light"), 1, view.lights[0]);
-    glUniform3fv(uniform(artist, "light_color"), 1, view.lights[0] + 4);
+    glUniform1i(uniform(artist, "light_count"), view.light_count);
+    glUniform4fv(uniform(artist, "lights"), 2 * FV_MAX_LIGHTS, view.lights[0]);
     return true;
 }
 
 bool model_painter_draw(model_painter *artist, const scene *stage, const fv_camera *camera,
-                        fv_error *error) {
-    bool ok = scene_model_count(stage) == 0 || use_program(artist, camera, error);
+                        const fv_lighting *lighting, fv_error *error) {
+    bool ok = scene_model_count(stage) == 0 || use_program(artist, camera, lighting, error);
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
     for (int i = 0; ok && i < scene_model_count(stage); i++) {

@@ -15,7 +15,7 @@ typedef struct model_painter {
 
 /// A texture that cannot be loaded is left out, with a note on stderr.
 bool model_painter_draw(model_painter *artist, const scene *stage, const fv_camera *camera,
-                        fv_error *error);
+                        const fv_lighting *lighting, fv_error *error);
 
 /// Leaves it as it started.
 void model_painter_free(model_painter *artist);

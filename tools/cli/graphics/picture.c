@@ -2,6 +2,7 @@
 
 #include "bloom.h"
 #include "flat_mesh.h"
+#include "lighting.h"
 #include "model_painter.h"
 #include "multisample.h"
 #include "shot.h"
@@ -239,7 +240,9 @@ static bool draw_scene(painter *artist, const scene_camera *shot, fv_error *erro
     fv_camera camera = shot_camera(shot, (double)artist->layer.width / artist->layer.height,
                                    fv_world_bounds(world), scene_model_bounds(stage));
     fv_gl_set_time(artist->renderer, scene_time(stage));
-    bool has_models = model_painter_draw(&artist->models, stage, &camera, error);
+    fv_lighting lighting = picture_lighting(world, &camera);
+    fv_gl_set_lighting(artist->renderer, &lighting);
+    bool has_models = model_painter_draw(&artist->models, stage, &camera, &lighting, error);
     bool has_decals = draw_decals(artist, &camera, error);
     bool has_particles =
         pass_on(artist, fv_gl_draw_world(artist->renderer, world, &camera, artist->list), error);
