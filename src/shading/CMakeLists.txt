@@ -3,8 +3,9 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 target_sources(favilla PRIVATE builtin_textures.c texture_figures.c texture_marks.c
     texture_noise.c premultiply.c view_uniforms.c
     attributes.c closed_mesh.c compile_log.c pipeline.c source.c source_channels.c
-    shader.c shader_channels.c shader_declarations.c shader_outline.c shader_tokens.c
-    shader_types.c shader_uv.c table.c table_batches.c table_decals.c table_values.c)
+    shader.c shader_channels.c shader_declarations.c shader_outline.c shader_stages.c
+    shader_tokens.c shader_types.c shader_uv.c table.c table_batches.c
+    table_decals.c table_values.c)
 favilla_embed(favilla glsl/backdrop.glsl glsl/builtin.glsl glsl/channels.glsl
     glsl/decal_vertex.glsl glsl/fragment.glsl glsl/interface.glsl glsl/native_angle.glsl
     glsl/noise.glsl glsl/particle_vertex.glsl glsl/primitives.glsl glsl/srgb.glsl glsl/table.glsl

@@ -75,7 +75,8 @@ static uint64_t hash_tokens(uint64_t hash, const fv_token_list *list, bool is_co
 
 static bool run_passes(fv_shader *shader, const char *path, const fv_file_reader *reader,
                        fv_error *error) {
-    if (!fv_read_tokens(shader, path, reader, error) || !fv_outline(shader, error)) {
+    if (!fv_read_tokens(shader, path, reader, error) || !fv_outline(shader, error) ||
+        !fv_assign_stages(shader, error)) {
         return false;
     }
     fv_note_types(shader);
@@ -128,6 +129,7 @@ void fv_shader_destroy(fv_shader *shader) {
     fv_buffer_free(&shader->code.buffer, allocator);
     fv_buffer_free(&shader->directives.buffer, allocator);
     fv_buffer_free(&shader->symbols, allocator);
+    fv_buffer_free(&shader->definitions, allocator);
     fv_buffer_free(&shader->inputs, allocator);
     fv_buffer_free(&shader->channels, allocator);
     fv_index_free(&shader->symbols_by_text, allocator);

@@ -22,6 +22,12 @@ typedef enum fv_glsl_type {
     FV_TYPE_FRAGMENT,
 } fv_glsl_type;
 
+/// What holds of a name, and so of each function or macro that uses it.
+typedef enum fv_trait {
+    FV_TRAIT_SET_LATE = 1 << 0, ///< It gets its value after the globals get theirs.
+    FV_TRAIT_VERTEX = 1 << 1,   ///< It may compile in the vertex stage alone.
+} fv_trait;
+
 /// Each different word, number or operator.
 typedef struct fv_symbol {
     const char *text;
@@ -30,7 +36,8 @@ typedef struct fv_symbol {
     int definition;           ///< The latest of its definitions, or -1.
     bool is_defined;          ///< It has a body, as a function or as a macro.
     unsigned stages;          ///< Bit n is set if stage n reaches it.
-    int input;                ///< The channel or palette that it names, or -1.
+    unsigned traits;
+    int input; ///< The channel or palette that it names, or -1.
 } fv_symbol;
 
 typedef struct fv_token {
@@ -68,6 +75,22 @@ static inline bool fv_token_is(const fv_token *token, const char *text) {
     return strcmp(token->text, text) == 0;
 }
 
+/// A function, a prototype or a macro.
+typedef struct fv_definition {
+    fv_token *first;
+    const fv_token *name;
+    fv_token *last;
+    int previous; ///< Of the same name, or -1.
+} fv_definition;
+
+typedef struct fv_stage_names {
+    const char *hook;
+    const char *type;
+    const char *entry;
+} fv_stage_names;
+
+extern const fv_stage_names fv_names_of_stages[FV_STAGE_COUNT];
+
 /// How the shader uses a channel.
 typedef struct fv_channel_use {
     bool is_color;      ///< Its type in a material that lacks it.
@@ -88,20 +111,29 @@ struct fv_shader {
     fv_buffer symbols;
     int symbol_count;
     fv_index symbols_by_text;
+    fv_buffer definitions;
+    int definition_count;
 
     fv_buffer inputs;
     fv_buffer channels; ///< An fv_channel_use for each slot.
     fv_index channels_by_name;
     int channel_count;
     int palette_count;
+    const fv_token *varyings[FV_MAX_VARYINGS];
     int varying_count;
 
-    bool has_hook[FV_STAGE_COUNT];
-    bool has_entry[FV_STAGE_COUNT];
+    // The symbols of each stage's hook and entry point, or 0, which is the empty one.
+    int hooks[FV_STAGE_COUNT];
+    int entries[FV_STAGE_COUNT];
+    const fv_token *suspects[FV_STAGE_COUNT]; ///< Functions that may have been meant as hooks.
 };
 
 static inline fv_symbol *fv_symbol_of(const fv_shader *shader, const fv_token *token) {
     return (fv_symbol *)shader->symbols.data + token->symbol;
+}
+
+static inline fv_definition *fv_definition_at(const fv_shader *shader, int index) {
+    return (fv_definition *)shader->definitions.data + index;
 }
 
 static inline fv_channel_use *fv_channel_uses(const fv_shader *shader) {
@@ -123,6 +155,9 @@ fv_shader_input *fv_add_input(fv_shader *shader, fv_input_kind kind, const char 
 /// The bracket that closes `open`, or the end.
 fv_token *fv_closing_token(fv_token *open);
 
+/// Whether the token starts a call of data_NAME or palette_NAME.
+bool fv_is_input_call(const fv_shader *shader, const fv_token *token);
+
 /// For each of the shader's channels, the index of the material's of that name, or -1.
 void fv_match_channels(const fv_shader *shader, const fv_material *material,
                        int16_t matches[FV_MAX_SHADER_CHANNELS]);
@@ -133,8 +168,11 @@ void fv_match_channels(const fv_shader *shader, const fv_material *material,
 bool fv_read_tokens(fv_shader *shader, const char *path, const fv_file_reader *reader,
                     fv_error *error);
 
-/// Finds the functions, hooks and declarations, and which stages need each function.
+/// Finds the functions, hooks and declarations.
 bool fv_outline(fv_shader *shader, fv_error *error);
+
+/// Finds which stages need each function.
+bool fv_assign_stages(fv_shader *shader, fv_error *error);
 
 /// Notes the type of what each name in the code stands for.
 void fv_note_types(fv_shader *shader);

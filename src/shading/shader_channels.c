@@ -117,6 +117,11 @@ static bool has_prefix(const fv_token *token, const char *prefix) {
     return strncmp(token->text, prefix, strlen(prefix)) == 0 && token->text[strlen(prefix)];
 }
 
+bool fv_is_input_call(const fv_shader *shader, const fv_token *token) {
+    return (has_prefix(token, CHANNEL_PREFIX) || has_prefix(token, PALETTE_PREFIX)) &&
+           fv_token_is(token + 1, "(") && !fv_symbol_of(shader, token)->is_defined;
+}
+
 /// A call's arguments may hold other calls, but only so deep, so that reading stays linear.
 static fv_token *end_of_call(fv_token *name, const context *c) {
     return c->depth < DEEPEST_CALL ? fv_closing_token(name + 1) : name + 1;
@@ -163,9 +168,8 @@ static bool rewrite_call(fv_shader *shader, fv_token *name, context *c, bool is_
 static bool rewrite_list(fv_shader *shader, const fv_token_list *list, fv_error *error) {
     context c = {0};
     for (fv_token *token = fv_first_token(list); !fv_is_end(token); token++) {
-        bool is_call = (has_prefix(token, CHANNEL_PREFIX) || has_prefix(token, PALETTE_PREFIX)) &&
-                       fv_token_is(token + 1, "(") && !fv_symbol_of(shader, token)->is_defined;
-        if (is_call && !rewrite_call(shader, token, &c, list == &shader->code, error)) {
+        if (fv_is_input_call(shader, token) &&
+            !rewrite_call(shader, token, &c, list == &shader->code, error)) {
             return false;
         }
         follow_token(shader, &c, token);

@@ -36,6 +36,8 @@ static bool add_varying(const declaration *d, fv_token *name) {
         return fv_fail_at(shader, name, d->error, FV_ERROR_INVALID,
                           "a varying must be a number or a vector, not %s", d->type->text);
     }
+    shader->varyings[shader->varying_count] = name;
+    fv_symbol_of(shader, name)->traits |= FV_TRAIT_VERTEX;
     return fv_rewrite(shader, name, d->error, "%sFV_VARYING(%d) %s %s", d->is_flat ? "flat " : "",
                       FV_FIRST_USER_VARYING + shader->varying_count++, d->type->text, name->text);
 }
@@ -91,6 +93,7 @@ static bool add_name(const declaration *d, fv_token *name, fv_token *end) {
                               : "expected a type, a name and a semicolon");
     }
     end->output = ";";
+    fv_symbol_of(d->shader, name)->traits |= FV_TRAIT_SET_LATE;
     if (d->is_varying) {
         return add_varying(d, name);
     }
@@ -112,6 +115,12 @@ bool fv_rewrite_declaration(fv_shader *shader, fv_token *first, fv_token *last, 
         } else if (fv_find_word(qualifiers, token->text) < 0) {
             break;
         }
+    }
+    if (fv_token_is(token, "in") || fv_token_is(token, "out") || fv_token_is(token, "attribute")) {
+        return fv_fail_at(shader, token, error, FV_ERROR_INVALID,
+                          "a global cannot be \"%s\"; use the hook's members, such as f.uv and "
+                          "f.color, or a \"varying\" to pass a value between the hooks",
+                          token->text);
     }
     if (!is_ours) {
         return true;

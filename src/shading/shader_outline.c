@@ -1,44 +1,27 @@
-// Splits a shader into its top-level parts, and gives each stage only the functions that it can
-// reach. So one file can hold `discard` for one stage and gl_VertexID for the other.
+// Splits a shader into its top-level parts: macros, functions and declarations.
 #include "base/text.h"
 #include "shading/shader.h"
-
-/// A function, a prototype or a macro.
-typedef struct definition {
-    fv_token *first;
-    fv_token *last;
-    int previous; ///< Of the same name, or -1.
-} definition;
 
 typedef struct outline {
     fv_shader *shader;
     fv_error *error;
-    fv_buffer definitions;
-    int definition_count;
-    int roots[FV_STAGE_COUNT][2];             ///< The symbols of each stage's hook and entry point.
-    const fv_token *suspects[FV_STAGE_COUNT]; ///< Functions that may have been meant as hooks.
-    int *pending;                             ///< Symbols that are reached and not yet followed.
-    int pending_count;
 } outline;
 
-static const struct {
-    const char *hook;
-    const char *type;
-    const char *entry;
-} stage_names[FV_STAGE_COUNT] = {
+const fv_stage_names fv_names_of_stages[FV_STAGE_COUNT] = {
     {"vertex", "Vertex", "vertex_main"},
     {"fragment", "Fragment", "fragment_main"},
 };
 
 static bool define(outline *o, const fv_token *name, fv_token *first, fv_token *last) {
-    size_t size = ((size_t)o->definition_count + 1) * sizeof(definition);
-    if (!fv_buffer_reserve(&o->definitions, &o->shader->arena.allocator, size)) {
+    fv_shader *shader = o->shader;
+    size_t size = ((size_t)shader->definition_count + 1) * sizeof(fv_definition);
+    if (!fv_buffer_reserve(&shader->definitions, &shader->arena.allocator, size)) {
         return fv_fail_memory(o->error);
     }
-    fv_symbol *symbol = fv_symbol_of(o->shader, name);
-    ((definition *)o->definitions.data)[o->definition_count] =
-        (definition){first, last, symbol->definition};
-    symbol->definition = o->definition_count++;
+    fv_symbol *symbol = fv_symbol_of(shader, name);
+    *fv_definition_at(shader, shader->definition_count) =
+        (fv_definition){first, name, last, symbol->definition};
+    symbol->definition = shader->definition_count++;
     return true;
 }
 
@@ -61,12 +44,12 @@ static bool define_macros(outline *o) {
 
 static bool has_hook_parameters(const fv_token *name, int stage) {
     return fv_token_is(name - 1, "void") && fv_token_is(name + 2, "inout") &&
-           fv_token_is(name + 3, stage_names[stage].type) && fv_token_is(name + 5, ")");
+           fv_token_is(name + 3, fv_names_of_stages[stage].type) && fv_token_is(name + 5, ")");
 }
 
 /// Such a function would otherwise be left out without a word.
 static bool is_misspelt_hook(const fv_token *name, int stage) {
-    const char *const hook[] = {stage_names[stage].hook, NULL};
+    const char *const hook[] = {fv_names_of_stages[stage].hook, NULL};
     if (fv_same_word(name->text, hook[0])) {
         return true;
     }
@@ -75,7 +58,13 @@ static bool is_misspelt_hook(const fv_token *name, int stage) {
             fv_starts_with_word(fv_hint_for(name->text, hook).text, "; did you mean"));
 }
 
-static bool note_hook(outline *o, const fv_token *name) {
+/// An #if may leave the function out, so a macro after its body says that it is there.
+static bool take_root(outline *o, const fv_token *name, fv_token *last, int *root) {
+    *root = name->symbol;
+    return fv_rewrite(o->shader, last, o->error, "}\n#define FV_HAS_%s\n", name->text);
+}
+
+static bool note_hook(outline *o, const fv_token *name, fv_token *last) {
     fv_shader *shader = o->shader;
     if (fv_token_is(name, "main")) {
         return fv_fail_at(shader, name, o->error, FV_ERROR_INVALID,
@@ -83,15 +72,15 @@ static bool note_hook(outline *o, const fv_token *name) {
                           "fragment_main, not main");
     }
     for (int stage = 0; stage < FV_STAGE_COUNT; stage++) {
-        const char *hook = stage_names[stage].hook;
-        if (fv_token_is(name, stage_names[stage].entry)) {
-            shader->has_entry[stage] = true;
-            o->roots[stage][1] = name->symbol;
-        } else if (fv_token_is(name, hook) && has_hook_parameters(name, stage)) {
-            shader->has_hook[stage] = true;
-            o->roots[stage][0] = name->symbol;
-        } else if (is_misspelt_hook(name, stage)) {
-            o->suspects[stage] = name;
+        const fv_stage_names *names = &fv_names_of_stages[stage];
+        if (fv_token_is(name, names->entry)) {
+            return take_root(o, name, last, &shader->entries[stage]);
+        }
+        if (fv_token_is(name, names->hook) && has_hook_parameters(name, stage)) {
+            return take_root(o, name, last, &shader->hooks[stage]);
+        }
+        if (is_misspelt_hook(name, stage)) {
+            shader->suspects[stage] = name;
         }
     }
     return true;
@@ -104,7 +93,7 @@ static bool add_function(outline *o, fv_token *first, const fv_token *name, fv_t
     }
     bool has_body = fv_token_is(last, "}");
     fv_symbol_of(o->shader, name)->is_defined |= has_body;
-    return define(o, name, first, last) && (!has_body || note_hook(o, name));
+    return define(o, name, first, last) && (!has_body || note_hook(o, name, last));
 }
 
 static bool fail_unclosed(const outline *o, const fv_token *open) {
@@ -150,90 +139,11 @@ static bool read_part(outline *o, fv_token **next) {
     return fv_rewrite_declaration(o->shader, first, token, o->error);
 }
 
-static void reach(outline *o, int index, unsigned stage_bit) {
-    fv_symbol *symbol = (fv_symbol *)o->shader->symbols.data + index;
-    if (!(symbol->stages & stage_bit)) {
-        symbol->stages |= stage_bit;
-        o->pending[o->pending_count++] = index;
-    }
-}
-
-static void follow_definition(outline *o, const definition *d, unsigned stage_bit) {
-    for (fv_token *token = d->first; token <= d->last; token++) {
-        token->stages |= stage_bit;
-        // A member, or a local that shares a function's name, calls nothing.
-        bool is_member = fv_token_is(token - 1, ".");
-        bool is_declared = token[-1].is_name && strchr("=;,)", token[1].text[0]) &&
-                           !fv_token_is(token - 1, "return") && !d->first->starts_directive;
-        if (!is_member && !is_declared) {
-            reach(o, token->symbol, stage_bit);
-        }
-    }
-}
-
-static void follow_stage(outline *o, int stage) {
-    unsigned bit = 1U << stage;
-    reach(o, o->roots[stage][0], bit);
-    reach(o, o->roots[stage][1], bit);
-    for (fv_token *token = fv_first_token(&o->shader->code); !fv_is_end(token); token++) {
-        if (token->stages & bit) {
-            reach(o, token->symbol, bit);
-        }
-    }
-
-    const definition *definitions = o->definitions.data;
-    while (o->pending_count > 0) {
-        fv_symbol *symbol = (fv_symbol *)o->shader->symbols.data + o->pending[--o->pending_count];
-        for (int i = symbol->definition; definitions && i >= 0; i = definitions[i].previous) {
-            follow_definition(o, &definitions[i], bit);
-        }
-    }
-}
-
-static bool follow_stages(outline *o) {
-    const fv_allocator *allocator = &o->shader->arena.allocator;
-    size_t size = (size_t)o->shader->symbol_count * sizeof *o->pending;
-    o->pending = fv_allocate(allocator, size);
-    if (!o->pending) {
-        return fv_fail_memory(o->error);
-    }
-    for (int stage = 0; stage < FV_STAGE_COUNT; stage++) {
-        follow_stage(o, stage);
-    }
-    fv_release(allocator, o->pending, size);
-    return true;
-}
-
-static bool check_hooks(const outline *o) {
-    const fv_shader *shader = o->shader;
-    bool has_any = false;
-    for (int stage = 0; stage < FV_STAGE_COUNT; stage++) {
-        const fv_token *suspect = o->suspects[stage];
-        const char *hook = stage_names[stage].hook;
-        if (suspect && !shader->has_hook[stage] && suspect->stages == 0) {
-            return fv_fail_at(shader, suspect, o->error, FV_ERROR_INVALID,
-                              "this hook must be declared as void %s(inout %s %c)", hook,
-                              stage_names[stage].type, hook[0]);
-        }
-        has_any |= shader->has_hook[stage] || shader->has_entry[stage];
-    }
-    if (has_any) {
-        return true;
-    }
-    return fv_fail(o->error, FV_ERROR_INVALID,
-                   "%s: it has no hook; write void vertex(inout Vertex v), "
-                   "void fragment(inout Fragment f), or both",
-                   shader->files[0]);
-}
-
 bool fv_outline(fv_shader *shader, fv_error *error) {
-    // Symbol 0 is the empty one, so a stage with no hook reaches nothing by it.
     outline o = {.shader = shader, .error = error};
     bool is_good = define_macros(&o);
     for (fv_token *next = fv_first_token(&shader->code); is_good && !fv_is_end(next);) {
         is_good = read_part(&o, &next);
     }
-    is_good = is_good && follow_stages(&o) && check_hooks(&o);
-    fv_buffer_free(&o.definitions, &shader->arena.allocator);
     return is_good;
 }

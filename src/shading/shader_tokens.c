@@ -216,10 +216,42 @@ static bool skip_word(cursor *c, const char *word) {
     return *c->at != '\0' && token_length(c->at) == strlen(word) && skip_text(c, word);
 }
 
+static bool skip_line(const reading *r, cursor *c) {
+    for (; skip_space(r, c); c->at++) {
+        if (is_line_end(*c->at)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+/// What follows `#if 0` need not be GLSL. This stops at the end of its last line.
+static bool skip_disabled(const reading *r, cursor *c) {
+    int depth = 0;
+    for (cursor next = *c; skip_line_break(&next); *c = next) {
+        if (skip_space(r, &next) && skip_text(&next, "#") && skip_space(r, &next)) {
+            bool ends = skip_word(&next, "endif");
+            if (depth == 0 && (ends || skip_word(&next, "else") || skip_word(&next, "elif"))) {
+                return true;
+            }
+            depth += skip_text(&next, "if") - ends;
+        }
+        if (!skip_line(r, &next)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 static bool read_directive(reading *r, cursor *c) {
     cursor rest = {c->at + 1, c->file, c->line};
     if (!skip_space(r, &rest)) {
         return false;
+    }
+    cursor condition = rest;
+    if (skip_word(&condition, "if") && skip_space(r, &condition) && skip_word(&condition, "0") &&
+        skip_space(r, &condition) && is_line_end(*condition.at)) {
+        return read_line(r, c, true) && skip_disabled(r, c);
     }
     if (skip_word(&rest, "include")) {
         *c = rest;
@@ -230,12 +262,7 @@ static bool read_directive(reading *r, cursor *c) {
         !skip_text(&rest, "pragma once")) {
         return read_line(r, c, true);
     }
-    for (*c = rest; skip_space(r, c); c->at++) {
-        if (is_line_end(*c->at)) {
-            return true;
-        }
-    }
-    return false;
+    return skip_line(r, c);
 }
 
 static bool read_text(reading *r, cursor c) {

@@ -74,7 +74,9 @@ void fv_print(fv_source *source, const char *format, ...) {
 }
 
 static bool is_kernel_name(const char *word) {
-    static const char *const starts[] = {"v_", "v3", "vfloat", "vuint", "vmask"};
+    static const char *const starts[] = {"v_",      "v3",    "vfloat", "vuint", "vmask",
+                                         "vvec3",   "vmat3", "vangle", "vview", "vpose",
+                                         "vregion", "vspot", "vtable"};
     for (int i = 0; word[0] == 'v' && i < FV_COUNT_OF(starts); i++) {
         if (strncmp(word, starts[i], strlen(starts[i])) == 0) {
             return true;
@@ -230,9 +232,26 @@ static void put_uniform_loader(fv_source *source, const fv_shader *shader) {
     fv_put(source, "}\n");
 }
 
+/// What the shader has under an #if may turn out not to be there, so ours can also follow it.
+static void put_entry_and_hook(fv_source *source, const fv_shader *shader) {
+    const fv_stage_names *names = &fv_names_of_stages[source->stage];
+    bool has_entry = shader && shader->entries[source->stage];
+    if (!has_entry) {
+        put_library(source, builtin_glsl);
+    }
+    if (shader) {
+        put_user_text(source, shader);
+    }
+    if (has_entry) {
+        fv_print(source, "#ifndef FV_HAS_%s", names->entry);
+        put_library(source, builtin_glsl);
+        fv_put(source, "#endif\n");
+    }
+    fv_print(source, "#ifndef FV_HAS_%s\nvoid %s(inout %s fv_unused) {}\n#endif\n", names->hook,
+             names->hook, names->type);
+}
+
 bool fv_write_source(fv_source *source, fv_glsl_dialect dialect) {
-    static const char *const empty_hooks[] = {"\nvoid vertex(inout Vertex v) {}\n",
-                                              "\nvoid fragment(inout Fragment f) {}\n"};
     const fv_shader *shader = source->pipeline->shader;
     fv_render_type type = source->pipeline->material->type;
     if ((unsigned)dialect > FV_GLSL_450_VULKAN || (unsigned)source->stage > FV_STAGE_FRAGMENT ||
@@ -249,15 +268,7 @@ bool fv_write_source(fv_source *source, fv_glsl_dialect dialect) {
     put_settings(source, &features);
     put_libraries(source, &features);
     fv_put_channel_functions(source);
-    if (!shader || !shader->has_entry[source->stage]) {
-        put_library(source, builtin_glsl);
-    }
-    if (!shader || !shader->has_hook[source->stage]) {
-        fv_put(source, empty_hooks[source->stage]);
-    }
-    if (shader) {
-        put_user_text(source, shader);
-    }
+    put_entry_and_hook(source, shader);
     put_uniform_loader(source, shader);
     return true;
 }

@@ -38,6 +38,35 @@ static void each_stage_can_use_what_only_it_has(void **state) {
     assert_int_equal(rig_lit_pixels(), 2 * 64);
 }
 
+static void an_if_can_leave_out_a_hook_or_an_entry_point(void **state) {
+    (void)state;
+    use_shader("#ifdef MOVES\n"
+               "void vertex(inout Vertex v) { v.position.x += 3.0; }\n"
+               "#endif\n"
+               "#if FV_MESH\n"
+               "void fragment_main() { fv_output = vec4(1.0); }\n"
+               "#endif\n"
+               "#if 0 // Not yet.\n"
+               "Don't use this :) {\n"
+               "#ifdef INNER\n#include \"lost.glsl\"\n#else\n}}\n#endif\n"
+               "#else\n" PAINT("1, 0, 0") "#endif\n");
+    show_particle(SHADED);
+    assert_pixel(0, 0, RED);
+}
+
+static void what_nothing_calls_does_no_harm(void **state) {
+    (void)state;
+    use_shader("varying float height;\n"
+               "float early();\n"
+               "float later() { return early(); }\n"
+               "float early() { return gl_Position.x; }\n"
+               "void lift(inout Vertex v) { height = v.position.y; }\n"
+               "void clip(float x) { if (dFdx(x) > data_x()) discard; }\n"
+               "float twice(float height) { return 2.0 * height; }\n" PAINT("twice(0.5), 0, 0"));
+    show_particle(SHADED);
+    assert_pixel(0, 0, RED);
+}
+
 static void a_hook_knows_its_particle(void **state) {
     (void)state;
     use_shader(GLSL(
@@ -204,6 +233,9 @@ static void errors_name_the_users_file_and_line(void **state) {
     assert_refused("\n\n" PAINT("data_x(1.0, 2.0)"), "s.glsl:3: ", "data_x");
     assert_refused(PAINT("dot(data_typo(), vec4(1.0))"),
                    "s.glsl:1: ", "there is no channel \"typo\"");
+    assert_refused(PAINT("1.0") "float unused() {\n  return oops;\n}", "s.glsl:3: ", "oops");
+    assert_refused("#if 0\n\n#endif\nvoid vertex(inout Vertex v) {}\n" PAINT("oops"),
+                   "s.glsl:5: ", "oops");
     assert_refused("float missing();\n" PAINT("missing()"), "s.glsl: ", "missing");
 }
 
@@ -283,6 +315,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(color_alpha_emission_and_texel_arrive_apart),
         RIG_TEST(each_stage_can_use_what_only_it_has),
+        RIG_TEST(an_if_can_leave_out_a_hook_or_an_entry_point),
+        RIG_TEST(what_nothing_calls_does_no_harm),
         RIG_TEST(a_hook_knows_its_particle),
         RIG_TEST(changing_uv_moves_the_picture),
         RIG_TEST(a_copy_of_the_built_in_material_draws_the_same),

@@ -96,6 +96,20 @@ TEST(mistakes_get_their_place_and_cause) {
     assert_contains(error.message, "no reader");
 }
 
+TEST(what_would_read_a_value_that_nothing_set_is_refused) {
+    assert_refused(HOOK "uniform float k;\nfloat twice = 2.0 * k;", ":3: k has no value yet");
+    assert_refused(HOOK "float x = data_x();", ":2: data_x has no value yet");
+    assert_refused(HOOK
+                   "#define DICE roll()\nfloat roll() { return fv_random(1); }\nfloat x = DICE;",
+                   ":4: DICE has no value yet");
+    load(HOOK "const float a = 1.0;\nuniform float x = a, k = a;\nfloat b = vec2(a).x;");
+
+    assert_refused(HOOK "in vec2 vUv;", ":2: a global cannot be \"in\"");
+    assert_refused(HOOK "layout(location = 0) out vec4 color;", ":2: a global cannot be \"out\"");
+    assert_refused("varying vec2 vUv;\nvoid fragment(inout Fragment f) { f.alpha = vUv.x; }",
+                   ":1: the vertex hook never sets the varying vUv");
+}
+
 TEST(each_include_is_read_once_however_it_is_spelt) {
     put_memory_file("fx/lib/a.glsl", "#include \"../../shared.glsl\"");
     put_memory_file("fx/lib/../../shared.glsl", HOOK);
@@ -181,6 +195,23 @@ TEST(the_text_and_its_key_depend_only_on_a_channels_kind) {
     assert_null(strstr(texts[0], "data_x"));
 }
 
+// Any other name is the user's to give to a variable.
+TEST(the_librarys_types_have_its_prefix) {
+    static char text[1 << 17];
+    load(HOOK);
+    int count = 0;
+    const char *all = text_for(material_with("'x': 1", "normal"), text);
+    for (const char *line = all; line; line = strchr(line + 1, '\n')) {
+        char name[64];
+        if (sscanf(line, "\nFV_STRUCT(%63[^)]", name) == 1 ||
+            sscanf(line, "\nstruct %63s", name) == 1) {
+            assert_true(strncmp(name, "fv_", 3) == 0 || strstr("Vertex Fragment FvParticle", name));
+            count++;
+        }
+    }
+    assert_true(count > 10);
+}
+
 static const char *explain(const char *format) {
     static char text[1 << 16];
     static fv_error error;
@@ -226,7 +257,7 @@ TEST(scrambled_text_is_read_or_refused_with_its_file) {
         "Fragment f", "if",       "case ",     "/*",
         "*/",         "//",       "\\",        "include \"s.glsl\"",
         "extension",  "x",        "1.",        "void fragment(inout Fragment f) {",
-        "() {}",      "();",
+        "() {}",      "();",      "if 0\n",    "endif",
     };
     static char output[1 << 16];
     int read = 0;
@@ -253,10 +284,12 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         READER_TEST(files_as_people_save_them_give_the_same_program),
         READER_TEST(mistakes_get_their_place_and_cause),
+        READER_TEST(what_would_read_a_value_that_nothing_set_is_refused),
         READER_TEST(each_include_is_read_once_however_it_is_spelt),
         READER_TEST(includes_have_limits),
         READER_TEST(what_a_material_lacks_can_be_listed),
         READER_TEST(the_text_and_its_key_depend_only_on_a_channels_kind),
+        READER_TEST(the_librarys_types_have_its_prefix),
         READER_TEST(each_compilers_log_is_understood),
         READER_TEST(scrambled_text_is_read_or_refused_with_its_file),
     };
