@@ -9,7 +9,7 @@ void vertex(inout Vertex v) {
 
 void fragment(inout Fragment f) {
     float rays = fv_noise(vec3(outward.xz * 5.0, f.random * 60.0 + f.age * 0.6));
-    float left = max(1.0 - height / (0.1 + 1.3 * rays * rays), 0.0) * (1.0 - height);
+    float left = max(1.0 - height / (0.1 + 1.9 * rays * rays), 0.0) * (1.0 - height);
     float grazing = 1.0 - abs(dot(f.normal, fv_to_eye(f.position)));
-    f.alpha *= left * left * (0.4 + grazing) * step(abs(outward.y), 0.5);
+    f.alpha *= left * left * (0.15 + 1.5 * grazing * grazing) * step(abs(outward.y), 0.5);
 }
