@@ -24,7 +24,7 @@ TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) local
 # Node.js's own packages include npm, and conflict with Debian's.
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) $(NODE_PACKAGES) g++ libopenscenegraph-dev
-BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server
+BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server jq
 CROSS_PACKAGES := cmake gcc libc6-dev clang \
 	$(if $(filter aarch64,$(shell uname -m)),,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck

@@ -16,6 +16,7 @@ set_tests_properties(readme_program PROPERTIES PASS_REGULAR_EXPRESSION "embers: 
 file(GLOB_RECURSE shipped_files CONFIGURE_DEPENDS
      ${PROJECT_SOURCE_DIR}/effects/*.json ${PROJECT_SOURCE_DIR}/examples/*.json)
 add_test(NAME shipped_files_are_valid COMMAND favilla_cli check ${shipped_files})
+set_tests_properties(shipped_files_are_valid PROPERTIES FAIL_REGULAR_EXPRESSION "note: ")
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/*/*.md)
 add_test(NAME links_lead_somewhere COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check-links.sh ${pages})
