@@ -190,6 +190,47 @@ static void check_follows_shaders_meshes_and_textures(void **state) {
     assert_true(!strstr(result->err, "gain") && !strstr(result->err, "mask"));
 }
 
+static void what_a_timeline_sets_is_checked_and_written(void **state) {
+    (void)state;
+    put_scene(STRINGIZE("instances": [{"name": "a", "effect": "dot.json"}], "timeline": [
+        {"time": 1, "set": "a", "path": "emitters[0].start.size", "value": 2},
+        {"time": 2, "set": "a", "path": "emitters[0].render.shader", "value": "late.glsl"}]));
+    put_file("late.glsl", "\nvoid fragment(inout Fragment f) { f.alpha = oops; }");
+    assert_refused("check scene.json", 1, "late.glsl:2");
+
+    put_file("late.glsl", "void fragment(inout Fragment f) { f.alpha = 0.375; }");
+    fv_tree *manifest = write_shaders("scene.json", "made/deep/scene.shaders.json");
+    assert_int_equal(at(manifest, "pipelines")->count, 2);
+    char *text = stage_text(at(manifest, "pipelines.1"), "gl.fragment");
+    assert_contains(text, "f.alpha = 0.375;");
+    free(text);
+    fv_json_free(manifest);
+}
+
+static void check_notes_what_runs_only_on_the_desktop(void **state) {
+    (void)state;
+    put_effect(STRINGIZE("emitters": [{"render": {"shader": "a.glsl"}}]));
+    put_file("a.glsl", "\nvoid fragment(inout Fragment f) { f.alpha *= 2.0; }");
+    assert_string_equal(run("check fx.json")->err, "");
+    put_file("a.glsl", "\nvoid fragment(inout Fragment f) { f.alpha *= 2; }");
+    const outcome *result = run("check fx.json");
+    assert_int_equal(result->status, 0);
+    assert_contains(result->err, "note: it will not run on OpenGL ES or WebGL: a.glsl:2:");
+}
+
+static void with_no_driver_check_does_what_it_can(void **state) {
+    (void)state;
+    put_effect(STRINGIZE("emitters": [{"render": {"shader": "a.glsl"}}]));
+    setenv("__EGL_VENDOR_LIBRARY_FILENAMES", "no-driver.json", 1);
+    put_file("a.glsl", "void fragment(inout Fragment f) {");
+    assert_refused("check fx.json", 1, "a.glsl:1");
+    put_file("a.glsl", "void fragment(inout Fragment f) {}");
+    const outcome *result = run("check fx.json");
+    unsetenv("__EGL_VENDOR_LIBRARY_FILENAMES");
+    assert_string_equal(result->out, "fx.json: ok\n");
+    assert_contains(result->err, "note: its shaders were not compiled");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(the_librarys_shaders_compile),
@@ -197,6 +238,9 @@ int main(void) {
         scratch_test(the_manifest_says_how_to_draw),
         scratch_test(a_link_in_the_folder_is_replaced_and_not_followed),
         scratch_test(check_follows_shaders_meshes_and_textures),
+        scratch_test(what_a_timeline_sets_is_checked_and_written),
+        scratch_test(check_notes_what_runs_only_on_the_desktop),
+        scratch_test(with_no_driver_check_does_what_it_can),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

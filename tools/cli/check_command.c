@@ -13,7 +13,8 @@ static bool check_scene(scene *stage, bool lists_files, fv_error *error) {
     for (int i = 1; ok && lists_files && i < scene_file_count(stage); i++) {
         puts(scene_file(stage, i));
     }
-    ok = ok && scene_check_extras(stage, error) && scene_check_materials(stage, error);
+    ok = ok && scene_check_extras(stage, error) && scene_check_materials(stage, error) &&
+         check_shaders(stage, error);
     scene_destroy(stage);
     return ok;
 }
@@ -24,8 +25,7 @@ static bool check_file(const char *path, bool lists_files, fv_error *error) {
     }
     fv_tree *tree = fv_json_load(path, NULL, error);
     if (!tree || kind_of_file(tree) != FILE_PALETTE) {
-        return check_scene(scene_from_tree(tree, path, error), lists_files, error) &&
-               check_shaders(path, error);
+        return check_scene(scene_from_tree(tree, path, error), lists_files, error);
     }
     fv_palette *palette = fv_palette_from_tree(tree, path, NULL, error);
     bool ok = palette != NULL;

@@ -63,22 +63,38 @@ static bool compile_effects(const material_list *list, fv_error *error) {
     return ok;
 }
 
-static bool compile(const material_list *list, const char *path, fv_error *error) {
-    bool ok = headless_open(false, error);
-    if (ok) {
-        render_target target = {0};
-        ok = target_resize(&target, GL_RGBA16F, 1, 1, error) && compile_effects(list, error);
-        target_free(&target);
-        headless_close();
-    }
-    return ok || fv_fail(error, error->status, "%s: shader %s", path, error->message);
+/// In the context that headless_open made, which it closes.
+static bool compile_and_close(const material_list *list, fv_error *error) {
+    render_target target = {0};
+    bool ok = target_resize(&target, GL_RGBA8, 1, 1, error) && compile_effects(list, error);
+    target_free(&target);
+    headless_close();
+    return ok;
 }
 
-bool check_shaders(const char *path, fv_error *error) {
+/// A machine with no driver says nothing about the file, and nor does a game have to run on ES.
+static bool compile(const material_list *list, const char *path, fv_error *error) {
+    fv_error cause;
+    if (!headless_open(false, &cause)) {
+        fprintf(stderr, "%s: note: its shaders were not compiled: %s\n", path, cause.message);
+        return true;
+    }
+    if (!compile_and_close(list, &cause)) {
+        return fv_fail(error, cause.status, "%s: shader %s", path, cause.message);
+    }
+    if (headless_open(true, &cause) && !compile_and_close(list, &cause)) {
+        fprintf(stderr, "%s: note: it will not run on OpenGL ES or WebGL: %s\n", path,
+                cause.message);
+    }
+    return true;
+}
+
+bool check_shaders(scene *stage, fv_error *error) {
+    const char *path = scene_file(stage, 0);
     material_list list;
-    bool ok = material_list_load(&list, path, error) &&
-              (list.shaders.count == 0 || compile(&list, path, error));
     fflush(stdout);
+    bool ok = material_list_load(&list, stage, error) &&
+              (list.shaders.count == 0 || compile(&list, path, error));
     for (int i = 0; ok && i < list.count; i++) {
         if (list.items[i].pipeline.shader) {
             print_notes(&list.items[i], path);

@@ -2,10 +2,10 @@
 #ifndef FAVILLA_CLI_CHECK_SHADERS_H
 #define FAVILLA_CLI_CHECK_SHADERS_H
 
-#include <favilla/base.h>
+#include "scene.h"
 
-/// Compiles the shader files of an effect or a scene, if it has any, with OpenGL. It prints a note
-/// on stderr for each thing that one reads and its material lacks.
-bool check_shaders(const char *path, fv_error *error);
+/// Compiles the scene's shader files, if it has any. It prints a note on stderr for each thing that
+/// one reads and its material lacks, if one fails on OpenGL ES alone, and if there is no driver.
+bool check_shaders(scene *stage, fv_error *error);
 
 #endif

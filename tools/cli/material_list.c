@@ -1,13 +1,12 @@
 #include "material_list.h"
 
-#include "import.h"
 #include "scene/fields.h"
-#include "scene/script.h"
 
 #include <favilla/json.h>
 
+#include <inttypes.h>
+#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 static bool load_shader(material_list *list, listed_material *item, fv_error *error) {
     const char *path = item->pipeline.material->shader;
@@ -20,7 +19,22 @@ static bool load_shader(material_list *list, listed_material *item, fv_error *er
     return item->pipeline.shader != NULL;
 }
 
-static bool add_materials(material_list *list, const fv_effect *effect, fv_error *error) {
+/// An edit leaves most of an effect's pipelines as they were, and those are not listed again.
+static bool add_material(material_list *list, listed_material item, bool is_edited,
+                         fv_error *error) {
+    if (item.pipeline.material->shader && !load_shader(list, &item, error)) {
+        return false;
+    }
+    char key[sizeof "0123456789abcdef"];
+    snprintf(key, sizeof key, "%016" PRIx64, fv_pipeline_key(&item.pipeline));
+    if (!is_edited || !name_list_find(&list->keys, key)) {
+        list->items[list->count++] = item;
+    }
+    return name_list_add(&list->keys, key, error) != NULL;
+}
+
+static bool add_materials(material_list *list, const fv_effect *effect, bool is_edited,
+                          fv_error *error) {
     int count = fv_effect_material_count(effect);
     listed_material *items = realloc(list->items, (list->count + count + 1) * sizeof *items);
     if (!items) {
@@ -33,19 +47,16 @@ static bool add_materials(material_list *list, const fv_effect *effect, fv_error
         const char *name = i < def->emitter_count ? fv_effect_emitter_name(effect, i)
                                                   : def->decals[i - def->emitter_count].name;
         listed_material item = {effect, name, {.material = material}};
-        if (material->type == FV_RENDER_NONE) {
-            continue;
-        }
-        if (material->shader && !load_shader(list, &item, error)) {
+        if (material->type != FV_RENDER_NONE && !add_material(list, item, is_edited, error)) {
             return false;
         }
-        items[list->count++] = item;
     }
     return true;
 }
 
-/// Holds on to the effect. Instances that share one add it once.
-static bool add_effect(material_list *list, fv_effect *effect, fv_error *error) {
+/// Holds on to the effect if it adds anything. Instances that share one add it once.
+static bool add_effect(void *user, fv_effect *effect, bool is_edited, fv_error *error) {
+    material_list *list = user;
     for (int i = list->effect_count - 1; i >= 0; i--) {
         if (list->effects[i] == effect) {
             return true;
@@ -56,52 +67,17 @@ static bool add_effect(material_list *list, fv_effect *effect, fv_error *error) 
         return fail_memory(error);
     }
     list->effects = effects;
-    effects[list->effect_count++] = fv_effect_retain(effect);
-    return add_materials(list, effect, error);
-}
-
-/// Takes the tree.
-static bool add_scene(material_list *list, fv_tree *tree, const char *path, fv_error *error) {
-    scene_script script = {.path = strdup(path), .tree = tree};
-    bool ok =
-        script.path ? script_read(&script, error) || fail_after(error, path) : fail_memory(error);
-    for (int i = 0; ok && i < script.thing_count; i++) {
-        ok = !script.things[i].effect || add_effect(list, script.things[i].effect, error);
+    int count = list->count;
+    bool ok = add_materials(list, effect, is_edited, error);
+    if (list->count > count) {
+        effects[list->effect_count++] = fv_effect_retain(effect);
     }
-    ok = ok && (!script.own_kinds || add_effect(list, script.own_kinds, error));
-    script_free(&script);
     return ok;
 }
 
-static bool add_import(material_list *list, const char *path, fv_error *error) {
-    import_result result;
-    if (!import_file(path, &result, error)) {
-        return false;
-    }
-    bool ok = add_effect(list, result.effect, error);
-    import_result_free(&result);
-    return ok;
-}
-
-bool material_list_load(material_list *list, const char *path, fv_error *error) {
+bool material_list_load(material_list *list, scene *stage, fv_error *error) {
     *list = (material_list){0};
-    if (import_recognizes(path)) {
-        return add_import(list, path, error);
-    }
-    char target[FV_MAX_PATH + 1];
-    fv_tree *tree = fv_json_load(path, NULL, error);
-    if (!tree || !fv_file_follow_links(path, target, error)) {
-        fv_json_free(tree);
-        return false;
-    }
-    if (kind_of_file(tree) == FILE_SCENE) {
-        return add_scene(list, tree, target, error);
-    }
-    fv_effect *effect = fv_effect_from_json_tree(tree, target, NULL, error);
-    bool ok = effect && add_effect(list, effect, error);
-    fv_effect_release(effect);
-    fv_json_free(tree);
-    return ok;
+    return scene_visit_effects(stage, add_effect, list, error);
 }
 
 void material_list_free(material_list *list) {
@@ -112,6 +88,7 @@ void material_list_free(material_list *list) {
         fv_shader_destroy(list->shaders.entries[i]->value);
     }
     name_list_free(&list->shaders);
+    name_list_free(&list->keys);
     free(list->effects);
     free(list->items);
 }

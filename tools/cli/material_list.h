@@ -1,8 +1,9 @@
-// The materials that a file's effects start with, each with its shader loaded.
+// The materials that a scene can draw, each with its shader loaded.
 #ifndef FAVILLA_CLI_MATERIAL_LIST_H
 #define FAVILLA_CLI_MATERIAL_LIST_H
 
 #include "name_list.h"
+#include "scene.h"
 
 #include <favilla/effect.h>
 #include <favilla/shading.h>
@@ -20,10 +21,11 @@ typedef struct material_list {
     fv_effect **effects;
     int effect_count;
     name_list shaders; ///< Each file, with its fv_shader.
+    name_list keys;    ///< The pipeline key of each item.
 } material_list;
 
-/// Takes an effect, a scene or another engine's file. Free the list even after a failure.
-bool material_list_load(material_list *list, const char *path, fv_error *error);
+/// Free the list even after a failure.
+bool material_list_load(material_list *list, scene *stage, fv_error *error);
 
 void material_list_free(material_list *list);
 

@@ -129,6 +129,13 @@ double scene_duration(const scene *self);
 int scene_file_count(const scene *self);
 const char *scene_file(const scene *self, int index);
 
+/// Returns false, with `error` set, to stop.
+typedef bool effect_visitor(void *user, fv_effect *effect, bool is_edited, fv_error *error);
+
+/// Shows the visitor each instance's effect, what each `set` makes of it, and the scene's own kinds
+/// of decal. It must retain those that it keeps.
+bool scene_visit_effects(scene *self, effect_visitor *visit, void *user, fv_error *error);
+
 /// The model that a material's `mesh` names, or NULL if it could not be loaded.
 const model *scene_find_mesh(const scene *self, const char *name, fv_error *error);
 

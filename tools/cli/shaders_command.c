@@ -112,8 +112,9 @@ bool command_shaders(const options *settings, fv_error *error) {
     const char *file = settings->files[0];
     shader_writer writer = {.folder = settings->output, .entries = json_array(), .error = error};
     char manifest[FV_MAX_PATH + 1];
-    material_list list;
-    bool ok = material_list_load(&list, file, error) &&
+    material_list list = {0};
+    scene *stage = scene_load(file, error);
+    bool ok = stage && material_list_load(&list, stage, error) &&
               path_in_folder(&writer, file_base_name(file), file_stem_length(file), ".shaders.json",
                              manifest) &&
               write_all(&writer, &list, manifest);
@@ -123,6 +124,7 @@ bool command_shaders(const options *settings, fv_error *error) {
                writer.written.count);
     }
     material_list_free(&list);
+    scene_destroy(stage);
     name_list_free(&writer.written);
     json_decref(writer.entries);
     return ok;

@@ -94,6 +94,10 @@ const char *scene_file(const scene *self, int index) {
     return self->script.files.entries[index]->name;
 }
 
+bool scene_visit_effects(scene *self, effect_visitor *visit, void *user, fv_error *error) {
+    return rehearse_effects(&self->script, visit, user, error);
+}
+
 const model *scene_find_mesh(const scene *self, const char *name, fv_error *error) {
     const name_entry *mesh = name_list_find(&self->facts.meshes, name);
     if (!mesh || !mesh->value) {

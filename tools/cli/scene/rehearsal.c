@@ -14,6 +14,8 @@ typedef struct rehearsal_state {
     stage_actor **by_node; // The actors, sorted by node.
     double longest_play;   // Seconds from a play to the end of its first cycle's particles.
     double last_change;
+    effect_visitor *visit; // Or NULL.
+    void *visitor_user;
     fv_error *error;
 } rehearsal_state;
 
@@ -102,6 +104,12 @@ static bool note_files(rehearsal_state *rehearsal, const fv_effect *effect) {
     return ok;
 }
 
+static bool note_effect(rehearsal_state *rehearsal, fv_effect *effect, bool is_edited) {
+    return note_files(rehearsal, effect) &&
+           (!rehearsal->visit ||
+            rehearsal->visit(rehearsal->visitor_user, effect, is_edited, rehearsal->error));
+}
+
 static void note_model(rehearsal_state *rehearsal, const scene_model *shown) {
     if (shown->clip != REST_POSE) {
         double length = shown->pose.source->clips[shown->clip].duration;
@@ -153,7 +161,7 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
         facts->is_planar = emitter->planar && (facts->is_planar || facts->emitter_count == 0);
         facts->emitter_count++;
     }
-    return note_files(rehearsal, state.effect);
+    return note_effect(rehearsal, state.effect, actor->is_edited);
 }
 
 static int compare_nodes(const void *a, const void *b) {
@@ -249,17 +257,30 @@ static bool run_through(rehearsal_state *rehearsal) {
             return false;
         }
     }
-    return !script->own_kinds || note_files(rehearsal, script->own_kinds);
+    return !script->own_kinds || note_effect(rehearsal, script->own_kinds, false);
+}
+
+static bool rehearse(rehearsal_state *rehearsal) {
+    fv_world_def def = fv_default_world_def();
+    def.max_particles = 1; // So that an `emit` costs nothing.
+    bool ok = stage_build(&rehearsal->stage, rehearsal->script, &def, 1, rehearsal->error) &&
+              sort_actors(rehearsal) && run_through(rehearsal);
+    free(rehearsal->by_node);
+    stage_free(&rehearsal->stage);
+    return ok;
+}
+
+bool rehearse_effects(scene_script *script, effect_visitor *visit, void *user, fv_error *error) {
+    script_facts facts = {0};
+    bool ok = rehearse(&(rehearsal_state){
+        .script = script, .facts = &facts, .visit = visit, .visitor_user = user, .error = error});
+    facts_free(&facts);
+    return ok;
 }
 
 bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error) {
     rehearsal_state rehearsal = {.script = script, .facts = facts, .error = error};
-    fv_world_def def = fv_default_world_def();
-    def.max_particles = 1; // So that an `emit` costs nothing.
-    bool ok = stage_build(&rehearsal.stage, script, &def, 1, error) && sort_actors(&rehearsal) &&
-              run_through(&rehearsal);
-    free(rehearsal.by_node);
-    stage_free(&rehearsal.stage);
+    bool ok = rehearse(&rehearsal);
     facts->is_planar = facts->is_planar && script->model_count == 0;
     facts->duration = fmax(rehearsal.last_change + rehearsal.longest_play, facts->settled);
     facts->duration = fmin(facts->duration, FV_MAX_SECONDS);

@@ -3,6 +3,7 @@
 #ifndef FAVILLA_CLI_SCENE_REHEARSAL_H
 #define FAVILLA_CLI_SCENE_REHEARSAL_H
 
+#include "scene.h"
 #include "script.h"
 
 typedef struct script_facts {
@@ -20,6 +21,9 @@ typedef struct script_facts {
 
 /// Also adds the effects' palette files to the script's. Free the facts even on failure.
 bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error);
+
+/// As scene_visit_effects.
+bool rehearse_effects(scene_script *script, effect_visitor *visit, void *user, fv_error *error);
 
 void facts_free(script_facts *facts);
 
