@@ -2,7 +2,8 @@ add_library(favilla
     base/error.c base/index.c base/matrix.c base/memory.c base/path.c base/pose.c base/real.c
     base/sort.c base/text.c
     effect/check.c effect/color.c effect/compile.c effect/compile_children.c
-    effect/compile_material.c effect/compile_motion.c effect/compile_shape.c effect/compile_value.c
+    effect/compile_material.c effect/compile_motion.c effect/compile_ribbon.c
+    effect/compile_shape.c effect/compile_value.c
     effect/cubic.c effect/data.c effect/effect.c effect/integral.c effect/names.c effect/palette.c
     effect/path.c effect/place.c effect/read.c effect/read_palette.c effect/read_plain.c
     effect/read_shader_input.c effect/read_value.c effect/schema.c effect/schema_motion.c
@@ -13,12 +14,12 @@ add_library(favilla
     particles/births.c particles/bursts.c particles/cap.c particles/chunks.c particles/fields.c
     particles/flow.c particles/nursery.c particles/place_forces.c particles/placement.c
     particles/pool.c particles/requests.c particles/schedule.c particles/store.c
-    particles/surfaces.c particles/sweep.c particles/written.c
+    particles/strands.c particles/surfaces.c particles/sweep.c particles/written.c
     world/batch.c world/camera.c world/consequences.c world/control.c world/data.c world/draw.c
     world/draw_batches.c world/draw_order.c world/draw_write.c world/fields.c world/frames.c
     world/impacts.c world/inspect.c world/instance.c world/lights.c world/looks.c world/node.c
     world/particle_events.c world/parts.c world/records.c world/step.c world/sub_emitters.c
-    world/surfaces.c world/world.c)
+    world/knots.c world/ribbons.c world/surfaces.c world/tracer.c world/world.c)
 add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)
 target_include_directories(favilla PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

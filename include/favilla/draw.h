@@ -35,7 +35,7 @@ typedef struct fv_sprite {
 /// Which particle it is, and how old.
 typedef struct fv_identity {
     uint32_t id;     ///< Counts its emitter's births in its instance, from 0.
-    uint32_t random; ///< Bits that it keeps for life.
+    uint32_t random; ///< Bits that it keeps for life. The points of a strand share them.
     float age;
     float lifetime;
 } fv_identity;
@@ -54,6 +54,16 @@ typedef struct fv_frame {
     uint16_t blend; ///< How much of `next` to show, in 65,535ths. 0 unless frames blend.
     uint16_t unused;
 } fv_frame;
+
+/// A ribbon's cross-section at one point. Each strand's points come together, from its tail to its
+/// head, and every point but a head is joined to the next by a quad. Points are not particles: a
+/// strand's ends and its smoothing add some. docs/ribbons.md has an example.
+typedef struct fv_edges {
+    float top[3]; ///< Where v is 0. Measured as the sprite's position is.
+    float u;
+    float bottom[3]; ///< Where v is 1.
+    float along;     ///< The share of the strand's length from its head. Only a head has 0.
+} fv_edges;
 
 /// The particles of one instance in a batch, in the order that its emitter sorts them.
 typedef struct fv_span {
@@ -74,7 +84,7 @@ typedef struct fv_batch {
     const char *emitter; ///< Its name.
     fv_material material;
     int layer;                       ///< The instances' sort layer plus the emitter's.
-    int count;                       ///< Particles; at least 1.
+    int count;                       ///< Particles, or a ribbon's points; at least 1.
     unsigned streams;                ///< Bit n is set if it has stream n.
     size_t offsets[FV_STREAM_COUNT]; ///< Where each starts in the data; multiples of 32.
     int strides[FV_STREAM_COUNT];    ///< Bytes in an element of each.

@@ -93,7 +93,8 @@ typedef struct fv_expand_counts {
 } fv_expand_counts;
 
 /// The room that the source takes: the same for each particle, and known before any is placed.
-/// With `pixels`, less may be used. All zeroes for a source that fv_expand would refuse.
+/// With `pixels` less may be used, and so it is for a ribbon, whose heads have no quad. All zeroes
+/// for a source that fv_expand would refuse.
 FV_API fv_expand_counts fv_expand_measure(const fv_expander *expander,
                                           const fv_expand_source *source);
 

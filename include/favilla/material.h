@@ -15,6 +15,7 @@ typedef enum fv_stream {
     FV_STREAM_ID,          ///< fv_identity. For shaders.
     FV_STREAM_ORIENTATION, ///< fv_orientation. For free quads and meshes.
     FV_STREAM_FRAME,       ///< fv_frame. For flipbooks.
+    FV_STREAM_EDGES,       ///< fv_edges. For ribbons alone.
     /// Floats that the game wrote to `per_particle` channels, or FV_NO_VALUE. For shaders.
     FV_STREAM_WRITTEN,
     FV_STREAM_DATA, ///< Floats: every channel's value. Only if the list asks for it.
@@ -90,6 +91,8 @@ typedef struct fv_material {
     float stretch;
     float pivot[3];
     bool snap;
+    fv_ribbon_facing facing;
+    bool repeats; ///< A ribbon's u leaves 0 to 1, and the picture starts again.
     bool lit;
     bool erodes;
     float erosion;

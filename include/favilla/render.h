@@ -15,6 +15,7 @@ typedef enum fv_render_type {
     FV_RENDER_VERTICAL,   ///< Stands along the root's y, and turns about it to face the camera.
     FV_RENDER_FREE,       ///< A quad in the instance's xy plane, turned about all three axes.
     FV_RENDER_MESH,       ///< A mesh, turned in the same way.
+    FV_RENDER_RIBBON,     ///< A strip through the particles, in the order of their births.
     FV_RENDER_NONE,       ///< Simulated, and left out of draw lists.
     FV_RENDER_DECAL,      ///< The type of a decal's material. No emitter can have it.
 } fv_render_type;
@@ -77,6 +78,27 @@ typedef struct fv_flipbook_def {
     bool blend; ///< Fades each frame into the next.
 } fv_flipbook_def;
 
+typedef enum fv_ribbon_facing {
+    FV_FACING_CAMERA,
+    FV_FACING_FLAT,  ///< It faces along its axis, as a tyre mark does.
+    FV_FACING_BLADE, ///< Its width lies along its axis.
+} fv_ribbon_facing;
+
+/// What a ribbon's u counts, before it is multiplied by `repeat`. It rises toward the tail.
+typedef enum fv_ribbon_uv {
+    FV_UV_STRETCH,  ///< The share of the strand's length, from the head.
+    FV_UV_LIFE,     ///< The life fraction.
+    FV_UV_DISTANCE, ///< Units from the head.
+    FV_UV_PATH,     ///< Units along the way that the head has come, so the picture stays put.
+} fv_ribbon_uv;
+
+/// Factors whose curves run from a strand's head to its tail. A range is drawn for each strand.
+typedef struct fv_along_def {
+    fv_number size;
+    fv_color color;
+    fv_number alpha;
+} fv_along_def;
+
 /// A further texture for a shader.
 typedef struct fv_texture_def {
     const char *name;
@@ -103,6 +125,18 @@ typedef struct fv_render_def {
     fv_vec3 pivot;    ///< The point that sits on the particle: in sizes from the middle, y up.
     bool align;       ///< Turns its +y along its velocity, and keeps that heading at rest.
     bool snap;        ///< Moves each quad so that its first corner is on a pixel's corner.
+
+    // Ribbons.
+    fv_along_def along;
+    fv_ribbon_facing facing;
+    bool has_axis;
+    fv_vec3 axis; ///< In the instance's axes at each birth. +y if not given.
+    fv_ribbon_uv uv;
+    double repeat;
+    double scroll; ///< Pictures a second, toward the tail.
+    int smooth;    ///< Points to add on a curve between each two.
+    bool has_attach;
+    bool attach; ///< The head reaches the parent or the instance. See docs/ribbons.md.
 
     fv_sort sort;
     int layer;     ///< Lower layers are drawn first, whatever their depth.

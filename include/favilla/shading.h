@@ -60,7 +60,8 @@ typedef enum fv_shader_stage {
 } fv_shader_stage;
 
 /// Writes one stage. Draw a quad as a triangle strip of 4 vertices and a mesh as its triangles,
-/// with one instance for each particle. Draw a decal batch as its triangles, once.
+/// with one instance for each particle. A ribbon is quads, with one instance fewer than it has
+/// points. Draw a decal batch as its triangles, once.
 ///
 /// As snprintf does, it returns the length of the whole text and writes at most `capacity`
 /// bytes, the last of them zero. It returns 0 for an unknown dialect or stage, and for a type
@@ -110,7 +111,7 @@ typedef struct fv_attribute {
     int source; ///< One of the material's fv_streams, or for decals an fv_decal_array.
     fv_component_type type;
     int components;
-    int offset; ///< Bytes into an element.
+    int offset; ///< Bytes into an element. A ribbon's also reach into the next.
     int stride; ///< Bytes from one element to the next.
 } fv_attribute;
 

@@ -4,6 +4,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 /// Keys are below 2 to the power of this.
 #define FV_KEY_BITS 22
 
@@ -36,6 +38,14 @@ static inline uint64_t *fv_ranker_ranks(const fv_ranker *ranker) {
 }
 
 const uint32_t *fv_sort_ranks(fv_ranker *ranker, size_t count);
+
+/// A number that orders depths from the furthest to the nearest.
+static inline uint32_t fv_rank_of_depth(float depth) {
+    float nearness = 0.0f - depth; // Never a negative zero.
+    uint32_t bits = 0;
+    memcpy(&bits, &nearness, sizeof bits);
+    return bits >> 31 ? ~bits : bits | 0x80000000U;
+}
 
 void fv_ranker_free(fv_ranker *ranker, const fv_allocator *allocator);
 

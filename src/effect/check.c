@@ -179,6 +179,10 @@ static bool check_render(const fv_effect_def *def, const fv_render_def *render,
         render->region.y + render->region.height > edge) {
         return FV_FAIL_AT(error, &region, "reaches past the texture; it is x, y, width and height");
     }
+    fv_place axis = fv_place_member(&place, "axis");
+    if (render->has_axis && fv_length(render->axis) == 0) {
+        return FV_FAIL_AT(error, &axis, "must not be zero");
+    }
     return check_flipbook(&render->flipbook, &place, error);
 }
 

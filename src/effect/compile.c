@@ -7,6 +7,7 @@
 #include "effect/compile_children.h"
 #include "effect/compile_material.h"
 #include "effect/compile_motion.h"
+#include "effect/compile_ribbon.h"
 #include "effect/compile_shape.h"
 #include "effect/names.h"
 #include "effect/schema.h"
@@ -184,6 +185,9 @@ static void compile_emitter(fv_compiling *compiling, const fv_compiled *compiled
     fv_compile_material(compiling, scope, compiled, emitter);
     fv_compile_motion(compiling, scope, compiled, emitter);
     compile_look(compiling, scope, emitter);
+    if (fv_is_ribbon(emitter)) {
+        fv_compile_ribbon(compiling, fv_scope_member(scope, "along"), emitter);
+    }
     compile_light(compiling, fv_scope_member(scope, "light"), emitter);
 }
 

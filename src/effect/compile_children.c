@@ -2,6 +2,7 @@
 
 #include "base/real.h"
 #include "base/text.h"
+#include "effect/compile_ribbon.h"
 #include "effect/names.h"
 #include "effect/place.h"
 #include "effect/schema.h"
@@ -95,6 +96,7 @@ static bool link_child(linking *link, int parent, int slot, fv_child_op *op) {
             fv_compile_number(link->compiling, scope, record, def, &def->inherit_velocity),
     };
     note_child(emitter, def, &compiled->emitters[child]);
+    fv_link_trail(emitter, op, &compiled->emitters[child]);
     return true;
 }
 

@@ -44,6 +44,9 @@ static fv_material describe_material(fv_compiling *compiling, const fv_compiled 
         .stretch = def->type == FV_RENDER_STRETCHED ? (float)def->stretch : 0,
         .pivot = {(float)def->pivot.x, (float)def->pivot.y, (float)def->pivot.z},
         .snap = def->snap,
+        .facing = def->facing,
+        .repeats =
+            def->uv >= FV_UV_DISTANCE || def->scroll != 0 || def->repeat < 0 || def->repeat > 1,
         .lit = def->lit,
         .erodes = def->has_erosion,
         .erosion = (float)def->erosion,
@@ -141,6 +144,7 @@ static unsigned streams_to_draw(const fv_compiled_emitter *emitter) {
         [FV_STREAM_ID] = has_shader,
         [FV_STREAM_ORIENTATION] = emitter->is_oriented,
         [FV_STREAM_FRAME] = material->columns * material->rows > 1,
+        [FV_STREAM_EDGES] = fv_is_ribbon(emitter),
         [FV_STREAM_WRITTEN] = has_shader && emitter->written_floats > 0,
     };
     unsigned streams = 0;

@@ -83,9 +83,12 @@ typedef enum fv_start_value {
     FV_START_NUMBER_COUNT = FV_START_COLOR + FV_COLOR_NUMBER_COUNT,
     FV_START_SCALE = FV_START_NUMBER_COUNT, ///< The instance's, measured in the particle's frame.
     FV_START_RGBA, ///< The colour itself, for those born before an edit changed it.
-    FV_START_TURN = FV_START_RGBA + 4, ///< The instance's rotation in that frame, or a heading.
+    FV_START_TURN = FV_START_RGBA + 4,   ///< The instance's rotation in that frame, or a heading.
+    FV_START_SOURCE = FV_START_TURN + 4, ///< With the next, the bits that name a ribbon's strand.
+    FV_START_STRAND,
+    FV_START_ODOMETER, ///< How far that strand's head had come, in the effect's units.
     // The rest change during life.
-    FV_START_CARRIED = FV_START_TURN + 4, ///< The velocity that is not its own: x, y and z.
+    FV_START_CARRIED,                     ///< The velocity that is not its own: x, y and z.
     FV_START_SPUN = FV_START_CARRIED + 3, ///< Seconds of spin, beyond its age.
     FV_START_TRAVEL,                      ///< How far it has come, in the effect's units.
     FV_START_WRITTEN,                     ///< What the game writes.
@@ -260,7 +263,8 @@ typedef struct fv_collision_op {
 
 typedef struct fv_child_op {
     const fv_sub_emitter_def *def;
-    int child; ///< The emitter's index.
+    int child;     ///< The emitter's index.
+    bool is_trail; ///< It is on a path, and the child is a ribbon whose heads reach their parents.
     uint32_t purpose;
     fv_number_op count;
     fv_number_op inherit_velocity;
@@ -281,6 +285,17 @@ typedef struct fv_flipbook_op {
     fv_number_op start;
     fv_number_op row;
 } fv_flipbook_op;
+
+typedef struct fv_ribbon_op {
+    bool attaches;
+    bool twists;       ///< Its particles may have a rotation.
+    fv_vec3 axis;      ///< Unit length.
+    float longest_gap; ///< Seconds between two births in a strand. Infinite if there is no telling.
+    fv_number_op size;
+    fv_number_op alpha;
+    fv_color_op color;
+    fv_number_op color_numbers[FV_COLOR_NUMBER_COUNT];
+} fv_ribbon_op;
 
 /// A channel of custom data. Its random numbers come from the particle's random bits, in the
 /// place of its id and with a seed of 0, so that a shader can draw the same ones.
@@ -369,6 +384,7 @@ typedef struct fv_compiled_emitter {
     fv_number_op hue;
     float flip;
     fv_light_op light;
+    fv_ribbon_op ribbon;
 } fv_compiled_emitter;
 
 typedef struct fv_compiled {
@@ -401,10 +417,18 @@ void fv_compiled_release(fv_compiled *compiled);
 /// The emitter's channel with the same name and kind as `old`, or NULL.
 const fv_channel *fv_channel_heir(const fv_compiled_emitter *emitter, const fv_channel *old);
 
+static inline bool fv_is_ribbon(const fv_compiled_emitter *emitter) {
+    return emitter->material.type == FV_RENDER_RIBBON;
+}
+
+/// It has births by rate or by distance.
+static inline bool fv_has_flow(const fv_compiled_emitter *emitter) {
+    return emitter->flows[FV_FLOW_TIME].is_used || emitter->flows[FV_FLOW_DISTANCE].is_used;
+}
+
 /// It has no births but those that its parents ask for.
 static inline bool fv_is_only_a_child(const fv_compiled_emitter *emitter) {
-    return emitter->is_child && emitter->firing_count == 0 &&
-           !emitter->flows[FV_FLOW_TIME].is_used && !emitter->flows[FV_FLOW_DISTANCE].is_used;
+    return emitter->is_child && emitter->firing_count == 0 && !fv_has_flow(emitter);
 }
 
 /// Whether the number is this constant for every particle.

@@ -28,6 +28,7 @@ extern const fv_record fv_scale_record;
 extern const fv_record fv_render_record;
 extern const fv_record fv_surface_record; ///< What a decal has of fv_render_record.
 extern const fv_record fv_flipbook_record;
+extern const fv_record fv_along_record;
 
 /// Gives every field of a struct its default.
 void fv_record_reset(const fv_record *record, void *value);

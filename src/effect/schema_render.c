@@ -4,7 +4,7 @@
 #include "base/text.h"
 
 static const char *const render_types[] = {
-    "billboard", "stretched", "horizontal", "vertical", "free", "mesh", "none", NULL,
+    "billboard", "stretched", "horizontal", "vertical", "free", "mesh", "ribbon", "none", NULL,
 };
 static const char *const blends[] = {
     "normal",      "additive",   "subtract",   "premultiplied",
@@ -13,6 +13,8 @@ static const char *const blends[] = {
     "color_dodge", "color_burn", "difference", NULL,
 };
 static const char *const sorts[] = {"oldest_first", "newest_first", "depth", NULL};
+static const char *const facings[] = {"camera", "flat", "blade", NULL};
+static const char *const uvs[] = {"stretch", "life", "distance", "path", NULL};
 static const char *const filters[] = {"linear", "nearest", NULL};
 static const char *const builtin_textures[] = {
     "builtin:soft",      "builtin:spark",
@@ -68,6 +70,18 @@ static const fv_field flipbook_fields[] = {
 const fv_record fv_flipbook_record = RECORD("flipbook", flipbook_fields);
 #undef OWNER
 
+#define OWNER fv_along_def
+static const fv_field along_fields[] = {
+    {FIELD(size, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Multiplies the width."},
+    {FIELD(color, COLOR), .help = "Multiplies the colour."},
+    {FIELD(alpha, NUMBER), NOT_NEGATIVE, .initial = 1, .help = "Multiplies the alpha."},
+};
+const fv_record fv_along_record = RECORD("along", along_fields);
+#undef OWNER
+
+#define RIBBONS .types = TYPE(FV_RENDER_RIBBON)
+#define QUADS_AND_MESHES (TYPE(FV_RENDER_RIBBON) - 1)
+
 #define OWNER fv_render_def
 // What particles and decals have in common.
 // clang-format off
@@ -100,9 +114,26 @@ static const fv_field render_fields[] = {
      .help = "The length is size + speed * stretch."},
     {FIELD(pivot, VECTOR), .unit = "sizes", ANY,
      .help = "The point that sits on the particle, from the middle: [0, -0.5, 0] is the bottom."},
-    {FIELD(align, BOOL), .types = ~(TYPE(FV_RENDER_STRETCHED) | ~0U << FV_RENDER_NONE),
+    {FIELD(align, BOOL), .types = QUADS_AND_MESHES & ~TYPE(FV_RENDER_STRETCHED),
      .help = "Turn its +y along its velocity. At rest it keeps that heading."},
-    {FIELD(snap, BOOL), .help = "Move quads to whole pixels."},
+    {FIELD(snap, BOOL), .types = QUADS_AND_MESHES | TYPE(FV_RENDER_NONE),
+     .help = "Move quads to whole pixels."},
+    {FIELD(along, RECORD), .record = &fv_along_record, RIBBONS,
+     .help = "Curves from each strand's head to its tail."},
+    {FIELD(facing, KEYWORD), .keywords = facings, RIBBONS,
+     .help = "Flat faces along the axis, and a blade's width lies along it."},
+    {FIELD(axis, VECTOR), IF_GIVEN(has_axis), ANY, RIBBONS,
+     .help = "In the instance's axes at each birth. +y if not given."},
+    {FIELD(uv, KEYWORD), .keywords = uvs, RIBBONS,
+     .help = "One picture to a strand, a lifetime, a unit from the head or a unit of the path."},
+    {FIELD(repeat, REAL), .initial = 1, .min = -1e6, .max = 1e6, RIBBONS,
+     .help = "Multiplies the number of pictures."},
+    {FIELD(scroll, REAL), .unit = "pictures/s", .min = -1e6, .max = 1e6, RIBBONS,
+     .help = "Moves the texture toward the tail."},
+    {FIELD(smooth, INTEGER), .max = 15, RIBBONS,
+     .help = "Points to add on a curve between each two."},
+    {FIELD(attach, BOOL), IF_GIVEN(has_attach), RIBBONS,
+     .help = "The head reaches the parent or the instance. If not given, true for a point shape."},
     {FIELD(sort, KEYWORD), .keywords = sorts, .help = "The order within an instance."},
     {FIELD(offset, REAL), .unit = "units", ANY,
      .help = "Draws particles this much nearer the camera, and no larger on screen."},

@@ -2,6 +2,7 @@
 // instruction set, and names its function in FV_VERTEX_KERNEL.
 #include "expand/colors.h"
 #include "expand/scatter.h"
+#include "expand/segments.h"
 
 FV_KERNEL vvec3 splat_floats(const float floats[3]) {
     return v3_splat(floats[0], floats[1], floats[2]);
@@ -87,7 +88,7 @@ FV_KERNEL void to_pixels(const fv_expand_job *job, const vpose *pose, vvec3 poin
     for (int i = 0; i < GROUP; i++) {
         points[i] = project(job, points[i]);
     }
-    if ((job->def->snap || job->material->snap) && job->material->type != FV_RENDER_MESH) {
+    if (pose && (job->def->snap || job->material->snap) && job->material->type != FV_RENDER_MESH) {
         vvec3 corner = project(job, place_vertex(job, pose, 0));
         for (int i = 0; i < GROUP; i++) {
             points[i].x = (points[i].x - corner.x) + v_snap(corner.x);
@@ -106,11 +107,10 @@ FV_KERNEL float y_factor(const fv_expand_job *job) {
     return job->def->y_down && !job->def->pixels ? -1.0f : 1.0f;
 }
 
-static void write_positions(const fv_expand_job *job, const vpose *pose, const size_t group[GROUP],
+/// `pose` is for snapping, and is NULL for a ribbon.
+FV_KERNEL void write_points(const fv_expand_job *job, const vpose *pose, vvec3 points[GROUP],
                             const destination *to) {
-    vvec3 points[GROUP];
     for (int i = 0; i < GROUP; i++) {
-        points[i] = place_vertex(job, pose, group[i]);
         points[i].y = points[i].y * y_factor(job);
     }
     if (job->def->pixels) {
@@ -121,6 +121,15 @@ static void write_positions(const fv_expand_job *job, const vpose *pose, const s
     } else {
         scatter_triples(job->target->positions, *to, points);
     }
+}
+
+static void write_positions(const fv_expand_job *job, const vpose *pose, const size_t group[GROUP],
+                            const destination *to) {
+    vvec3 points[GROUP];
+    for (int i = 0; i < GROUP; i++) {
+        points[i] = place_vertex(job, pose, group[i]);
+    }
+    write_points(job, pose, points, to);
 }
 
 static void write_mesh_normals(const fv_expand_job *job, const vpose *pose,
@@ -163,7 +172,7 @@ static void write_uvs(const fv_expand_job *job, const vregion *region, const siz
 }
 
 static void write_colors(const fv_expand_job *job, const records *particles, int copy,
-                         const destination *to) {
+                         const destination *to, int vertices) {
     vfloat alpha = half_in(particles->words[WORD_BLUE_ALPHA] >> 16);
     if (job->copies > 1) {
         vfloat next = v_from_int(particles->words[WORD_FRAME_BLEND] & 0xffffU) / 65535.0f;
@@ -172,12 +181,12 @@ static void write_colors(const fv_expand_job *job, const records *particles, int
     vvec3 light = light_of(job->def, particles);
     if (job->def->colors >= FV_COLOR_LINEAR_BYTES) {
         vuint words[4] = {color_bytes(job, light, alpha)};
-        scatter_shared(job->target->colors, *to, job->copy_vertices, words, 4);
+        scatter_shared(job->target->colors, *to, vertices, words, 4);
         return;
     }
     light = is_premultiplied(job) ? v3_scale(light, alpha) : light;
     vuint words[4] = {v_bits(light.x), v_bits(light.y), v_bits(light.z), v_bits(alpha)};
-    scatter_shared(job->target->colors, *to, job->copy_vertices, words, 16);
+    scatter_shared(job->target->colors, *to, vertices, words, 16);
 }
 
 FV_KERNEL void write_copy(const fv_expand_job *job, const records *particles, const vpose *pose,
@@ -185,7 +194,7 @@ FV_KERNEL void write_copy(const fv_expand_job *job, const records *particles, co
     const fv_expand_target *target = job->target;
     bool is_mesh = job->material->type == FV_RENDER_MESH;
     if (target->colors.first) {
-        write_colors(job, particles, copy, &to);
+        write_colors(job, particles, copy, &to, job->copy_vertices);
     }
     if (target->normals.first && !is_mesh) {
         write_quad_normals(job, pose->axes.z, &to);
@@ -214,7 +223,61 @@ FV_KERNEL void drop_those_behind(const fv_expand_job *job, records *particles, v
     }
 }
 
+static void write_ribbon_colors(const fv_expand_job *job, const segments *quads, int copy,
+                                const size_t group[GROUP], destination to) {
+    for (int i = 0; i < to.vertices; i++, to.first++) {
+        write_colors(job, &quads->points[end_of_corner(job, group[i])], copy, &to, 1);
+    }
+}
+
+static void write_ribbon_copy(const fv_expand_job *job, const segments *quads, int copy,
+                              destination to) {
+    const fv_expand_target *target = job->target;
+    if (target->normals.first) {
+        write_quad_normals(job, front_of(quads), &to);
+    }
+    vregion region = region_of(job, &quads->points[0], copy);
+    for (int first = 0; first < job->copy_vertices; first += GROUP, to.first += GROUP) {
+        size_t group[GROUP];
+        vvec3 points[GROUP];
+        vvec3 uvs[GROUP];
+        find_group(job, first, group);
+        to.vertices = job->copy_vertices - first < GROUP ? job->copy_vertices - first : GROUP;
+        for (int i = 0; i < GROUP; i++) {
+            const vuint *edges = quads->edges[end_of_corner(job, group[i])];
+            float v = job->mesh->uvs[2 * group[i] + 1];
+            points[i] = vector_in(edges + (v == 0 ? WORD_TOP : WORD_BOTTOM));
+            uvs[i].x = region.x + v_from_bits(edges[WORD_U]) * region.width;
+            uvs[i].y = region.y + v * region.height;
+        }
+        write_points(job, NULL, points, &to);
+        if (target->uvs.first) {
+            scatter_pairs(target->uvs, to, uvs);
+        }
+        if (target->colors.first) {
+            write_ribbon_colors(job, quads, copy, group, to);
+        }
+    }
+}
+
+static int write_ribbons(const fv_expand_job *job) {
+    size_t per_quad = (size_t)job->copies * job->copy_vertices;
+    segments quads = {0};
+    int kept = 0;
+    for (int next = 0; load_segments(job, &next, &quads) > 0; kept += quads.count) {
+        for (int copy = 0; copy < job->copies; copy++) {
+            size_t vertex = kept * per_quad + (size_t)copy * job->copy_vertices;
+            write_ribbon_copy(job, &quads, copy,
+                              (destination){vertex, per_quad, GROUP, quads.count});
+        }
+    }
+    return kept;
+}
+
 int FV_VERTEX_KERNEL(const fv_expand_job *job) {
+    if (job->material->type == FV_RENDER_RIBBON) {
+        return write_ribbons(job);
+    }
     size_t per_particle = (size_t)job->copies * job->copy_vertices;
     records particles = {0};
     int kept = 0;

@@ -3,18 +3,22 @@
 
 #define MESH_LOCATIONS (0xfU << FV_LOCATION_MESH_POSITION)
 
-static void use_locations(fv_gl_renderer *renderer, uint32_t locations) {
-    uint32_t changed = renderer->used_locations ^ locations;
+// Some locations advance with each vertex of a mesh, and with each instance of a ribbon.
+static void use_locations(fv_gl_renderer *renderer, uint32_t per_instance, uint32_t per_vertex) {
+    uint32_t locations = per_instance | per_vertex;
+    uint32_t changed =
+        (renderer->used_locations ^ locations) | (renderer->vertex_locations ^ per_vertex);
     for (GLuint location = 0; changed >> location; location++) {
         uint32_t bit = 1U << location;
         if (changed & locations & bit) {
             glEnableVertexAttribArray(location);
-            glVertexAttribDivisor(location, bit & MESH_LOCATIONS ? 0 : 1);
+            glVertexAttribDivisor(location, bit & per_vertex ? 0 : 1);
         } else if (changed & bit) {
             glDisableVertexAttribArray(location);
         }
     }
     renderer->used_locations = locations;
+    renderer->vertex_locations = per_vertex;
 }
 
 static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
@@ -26,15 +30,16 @@ static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
                    mesh && mesh->is_closed ? FV_GL_ANTICLOCKWISE_FACES : FV_GL_BOTH_FACES);
 
     // Neither OpenGL 3.3 nor OpenGL ES has a base instance, so each batch moves the pointers.
-    uint32_t locations = mesh ? MESH_LOCATIONS : 0;
+    uint32_t locations = 0;
     for (int i = 0; i < setup->attribute_count; i++) {
         const fv_attribute *attribute = &setup->attributes[i];
         fv_gl_point_attribute(attribute, call->batch->offsets[attribute->source]);
         locations |= 1U << attribute->location;
     }
-    use_locations(renderer, locations);
+    use_locations(renderer, locations, mesh ? MESH_LOCATIONS : 0);
     if (!mesh) {
-        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, call->batch->count);
+        bool is_ribbon = call->batch->material.type == FV_RENDER_RIBBON;
+        glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, call->batch->count - is_ribbon);
         return;
     }
     fv_gl_use_mesh(mesh);

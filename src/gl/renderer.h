@@ -46,8 +46,9 @@ struct fv_gl_renderer {
     fv_gl_cache decals; ///< The buffers of each decal batch, by its id.
 
     fv_gl_plan plan;
-    GLuint vertex_array;     ///< For all particles.
-    uint32_t used_locations; ///< The attributes that are on in it.
+    GLuint vertex_array;       ///< For all particles.
+    uint32_t used_locations;   ///< The attributes that are on in it.
+    uint32_t vertex_locations; ///< Those of them that advance with each vertex.
     fv_gl_stream records;
     fv_gl_stream uniforms;
     GLuint table_texture;

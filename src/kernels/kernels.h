@@ -158,6 +158,8 @@ typedef struct fv_given {
     float sizes[FV_TILE_SIZE];
     float rotations[FV_TILE_SIZE];
     uint32_t parents[FV_TILE_SIZE]; ///< Their ids.
+    uint32_t sources[FV_TILE_SIZE]; ///< These two are as in fv_birth_request.
+    float odometers[FV_TILE_SIZE];
     bool has_directions;
     fv_start_set changes; ///< Which of the colours, sizes and rotations count. They are stored.
     fv_vec3 up;           ///< The instance's own +y, likewise.
@@ -225,6 +227,27 @@ typedef struct fv_draw_target {
     const float *data;        ///< The instance's own values, as in fv_span.
 } fv_draw_target;
 
+/// A point of a ribbon. Vectors are in the root's axes, from the camera's origin.
+typedef struct fv_knot {
+    float position[3];
+    float axis[3]; ///< Unit length. Not set if the ribbon faces the camera.
+    float age;
+    float lifetime;
+    float size;     ///< Its start size.
+    float u;        ///< Until its strand is measured, FV_START_ODOMETER.
+    float distance; ///< From the tail.
+    float along;    ///< As in fv_edges.
+    uint32_t block; ///< With `index`, the particle that gives it all else.
+    uint32_t index;
+} fv_knot;
+
+/// Strands, one after another and each from its tail.
+typedef struct fv_tracing {
+    const fv_knot *knots;
+    int count;
+    const fv_block *const *blocks;
+} fv_tracing;
+
 /// A tile of particles at full precision.
 typedef struct fv_inspected {
     float size[3][FV_TILE_SIZE];     ///< In the frame's units.
@@ -271,6 +294,13 @@ typedef struct fv_kernels {
                    fv_block *block);
 
     void (*draw)(const fv_run *run, const fv_block *block, const fv_draw_target *target);
+
+    /// Makes a knot of each particle, but for `distance` and `along`. The block is the one with
+    /// this number, and its anchor is at `offset`.
+    void (*read_knots)(const fv_run *run, const fv_block *block, uint32_t number, fv_vec3 offset,
+                       fv_knot *knots);
+
+    void (*draw_ribbon)(const fv_run *run, const fv_tracing *traced, const fv_draw_target *target);
 
     /// Finds the ages and lifetimes of the tile at `first`.
     void (*read_lives)(const fv_run *run, const fv_block *block, int first, float *ages,

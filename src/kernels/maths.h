@@ -20,6 +20,7 @@
 #include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
 #include "kernels/shared/quad.h"
+#include "kernels/shared/ribbon.h"
 #include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 

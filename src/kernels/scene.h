@@ -24,6 +24,7 @@ typedef struct fv_occurrence {
     fv_vec3 normal;
     fv_surface surface;
     float life;
+    float travel; ///< On a path, FV_START_TRAVEL if that is stored.
     // If the emitter reports its look.
     float color[3];
     float size; ///< In the effect's units.

@@ -1,6 +1,7 @@
 #include "particles/births.h"
 
 #include "particles/nursery.h"
+#include "particles/strands.h"
 
 enum {
     MOST_REPLAYED = 1 << 20 // Roughly, the births of a long step that a cap looks at one by one.
@@ -70,6 +71,7 @@ void fv_births_scheduled(fv_pool *pool, fv_store *store, const fv_pool_context *
     n.run = run;
     fv_find_birthplace(store, context, false, &n.place);
     const fv_placement *placement = &n.place.placement;
+    n.source = fv_has_flow(emitter) ? FV_SOURCE_OWN : FV_SOURCE_BURST;
 
     // Most steps of a small emitter have no births, so the path waits until it is needed.
     bool has_path =
@@ -106,6 +108,8 @@ void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *con
     if (!fv_open_surface(&n)) {
         return;
     }
+    n.source = fv_source_of_emit(count);
+    n.strand = pool->next_id;
     n.stepping = fv_stepping_for(run, 0, true);
     fv_find_path(&n.place.placement, run->emitter, run->now, run->now, &n.path);
     n.path.velocity = (fv_vec3){pool->velocity[0], pool->velocity[1], pool->velocity[2]};

@@ -1,5 +1,6 @@
 #include "particles/nursery.h"
 
+#include "particles/strands.h"
 #include "particles/sweep.h"
 
 enum {
@@ -96,6 +97,9 @@ bool fv_add_tile(fv_nursery *n, fv_births *births) {
     place_births(n, births, &sites);
     store->kernels->spawn(n->run, births, &n->path, &tile.block);
     births->sites = NULL;
+    if (fv_is_ribbon(n->run->emitter)) {
+        fv_mark_strands(n, births, &tile.block);
+    }
     fv_step_chunk(store, n->run, &n->pool->steady, n->stepping, &tile);
     return fv_chunks_add(&n->pool->chunks, store, &tile);
 }

@@ -16,6 +16,8 @@ typedef struct fv_nursery {
     fv_stepping stepping;
     fv_vec3 anchor;
     float largest;
+    uint32_t source;    ///< Of a ribbon's births that are not given one.
+    uint32_t strand;    ///< Of those whose source is FV_SOURCE_GROUP.
     int64_t own_births; ///< What is left of the emitter's own allowance.
 } fv_nursery;
 

@@ -5,6 +5,7 @@
 #include "effect/tree.h"
 #include "particles/births.h"
 #include "particles/place_forces.h"
+#include "particles/strands.h"
 #include "particles/written.h"
 
 #include <string.h>
@@ -66,8 +67,7 @@ static fv_vec3 from_anchor(const fv_block *block, const float offset[3]) {
     return fv_add(block->anchor, (fv_vec3){offset[0], offset[1], offset[2]});
 }
 
-// A box in the root's frame around the particles' centres.
-static fv_bounds centers_in_root(const fv_pool *pool, const fv_pose *frame) {
+fv_bounds fv_pool_centers(const fv_pool *pool, const fv_pose *frame) {
     fv_bounds bounds = fv_bounds_empty();
     for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         const fv_block *block = &chunk->block;
@@ -86,7 +86,7 @@ static fv_bounds whereabouts(const fv_pool *pool, const fv_pool_context *context
     }
     fv_vec3 own = context->placement.instance->matrix.position;
     fv_bounds box =
-        fv_bounds_union(centers_in_root(pool, context->placement.frame), (fv_bounds){own, own});
+        fv_bounds_union(fv_pool_centers(pool, context->placement.frame), (fv_bounds){own, own});
     // They may spread as far again in a long step.
     fv_vec3 margin = fv_scale((fv_vec3){1, 1, 1}, fv_length(fv_subtract(box.max, box.min)) +
                                                       context->placement.instance->scale);
@@ -151,7 +151,11 @@ void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context
         cap = fv_cap_begin(store, &run, &pool->chunks);
     }
     step_living(pool, store, &run, start);
-    fv_births_scheduled(pool, store, context, &run, is_capped ? &cap : NULL, start, emission);
+    if (fv_is_ribbon(context->emitter)) {
+        fv_strands_step(pool, store, context, &run, is_capped ? &cap : NULL, start, emission);
+    } else {
+        fv_births_scheduled(pool, store, context, &run, is_capped ? &cap : NULL, start, emission);
+    }
 }
 
 static fv_ticks extra_delay(const fv_pool *pool, const fv_pool_context *context) {
@@ -192,6 +196,9 @@ void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context
                   float phase) {
     workings work;
     fv_run run = run_to_simulate(pool, store, context, 0, &work);
+    if (fv_is_ribbon(context->emitter)) {
+        fv_strands_catch_up(pool, store, context, &run, context->now);
+    }
     fv_births_manual(pool, store, context, &run, count, phase);
 }
 
@@ -206,6 +213,7 @@ void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context 
                     const fv_pose *old_frame) {
     pool->steady_revision = 0;
     memset(pool->velocity, 0, sizeof pool->velocity);
+    fv_strands_rebase(pool, context, old_frame);
     if (pool->chunks.count == 0) {
         return;
     }
@@ -259,8 +267,7 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
     return fv_chunks_store_more(&pool->chunks, store, &run, stored, fixes_color);
 }
 
-// How far from its centre any corner of any sprite can be.
-static double sprite_reach(const fv_pool *pool, const fv_pool_context *context) {
+double fv_pool_reach(const fv_pool *pool, const fv_pool_context *context) {
     const fv_pose *frame = context->placement.frame;
     double largest = 0;
     double fastest = 0;
@@ -287,8 +294,8 @@ fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context) {
     if (pool->chunks.count == 0 || context->emitter->material.type == FV_RENDER_NONE) {
         return fv_bounds_empty();
     }
-    fv_bounds centers = centers_in_root(pool, context->placement.frame);
-    double reach = sprite_reach(pool, context);
+    fv_bounds centers = fv_pool_centers(pool, context->placement.frame);
+    double reach = fv_pool_reach(pool, context);
     fv_vec3 margin = {reach, reach, reach};
     return (fv_bounds){fv_subtract(centers.min, margin), fv_add(centers.max, margin)};
 }

@@ -18,6 +18,7 @@ typedef struct fv_pool {
     float velocity[3]; ///< The instance's in the last step, for manual emits to inherit.
     fv_vec3
         origin; ///< Of its turbulence, in the frame: where the instance was when it was last empty.
+    struct fv_strands *strands; ///< A page that a ribbon has, or NULL.
 } fv_pool;
 
 /// What a pool takes from its instance.
@@ -70,7 +71,13 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
 /// Works out again what the pool keeps from its emitter and parameters, after either changed.
 void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context *context);
 
-/// A box in the root's frame around all that is drawn.
+/// A box in the root's frame around the particles' centres. There must be some.
+fv_bounds fv_pool_centers(const fv_pool *pool, const fv_pose *frame);
+
+/// How far from its centre any corner of any sprite can be.
+double fv_pool_reach(const fv_pool *pool, const fv_pool_context *context);
+
+/// A box in the root's frame around all that is drawn, unless it is a ribbon.
 fv_bounds fv_pool_bounds(const fv_pool *pool, const fv_pool_context *context);
 
 #endif

@@ -35,6 +35,8 @@ static void put_birth(const fv_birth_request *request, fv_vec3 anchor, fv_births
     given->sizes[at] = request->size;
     given->rotations[at] = request->rotation;
     given->parents[at] = request->parent;
+    given->sources[at] = request->source;
+    given->odometers[at] = request->odometer;
 }
 
 // Fills a tile with up to `room` births, and readies the nursery for it.

@@ -16,7 +16,10 @@ typedef struct fv_birth_request {
     float color[4];
     float size;
     float rotation;
-    uint32_t parent; ///< Its id.
+    uint32_t parent; ///< Its id; or off a path, what tells this occurrence from its others.
+    /// A ribbon joins the births that share both this and `parent`. See strands.h.
+    uint32_t source;
+    float odometer; ///< How far the parent has come.
 } fv_birth_request;
 
 /// Requests in order of time.

@@ -9,6 +9,6 @@ target_sources(favilla PRIVATE builtin_textures.c texture_figures.c texture_mark
 favilla_embed(favilla glsl/backdrop.glsl glsl/builtin.glsl glsl/channels.glsl
     glsl/decal_vertex.glsl glsl/fragment.glsl glsl/interface.glsl glsl/native_angle.glsl
     glsl/noise.glsl glsl/particle_vertex.glsl glsl/primitives.glsl glsl/srgb.glsl glsl/table.glsl
-    glsl/texture.glsl glsl/vertex.glsl
+    glsl/ribbon_vertex.glsl glsl/texture.glsl glsl/vertex.glsl
     ../kernels/shared/quad.h ../kernels/shared/random.h ../kernels/shared/real.h
     ../kernels/shared/spline.h ../kernels/shared/vector.h)

@@ -1,5 +1,5 @@
-// The vertex shaders' inputs. The locations are those of particle_vertex.glsl and
-// decal_vertex.glsl.
+// The vertex shaders' inputs. The locations are those of particle_vertex.glsl,
+// ribbon_vertex.glsl and decal_vertex.glsl.
 #include "shading/pipeline.h"
 
 #define FIRST_WRITTEN_LOCATION 9
@@ -10,6 +10,13 @@
 
 #define CORNER(location, member, type, components)                                                 \
     MEMBER(location, FV_DECAL_CORNERS, fv_decal_corners, member, type, components)
+
+/// The same, in the record after the instance's own.
+#define NEXT(location, source, record, member, type, components)                                   \
+    {                                                                                              \
+        location, source, FV_COMPONENT_##type, components,                                         \
+            sizeof(record) + offsetof(record, member), sizeof(record)                              \
+    }
 
 /// The feature of an attribute that is always there.
 #define ALWAYS FV_FEATURE_COUNT
@@ -31,6 +38,22 @@ static const optional_attribute particle_attributes[] = {
     {FV_FEATURE_FREE, MEMBER(6, FV_STREAM_ORIENTATION, fv_orientation, rotation, FLOAT, 4)},
     {FV_FEATURE_FREE, MEMBER(7, FV_STREAM_ORIENTATION, fv_orientation, depth, FLOAT, 1)},
     {FV_FEATURE_FLIPBOOK, MEMBER(8, FV_STREAM_FRAME, fv_frame, current, UINT16, 4)},
+};
+
+static const optional_attribute ribbon_attributes[] = {
+    {ALWAYS, MEMBER(0, FV_STREAM_EDGES, fv_edges, top, FLOAT, 4)},
+    {ALWAYS, MEMBER(1, FV_STREAM_EDGES, fv_edges, bottom, FLOAT, 4)},
+    {ALWAYS, MEMBER(2, FV_STREAM_SPRITE, fv_sprite, size, UINT32, 4)},
+    {ALWAYS, MEMBER(3, FV_STREAM_SPRITE, fv_sprite, emission, UINT16, 4)},
+    {FV_FEATURE_VELOCITY, {4, FV_STREAM_VELOCITY, FV_COMPONENT_FLOAT, 3, 0, 3 * sizeof(float)}},
+    {FV_FEATURE_IDENTITY, MEMBER(5, FV_STREAM_ID, fv_identity, id, UINT32, 4)},
+    {ALWAYS, NEXT(6, FV_STREAM_EDGES, fv_edges, top, FLOAT, 4)},
+    {ALWAYS, NEXT(7, FV_STREAM_EDGES, fv_edges, bottom, FLOAT, 4)},
+    {FV_FEATURE_FLIPBOOK, MEMBER(8, FV_STREAM_FRAME, fv_frame, current, UINT16, 4)},
+    {ALWAYS, NEXT(12, FV_STREAM_SPRITE, fv_sprite, size, UINT32, 4)},
+    {FV_FEATURE_IDENTITY, NEXT(13, FV_STREAM_ID, fv_identity, id, UINT32, 4)},
+    {FV_FEATURE_VELOCITY,
+     {14, FV_STREAM_VELOCITY, FV_COMPONENT_FLOAT, 3, 3 * sizeof(float), 3 * sizeof(float)}},
 };
 
 static const optional_attribute decal_attributes[] = {
@@ -80,6 +103,10 @@ int fv_pipeline_attributes(const fv_pipeline *pipeline,
     bool is_decal = features.has[FV_FEATURE_DECAL];
     const optional_attribute *all = is_decal ? decal_attributes : particle_attributes;
     int all_count = is_decal ? FV_COUNT_OF(decal_attributes) : FV_COUNT_OF(particle_attributes);
+    if (features.has[FV_FEATURE_RIBBON]) {
+        all = ribbon_attributes;
+        all_count = FV_COUNT_OF(ribbon_attributes);
+    }
 
     int count = 0;
     for (int i = 0; i < all_count; i++) {

@@ -18,6 +18,9 @@ static void set_shape_features(bool *has, const fv_material *material) {
     has[FV_FEATURE_FREE] = material->type == FV_RENDER_FREE;
     has[FV_FEATURE_MESH] = material->type == FV_RENDER_MESH;
     has[FV_FEATURE_DECAL] = material->type == FV_RENDER_DECAL;
+    has[FV_FEATURE_RIBBON] = material->type == FV_RENDER_RIBBON;
+    has[FV_FEATURE_ROUND_RIBBON] = has[FV_FEATURE_RIBBON] && material->facing == FV_FACING_CAMERA;
+    has[FV_FEATURE_REPEATS] = has[FV_FEATURE_RIBBON] && material->repeats;
     has[FV_FEATURE_PIVOT] = pivot[0] != 0 || pivot[1] != 0 || pivot[2] != 0;
     has[FV_FEATURE_SNAP] = material->snap && !has[FV_FEATURE_MESH];
 }

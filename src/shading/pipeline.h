@@ -18,6 +18,9 @@
     X(FREE)                                                                                        \
     X(MESH)                                                                                        \
     X(DECAL)                                                                                       \
+    X(RIBBON)                                                                                      \
+    X(ROUND_RIBBON)                                                                                \
+    X(REPEATS)                                                                                     \
     X(CUSTOM)                                                                                      \
     X(CHANNELS)                                                                                    \
     X(TABLE)                                                                                       \

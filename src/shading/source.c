@@ -20,6 +20,7 @@
 #include "quad.h.h"
 #include "random.h.h"
 #include "real.h.h"
+#include "ribbon_vertex.glsl.h"
 #include "spline.h.h"
 #include "srgb.glsl.h"
 #include "table.glsl.h"
@@ -158,7 +159,9 @@ static void put_libraries(fv_source *source, const fv_features *features) {
         {spline_h, has[FV_FEATURE_TABLE]},
         {channels_glsl, has[FV_FEATURE_TABLE]},
         {noise_glsl, has[FV_FEATURE_CUSTOM]},
-        {has[FV_FEATURE_DECAL] ? decal_vertex_glsl : particle_vertex_glsl, is_vertex},
+        {particle_vertex_glsl, is_vertex && !has[FV_FEATURE_DECAL] && !has[FV_FEATURE_RIBBON]},
+        {decal_vertex_glsl, is_vertex && has[FV_FEATURE_DECAL]},
+        {ribbon_vertex_glsl, is_vertex && has[FV_FEATURE_RIBBON]},
         {vertex_glsl, is_vertex},
         {texture_glsl, !is_vertex},
         {backdrop_glsl,

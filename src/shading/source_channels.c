@@ -16,11 +16,12 @@ typedef struct plan {
     int16_t places[FV_MAX_SHADER_CHANNELS];
     int vectors;
     bool carries_written; ///< In the first of those vectors.
+    bool is_ribbon;       ///< It takes the last location, and its values change across a quad.
 } plan;
 
 /// Returns whether all that the fragment stage needs is carried.
 static bool place_channels(plan *p, const fv_shader *shader) {
-    int room = VARYING_LOCATIONS - FV_FIRST_USER_VARYING - shader->varying_count;
+    int room = VARYING_LOCATIONS - FV_FIRST_USER_VARYING - shader->varying_count - p->is_ribbon;
     int next_number = 0; // A multiple of 4 where no vector has room for one.
     bool is_complete = true;
     p->vectors = p->carries_written ? WRITTEN_VECTORS : 0;
@@ -42,6 +43,7 @@ static bool place_channels(plan *p, const fv_shader *shader) {
 static void make_plan(plan *p, const fv_pipeline *pipeline) {
     fv_find_color_channels(pipeline, p->is_color);
     p->carries_written = false;
+    p->is_ribbon = pipeline->material->type == FV_RENDER_RIBBON;
     if (!place_channels(p, pipeline->shader)) {
         p->carries_written = true;
         place_channels(p, pipeline->shader);
@@ -115,7 +117,7 @@ void fv_put_channel_functions(fv_source *source) {
     plan p;
     make_plan(&p, source->pipeline);
     for (int i = 0; i < p.vectors; i++) {
-        fv_print(source, "flat FV_VARYING(%d) vec4 fv_carried_data%d;\n",
+        fv_print(source, "%sFV_VARYING(%d) vec4 fv_carried_data%d;\n", p.is_ribbon ? "" : "flat ",
                  FV_FIRST_USER_VARYING + shader->varying_count + i, i);
     }
     for (int slot = 0; slot < shader->channel_count; slot++) {

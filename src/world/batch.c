@@ -38,6 +38,7 @@ fv_batch fv_batch_for(const fv_compiled_emitter *emitter, unsigned wanted_stream
                 [FV_STREAM_ID] = sizeof(fv_identity),
                 [FV_STREAM_ORIENTATION] = sizeof(fv_orientation),
                 [FV_STREAM_FRAME] = sizeof(fv_frame),
+                [FV_STREAM_EDGES] = fv_is_ribbon(emitter) ? sizeof(fv_edges) : 0,
                 [FV_STREAM_WRITTEN] = emitter->written_floats * (int)sizeof(float),
                 [FV_STREAM_DATA] = emitter->data_floats * (int)sizeof(float),
             },

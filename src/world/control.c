@@ -2,6 +2,7 @@
 #include "world/consequences.h"
 
 #include "base/matrix.h"
+#include "particles/strands.h"
 
 #include <favilla/control.h>
 
@@ -78,6 +79,8 @@ static void emit_given(fv_world *world, fv_instance_record *instance, int emitte
             fv_from_root_at(&frame, context.placement.instance->matrix.position, context.now),
         .phase = fv_phase_for_emit(instance, emitter),
         .color = {1, 1, 1, 1},
+        .parent = instance->parts.emitters[emitter].pool.next_id,
+        .source = fv_source_of_emit(def->count),
     };
     fv_birth_request items[FV_TILE_SIZE];
     fv_birth_requests requests = {.items = items};

@@ -25,7 +25,7 @@ static void empty_list(fv_full_list *list) {
     list->shown.batch_count = list->shown.particle_count = 0;
     list->shown.data = NULL;
     list->shown.data_size = 0;
-    list->piece_count = list->palette_count = 0;
+    list->piece_count = list->palette_count = list->tracer.knot_count = 0;
     list->world = NULL;
 }
 
@@ -44,6 +44,7 @@ void fv_draw_list_destroy(fv_draw_list *list) {
         fv_buffer_free(buffers[i], &allocator);
     }
     fv_ranker_free(&full->ranker, &allocator);
+    fv_tracer_free(&full->tracer, &allocator);
     fv_index_free(&full->latest_batches, &allocator);
     fv_release(&allocator, full, sizeof *full);
 }
@@ -122,7 +123,7 @@ static void fill_spans(fv_full_list *list) {
         *span = (fv_span){
             .instance = fv_id_of(world, instance),
             .user_data = instance->user_data,
-            .count = fv_state_of(world, piece)->pool.chunks.count,
+            .count = piece->count,
             .depth = piece->depth,
             .scale = (float)fv_nodes_at(&world->nodes, instance->node)->pose.scale,
         };

@@ -5,7 +5,7 @@
 
 #include "base/sort.h"
 #include "world/batch.h"
-#include "world/world.h"
+#include "world/tracer.h"
 
 /// One emitter of one instance, which becomes a span.
 typedef struct fv_piece {
@@ -13,6 +13,8 @@ typedef struct fv_piece {
     int instance;
     int index; ///< The emitter's, in its effect.
     int layer;
+    int count;      ///< Its records.
+    int first_knot; ///< Of a ribbon, in the tracer.
     float depth;
     int batch;
     int span; ///< In its batch.
@@ -44,6 +46,7 @@ typedef struct fv_full_list {
     int palette_count;
 
     fv_buffer unsorted; ///< Room for the data of the largest span that is sorted.
+    fv_tracer tracer;
 } fv_full_list;
 
 static inline fv_piece *fv_piece_at(const fv_full_list *list, int index) {

@@ -3,8 +3,7 @@
 
 #include "base/matrix.h"
 #include "world/camera.h"
-
-#include <string.h>
+#include "world/ribbons.h"
 
 // An instance's own place does not tremble as its particles come and go, which would make two
 // instances at nearly one depth swap every frame. It serves unless they have left it behind.
@@ -12,6 +11,30 @@ static fv_vec3 place_to_sort_by(fv_vec3 own, fv_bounds bounds) {
     return (fv_vec3){fv_clamp(own.x, bounds.min.x, bounds.max.x),
                      fv_clamp(own.y, bounds.min.y, bounds.max.y),
                      fv_clamp(own.z, bounds.min.z, bounds.max.z)};
+}
+
+// The list must have room for it.
+static bool add_piece(fv_full_list *list, int index, int emitter, fv_bounds bounds) {
+    const fv_instance_record *instance = fv_record_at(list->world, index);
+    fv_piece *piece = fv_piece_at(list, list->piece_count);
+    *piece = (fv_piece){
+        .emitter = &instance->parts.compiled->emitters[emitter],
+        .instance = index,
+        .index = emitter,
+        .layer = instance->sort_layer + instance->parts.compiled->emitters[emitter].layer,
+        .count = instance->parts.emitters[emitter].pool.chunks.count,
+        .first_knot = list->tracer.knot_count,
+        .bounds = bounds,
+    };
+    if (fv_is_ribbon(piece->emitter)) {
+        fv_ribbon ribbon = {list->world, instance, emitter, &list->shown.camera};
+        if (!fv_trace_ribbon(&list->tracer, &list->allocator, &ribbon)) {
+            return false;
+        }
+        piece->count = list->tracer.knot_count - piece->first_knot;
+    }
+    list->piece_count += piece->count > 0;
+    return true;
 }
 
 // `frustum` is NULL if nothing is culled.
@@ -30,18 +53,12 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
         if (pool->chunks.count == 0 || emitter->material.type == FV_RENDER_NONE) {
             continue;
         }
-        fv_pool_context context = fv_context_of(list->world, instance, i);
-        fv_bounds bounds = fv_pool_bounds(pool, &context);
+        fv_bounds bounds = fv_emitter_bounds(list->world, instance, i);
         whole = is_first ? bounds : fv_bounds_union(whole, bounds);
         is_first = false;
-        if (!frustum || !emitter->can_be_culled || fv_frustum_sees(frustum, bounds)) {
-            *fv_piece_at(list, list->piece_count++) = (fv_piece){
-                .emitter = emitter,
-                .instance = index,
-                .index = i,
-                .layer = instance->sort_layer + emitter->layer,
-                .bounds = bounds,
-            };
+        bool is_seen = !frustum || !emitter->can_be_culled || fv_frustum_sees(frustum, bounds);
+        if (is_seen && !add_piece(list, index, i, bounds)) {
+            return false;
         }
     }
     fv_vec3 own = fv_nodes_at(&list->world->nodes, instance->node)->pose.matrix.position;
@@ -54,11 +71,7 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
 
 // A number that orders pieces by layer, then from the furthest to the nearest.
 static uint64_t rank_of(const fv_piece *piece) {
-    float nearness = 0.0f - piece->depth; // Never a negative zero.
-    uint32_t bits = 0;
-    memcpy(&bits, &nearness, sizeof bits);
-    bits = bits >> 31 ? ~bits : bits | 0x80000000U;
-    return (uint64_t)(piece->layer + 2 * FV_MAX_LAYER) << 32 | bits;
+    return (uint64_t)(piece->layer + 2 * FV_MAX_LAYER) << 32 | fv_rank_of_depth(piece->depth);
 }
 
 bool fv_gather_pieces(fv_full_list *list) {

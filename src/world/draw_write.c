@@ -12,10 +12,15 @@ static size_t lay_out_alone(const fv_batch *batch, int count, fv_batch *alone) {
     return fv_lay_out_batch(alone, 0);
 }
 
+// A ribbon's strands were put in order as it was traced.
+static bool needs_sorting(const fv_compiled_emitter *emitter) {
+    return emitter->sort != FV_SORT_OLDEST_FIRST && !fv_is_ribbon(emitter);
+}
+
 bool fv_prepare_writing(fv_full_list *list) {
     for (int i = 0; i < list->shown.batch_count; i++) {
         const fv_batch *batch = fv_batch_at(list, i);
-        if (batch->material.compiled->sort == FV_SORT_OLDEST_FIRST) {
+        if (!needs_sorting(batch->material.compiled)) {
             continue;
         }
         int most = 0;
@@ -33,7 +38,7 @@ bool fv_prepare_writing(fv_full_list *list) {
 }
 
 // Writes the piece's particles oldest first. Only the target's streams and keys need be set.
-static void write_particles(const fv_full_list *list, const fv_piece *piece, const fv_span *span,
+static void write_particles(fv_full_list *list, const fv_piece *piece, const fv_span *span,
                             fv_draw_target *target) {
     const fv_world *world = list->world;
     const fv_pool *pool = &fv_state_of(world, piece)->pool;
@@ -45,6 +50,11 @@ static void write_particles(const fv_full_list *list, const fv_piece *piece, con
     target->pull = context.emitter->offset * span->scale;
     target->view = &list->view;
     target->data = span->data;
+    if (fv_is_ribbon(piece->emitter)) {
+        fv_tracing traced = fv_tracing_of(&list->tracer, pool, piece->first_knot, piece->count);
+        world->store.kernels->draw_ribbon(&run, &traced, target);
+        return;
+    }
     if (target->streams[FV_STREAM_ORIENTATION]) {
         target->turn = fv_pose_rotation(run.frame);
     }
@@ -139,7 +149,7 @@ void fv_write_pieces(fv_full_list *list, char *data) {
         const fv_batch *batch = fv_batch_at(list, piece->batch);
         const fv_span *span = &batch->spans[piece->span];
         fv_aim_target(&target, batch, data, span->first);
-        if (piece->emitter->sort == FV_SORT_OLDEST_FIRST) {
+        if (!needs_sorting(piece->emitter)) {
             write_particles(list, piece, span, &target);
         } else {
             write_sorted(list, piece, span, &target);

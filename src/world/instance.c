@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "effect/names.h"
 #include "world/consequences.h"
+#include "world/ribbons.h"
 
 enum {
     PLAY_DEF_COOKIE = 0x46506c79
@@ -307,9 +308,7 @@ fv_bounds fv_instance_bounds(const fv_world *world, fv_instance instance) {
     const fv_instance_record *record = fv_find_instance(world, instance);
     fv_bounds bounds = fv_bounds_empty();
     for (int emitter = 0; record && emitter < fv_emitter_count(record); emitter++) {
-        fv_pool_context context = fv_context_of(world, record, emitter);
-        bounds = fv_bounds_union(bounds,
-                                 fv_pool_bounds(&record->parts.emitters[emitter].pool, &context));
+        bounds = fv_bounds_union(bounds, fv_emitter_bounds(world, record, emitter));
     }
     return bounds;
 }

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "effect/names.h"
+#include "particles/strands.h"
 #include "particles/written.h"
 
 #include <string.h>
@@ -50,6 +51,7 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
     const fv_effect_def *def = &parts->compiled->def;
     for (int i = 0; i < def->emitter_count; i++) {
         fv_chunks_clear(&parts->emitters[i].pool.chunks, &world->store);
+        fv_strands_free(&parts->emitters[i].pool, &world->store);
         fv_free_own_data(world, parts, i);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].frame);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].named);

@@ -2,6 +2,7 @@
 #include "world/consequences.h"
 
 #include "base/matrix.h"
+#include "world/ribbons.h"
 
 // One of a parent's sub emitters.
 typedef struct asking {
@@ -11,6 +12,7 @@ typedef struct asking {
     const fv_frame_motion *parent;
     fv_frame_motion child;
     bool shares_frame;
+    uint32_t source;
 } asking;
 
 static int count_births(const asking *ask, const fv_occurrence *occurrence) {
@@ -84,7 +86,9 @@ static void ask_for(const asking *ask, const fv_occurrence *occurrence) {
         .color = {1, 1, 1, 1},
         .size = def->inherit_size ? occurrence->size : 1,
         .rotation = def->inherit_rotation ? occurrence->rotation : 0,
-        .parent = occurrence->id,
+        .parent = def->on == FV_ON_PATH ? occurrence->id : fv_key_of(occurrence),
+        .source = ask->source,
+        .odometer = occurrence->travel,
     };
     for (int channel = 0; def->inherit_color && channel < 3; channel++) {
         request->color[channel] = occurrence->color[channel];
@@ -109,7 +113,8 @@ void fv_ask_children(fv_world *world, const fv_frame_motion *frame, int emitter)
                       op,
                       frame,
                       fv_motion_of_frame(world, frame->moment, op->child),
-                      states[emitter].frame == states[op->child].frame};
+                      states[emitter].frame == states[op->child].frame,
+                      fv_source_of_child(world, instance, emitter, op)};
         for (int i = 0; i < scene->occurrence_count; i++) {
             if (occurrences[i].trigger == op->def->on &&
                 (op->def->on != FV_ON_PATH || occurrences[i].slot == slot)) {

@@ -3,7 +3,7 @@ favilla_configure_test(core_test_support)
 target_link_libraries(core_test_support PUBLIC test_common)
 
 foreach(name children data determinism draw effect emission forces instances materials melonjs memory motion
-        nodes order palettes paths shapes spaces surfaces sweeps values)
+        nodes order palettes paths ribbons shapes spaces surfaces sweeps values)
     favilla_add_test(${name} SOURCES test_${name}.c LIBRARIES core_test_support)
 endforeach()
 

@@ -26,6 +26,7 @@ float v_lookup(vtable table, int row, uint index) {
 #include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
 #include "kernels/shared/quad.h"
+#include "kernels/shared/ribbon.h"
 #include "kernels/shared/rotation.h"
 #include "kernels/shared/shapes.h"
 

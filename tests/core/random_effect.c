@@ -360,6 +360,21 @@ static void roll_render(workshop *w, fv_render_def *render) {
     }
 }
 
+static void roll_ribbon(workshop *w, fv_render_def *render) {
+    render->type = FV_RENDER_RIBBON;
+    render->facing = (fv_ribbon_facing)roll_below(w->dice, 3);
+    render->has_axis = one_in(w->dice, 2);
+    render->axis = roll_vector(w->dice, -1, 1);
+    render->uv = (fv_ribbon_uv)roll_below(w->dice, 4);
+    render->repeat = roll(w->dice, -3, 3);
+    render->scroll = roll(w->dice, -1, 1);
+    render->smooth = one_in(w->dice, 2) ? roll_below(w->dice, 4) : 0;
+    render->has_attach = render->attach = one_in(w->dice, 2);
+    render->along.size = roll_number(w, 0, 2, true);
+    render->along.alpha = roll_number(w, 0, 1, true);
+    render->along.color = roll_color(w, true);
+}
+
 static fv_emitter_def roll_emitter(workshop *w, int index) {
     fv_emitter_def def = fv_default_emitter_def();
     def.space.type = (fv_space_type)roll_below(w->dice, 3);
@@ -401,6 +416,9 @@ fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator,
     fv_emitter_def emitters[EMITTERS];
     for (int i = 0; i < EMITTERS; i++) {
         emitters[i] = roll_emitter(&w, i);
+        if (kind == RIBBON_EFFECT) {
+            roll_ribbon(&w, &emitters[i].render);
+        }
     }
     fv_effect_def def = {&palette, 1, &parameter, 1, emitters, EMITTERS, NULL, 0};
     fv_effect_source source = {.allocator = allocator ? *allocator : (fv_allocator){0}};
@@ -476,7 +494,7 @@ static void meddle(dice *d, fv_world *world, fv_instance instance, fv_effect *ef
         fv_space space = {.type = (fv_space_type)roll_below(d, 3)};
         fv_instance_set_space(world, instance, &space);
     } else if (action == 4 && one_in(d, 3)) {
-        fv_effect *other = roll_effect(d, ANY_EFFECT, NULL, NULL);
+        fv_effect *other = roll_effect(d, one_in(d, 3) ? RIBBON_EFFECT : ANY_EFFECT, NULL, NULL);
         fv_effect_assign(effect, other);
         fv_effect_release(other);
     } else if (action == 5) {
@@ -491,7 +509,7 @@ uint64_t hash_random_run(uint64_t seed, fv_simd simd) {
     fv_world_def def = fv_default_world_def();
     def.simd = simd;
     fv_world *world = fv_world_create(&def, NULL);
-    fv_effect *effect = roll_effect(&d, ANY_EFFECT, NULL, NULL);
+    fv_effect *effect = roll_effect(&d, seed % 3 == 0 ? RIBBON_EFFECT : ANY_EFFECT, NULL, NULL);
     fv_draw_list *list = fv_draw_list_create(NULL);
     if (!world || !effect || !list) {
         abort();

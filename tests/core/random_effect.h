@@ -20,6 +20,7 @@ typedef enum effect_kind {
     ANY_EFFECT,
     /// Nothing that magnifies rounding, and nothing that ties the picture to the space.
     SMOOTH_EFFECT,
+    RIBBON_EFFECT, ///< Any whose emitters are ribbons, which the other kinds never are.
 } effect_kind;
 
 /// Two emitters, a palette "main" and a parameter "p". The caller releases it.

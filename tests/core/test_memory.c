@@ -138,10 +138,41 @@ TEST(each_allocation_can_fail) {
     assert_in_range(fail_at, whole.allocations - 3, whole.allocations + 1);
 }
 
+// Returns how many calls failed. `settled` is set to the allocations before the last second.
+static int run_trails(ledger *books, fv_effect *effect, long *settled) {
+    fv_world *world = create_world(books, NULL);
+    fv_draw_list *list = fv_draw_list_create(&(fv_allocator){allocate, release, books});
+    int failures = !world || !list || !fv_instance_is_valid(world, fv_play(world, effect, NULL));
+    for (int frame = 0, frames = failures > 0 ? 0 : 40; frame < frames; frame++) {
+        *settled = frame == 30 ? books->allocations : *settled;
+        note(fv_world_step(world, 0.1), fv_world_error(world), &failures);
+        note(fv_world_draw(world, NULL, list), &list->error, &failures);
+    }
+    fv_draw_list_destroy(list);
+    fv_world_destroy(world);
+    assert_int_equal(books->bytes, 0);
+    return failures;
+}
+
+TEST(ribbons_settle_and_survive_each_failure) {
+    fv_effect *effect = new_effect(
+        "'emitters': [{'spawn': {'rate': 20}, 'shape': {'type': 'sphere'}, 'start': {'speed': 1}, "
+        "'sub_emitters': [{'on': 'path', 'emitter': 't', 'rate': 20}], 'render': {'type': "
+        "'ribbon'}}, {'name': 't', 'render': {'type': 'ribbon', 'smooth': 2, 'sort': 'depth'}}]");
+    ledger whole = {0};
+    long settled = 0;
+    assert_int_equal(run_trails(&whole, effect, &settled), 0);
+    assert_int_equal(settled, whole.allocations);
+    for (long fail_at = 1; fail_at <= whole.allocations; fail_at++) {
+        assert_true(run_trails(&(ledger){.fail_at = fail_at}, effect, &settled) > 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_steady_state_allocates_nothing_and_holds_little),
         ENTRY(each_allocation_can_fail),
+        ENTRY(ribbons_settle_and_survive_each_failure),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,7 +5,7 @@ target_link_libraries(gl_test_rig PUBLIC shading_test_support decal_test_support
 
 # Each of these runs on the oldest OpenGL and OpenGL ES that we support. Mesa gives its newest
 # version unless told otherwise, and would then accept calls that those do not have.
-foreach(name blend channels decals host_state pixels shaders shapes surface textures)
+foreach(name blend channels decals host_state pixels ribbons shaders shapes surface textures)
     favilla_add_test(gl_${name} SOURCES ${name}_test.c LIBRARIES gl_test_rig)
     add_test(NAME gl_${name}_gles30 COMMAND test_gl_${name})
     set_tests_properties(gl_${name} PROPERTIES ENVIRONMENT

@@ -45,8 +45,8 @@ static json_t *append_mesh_attributes(json_t *list) {
 }
 
 static json_t *attributes_json(const fv_pipeline *pipeline) {
-    static const char *const streams[FV_STREAM_COUNT] = {"sprite", "velocity", "id",  "orientation",
-                                                         "frame",  "written",  "data"};
+    static const char *const streams[FV_STREAM_COUNT] = {
+        "sprite", "velocity", "id", "orientation", "frame", "edges", "written", "data"};
     static const char *const arrays[FV_DECAL_ARRAY_COUNT] = {"vertices", "look_indices", "corners"};
     bool is_decal = pipeline->material->type == FV_RENDER_DECAL;
     fv_attribute attributes[FV_MAX_ATTRIBUTES];

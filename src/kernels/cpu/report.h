@@ -82,6 +82,28 @@ static fv_vec3 whole_velocity(const tile *t, moving *m, int particle) {
                : own;
 }
 
+// A trail gets a last point where its parent dies.
+static void end_trails(const reporter *r, moving *m, int particle, fv_ticks time) {
+    const fv_compiled_emitter *emitter = r->t.run->emitter;
+    bool has_travel = fv_is_stored(r->t.run->layout, FV_START_TRAVEL);
+    for (int slot = 0; slot < emitter->child_count; slot++) {
+        fv_occurrence *end = emitter->children[slot].is_trail
+                                 ? report(r, particle, time, lane_of(m->positions, particle),
+                                          whole_velocity(&r->t, m, particle))
+                                 : NULL;
+        if (!end) {
+            continue;
+        }
+        end->trigger = FV_ON_PATH;
+        end->slot = slot;
+        end->serial = UINT32_MAX;
+        if (has_travel) {
+            end->travel =
+                lane_value(stored_stream(&r->t, r->t.run->layout, FV_START_TRAVEL), particle);
+        }
+    }
+}
+
 /// The step must be over. Those that it has killed have stopped where they died.
 static void report_deaths(const tile *t, moving *m) {
     column ages;
@@ -101,7 +123,10 @@ static void report_deaths(const tile *t, moving *m) {
     start_report(&r, t, FV_ON_DEATH, m->anchor, lifetimes);
     for (int n = next_selected(t, &dead, 0); n < t->count; n = next_selected(t, &dead, n + 1)) {
         fv_ticks time = fv_later(death_time(&r, n), t->run->now - m->stepping.ticks);
-        report(&r, n, time, lane_of(m->positions, n), whole_velocity(t, m, n));
+        if (t->run->emitter->reports[FV_ON_DEATH]) {
+            report(&r, n, time, lane_of(m->positions, n), whole_velocity(t, m, n));
+        }
+        end_trails(&r, m, n, time);
     }
 }
 
@@ -127,6 +152,7 @@ static bool report_mark(const reporter *r, moving *m, const stretch *way, int sl
     if (occurrence) {
         occurrence->slot = slot;
         occurrence->serial = (uint32_t)mark;
+        occurrence->travel = (float)fv_lerp(way->distances[0], way->distances[1], share);
     }
     return occurrence != NULL;
 }

@@ -41,8 +41,20 @@ static void write_velocities(const tile *t, const look *seen, char *out) {
     interleave(t, (const vfloat *[]){velocities.x, velocities.y, velocities.z}, 3, 3, out);
 }
 
+/// The tile, but with a ribbon's strands for ids, so that all of a strand's points pick alike.
+FV_KERNEL tile by_strand(const tile *t) {
+    tile keyed = *t;
+    if (fv_is_ribbon(t->run->emitter)) {
+        // With no stride, every stream of the tile is this one.
+        keyed.data = (float *)stored_stream(t, t->run->layout, FV_START_STRAND);
+        keyed.stride = 0;
+    }
+    return keyed;
+}
+
 static void find_random_bits(const tile *t, vfloat *restrict keys) {
-    const vfloat *ids = stream(t, FV_ID);
+    tile keyed = by_strand(t);
+    const vfloat *ids = stream(&keyed, FV_ID);
     uint salt = t->run->seed + t->run->emitter->purpose;
     for (int i = 0; i < t->vectors; i++) {
         // Only the high bits of the hash are well mixed, and a shader may use any.
@@ -95,9 +107,10 @@ static void write_frames(const tile *t, const look *seen, char *out) {
     column spare;
     column starts;
     column rows;
-    const vfloat *played = op->has_fps ? seen->ages : values_of(t, &op->progress, spare);
-    evaluate(t, &op->start, starts);
-    evaluate(t, &op->row, rows);
+    tile keyed = by_strand(t);
+    const vfloat *played = op->has_fps ? seen->ages : values_of(&keyed, &op->progress, spare);
+    evaluate(&keyed, &op->start, starts);
+    evaluate(&keyed, &op->row, rows);
 
     float rate = op->has_fps ? op->fps : op->length;
     float last = op->length < MOST_FRAMES_PLAYED ? ceilf(op->length) - 1 : MOST_FRAMES_PLAYED;

@@ -136,7 +136,7 @@ static void take_substeps(tile t, moving *m) {
     if (traits->has_orbit) {
         add_orbit_velocities(t, m);
     }
-    if (t.run->emitter->reports[FV_ON_DEATH]) {
+    if (t.run->emitter->reports[FV_ON_DEATH] || t.run->emitter->reports[FV_ON_PATH]) {
         report_deaths(&t, m);
     }
     m->durations = m->lengths;

@@ -12,7 +12,11 @@ void fragment_main();
 void fv_read_particle() {
     fv_set_identity(uvec4(0));
 #if FV_CUSTOM
-    fv_set_identity(fv_carried_identity);
+    uvec4 identity = fv_carried_identity;
+#if FV_RIBBON
+    identity.z = floatBitsToUint(fv_carried_ribbon.w);
+#endif
+    fv_set_identity(identity);
     fv_particle.speed = fv_carried_normal_speed.w;
 #endif
 #if FV_CARRIES_EXTRAS
@@ -38,18 +42,23 @@ void fv_read_surface(inout Fragment f) {
     face = faceforward(face, -fv_to_eye(f.position), face);
     f.normal = f.normal == vec3(0.0) ? face : faceforward(f.normal, -face, f.normal);
 #elif FV_FACES_CAMERA
-    // It stands for a round puff.
-    vec2 across = (f.uv - 0.5) * vec2(2.0, -2.0);
+    // It stands for a round puff, or a ribbon for a tube.
+    vec2 across = (f.uv - 0.5) * vec2(FV_RIBBON != 0 ? 0.0 : 2.0, -2.0);
     f.normal = fv_surface_normal(f, vec3(across, sqrt(max(1.0 - dot(across, across), 0.0))));
 #endif
 }
 #endif
 
 Fragment fv_read_fragment() {
-    vec2 uv = fv_carried_uv_emission.xy;
+    vec2 uv = fv_own_uv();
     Fragment f = Fragment(uv, fv_carried_color.rgb, fv_carried_color.a, fv_carried_uv_emission.z,
                           fv_own_texel(), vec3(0.0), 1.0 - 2.0 * uv, vec3(0.0), vec4(0.0),
-                          fv_particle.life, fv_particle.age, fv_particle.lifetime, fv_random(0));
+                          fv_particle.life, fv_particle.age, fv_particle.lifetime, fv_random(0),
+                          0.0);
+#if FV_RIBBON
+    f.displacement.x = 0.0;
+    f.along = fv_carried_ribbon.z;
+#endif
 #if FV_CARRIES_SURFACE
     fv_read_surface(f);
 #endif
@@ -136,7 +145,7 @@ void fv_write_fragment(Fragment f) {
 }
 
 void main() {
-    fv_uv_slopes = mat2(dFdx(fv_carried_uv_emission.xy), dFdy(fv_carried_uv_emission.xy));
+    fv_uv_slopes = mat2(dFdx(fv_own_uv()), dFdy(fv_own_uv()));
     fv_read_particle();
 #if FV_TABLE
     fv_read_span();

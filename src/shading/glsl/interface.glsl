@@ -6,7 +6,7 @@
 #define FV_ALWAYS(value) true
 #define FV_VALUE(n) fv_values[n]
 #define FV_MATRIX_VALUE(n) fv_values[n], fv_values[n + 1], fv_values[n + 2], fv_values[n + 3]
-#define FV_FACES_CAMERA (FV_BILLBOARD != 0 || FV_STRETCHED != 0 || FV_VERTICAL != 0)
+#define FV_FACES_CAMERA (FV_BILLBOARD + FV_STRETCHED + FV_VERTICAL + FV_ROUND_RIBBON != 0)
 #define FV_CARRIES_SURFACE (FV_CUSTOM != 0 || FV_LIT != 0)
 #define FV_CARRIES_EXTRAS (FV_TABLE != 0 || FV_BLENDS_FRAMES != 0)
 
@@ -65,6 +65,7 @@ struct Vertex {
     float age;
     float lifetime;
     float random;
+    float along; // From 0 at a ribbon's head to 1 at its tail. Otherwise 0.
 };
 
 struct Fragment {
@@ -83,6 +84,7 @@ struct Fragment {
     float age;
     float lifetime;
     float random;
+    float along;
 };
 
 // The particle or decal in hand.
@@ -114,6 +116,12 @@ float fv_random(int n) {
     return v_random_nth(fv_particle.random, 0U, uint(n));
 }
 
+// Moves the exponent and fraction of a half that is not negative to where a float has them.
+float fv_half_to_float(uint bits) {
+    return bits < 1024U ? float(bits) / 16777216.0
+                        : uintBitsToFloat((bits << 13) + ((127U - 15U) << 23));
+}
+
 vec3 fv_vector(vvec3 v) {
     return vec3(v.x, v.y, v.z);
 }
@@ -138,7 +146,7 @@ vec3 fv_rotate(vec3 v, vec3 axis, float angle) {
 }
 
 FV_VARYING(0) vec3 fv_carried_uv_emission;
-#if FV_CUSTOM || FV_MESH || FV_DECAL
+#if FV_CUSTOM || FV_MESH || FV_DECAL || FV_RIBBON
 FV_VARYING(1) vec4 fv_carried_color;
 #else
 flat FV_VARYING(1) vec4 fv_carried_color;
@@ -157,6 +165,9 @@ FV_VARYING(6) vec4 fv_carried_tangent;
 #endif
 #if FV_CUSTOM
 flat FV_VARYING(7) uvec4 fv_carried_identity;
+#endif
+#if FV_RIBBON
+FV_VARYING(14) vec4 fv_carried_ribbon; // v times the width, the width, `along` and the age.
 #endif
 
 // Written for each shader: the first sets its uniforms, and the second passes its channels on.

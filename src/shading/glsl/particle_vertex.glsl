@@ -77,12 +77,6 @@ vec3 fv_place(vpose pose, vvec3 point) {
     return fv_vector(v_pose_point(pose, fv_lanes(FV_PIVOT != 0 ? fv_pivot : vec3(0.0)), point));
 }
 
-// Moves the exponent and fraction of a half that is not negative to where a float has them.
-float fv_half_to_float(uint bits) {
-    return bits < 1024U ? float(bits) / 16777216.0
-                        : uintBitsToFloat((bits << 13) + ((127U - 15U) << 23));
-}
-
 Vertex fv_read_surface() {
     vpose pose = fv_pose();
     Vertex v;

@@ -5,6 +5,15 @@ FV_SAMPLER(FV_BINDING_TEXTURE) fv_texture;
 // How uv changes from one pixel to the next, across and up, before any hook has changed it.
 mat2 fv_uv_slopes;
 
+// The pixel's own point of the picture.
+vec2 fv_own_uv() {
+#if FV_RIBBON
+    return vec2(fv_carried_uv_emission.x, fv_carried_ribbon.x / fv_carried_ribbon.y);
+#else
+    return fv_carried_uv_emission.xy;
+#endif
+}
+
 float fv_largest(vec3 v) {
     return max(max(v.r, v.g), v.b);
 }
@@ -71,14 +80,14 @@ vec4 fv_finish_texel(vec4 texel) {
 
 // The texel at a point of the particle's picture: of its region, frame and palette.
 vec4 fv_texel(vec2 uv) {
-    return fv_finish_texel(fv_read_stored(uv));
+    return fv_finish_texel(fv_read_stored(FV_REPEATS != 0 ? vec2(fract(uv.x), uv.y) : uv));
 }
 
 // The same at the pixel's own point, where the GPU can find the slopes more cheaply.
 vec4 fv_own_texel() {
-#if FV_SHEET
-    return fv_texel(fv_carried_uv_emission.xy);
+#if FV_SHEET || FV_REPEATS
+    return fv_texel(fv_own_uv());
 #else
-    return fv_finish_texel(texture(fv_texture, fv_stored_uv(fv_carried_uv_emission.xy)));
+    return fv_finish_texel(texture(fv_texture, fv_stored_uv(fv_own_uv())));
 #endif
 }

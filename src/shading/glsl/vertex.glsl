@@ -9,6 +9,9 @@ Vertex fv_read_vertex() {
     v.age = fv_particle.age;
     v.lifetime = fv_particle.lifetime;
     v.random = fv_random(0);
+#if !FV_RIBBON
+    v.along = 0.0;
+#endif
     return v;
 }
 
@@ -50,6 +53,9 @@ void fv_write_vertex(Vertex v) {
     gl_Position = fv_project(v.position);
     fv_carried_uv_emission = vec3(v.uv, v.emission);
     fv_carried_color = vec4(v.color, v.alpha);
+#if FV_RIBBON
+    fv_carry_ribbon(v);
+#endif
 #if FV_CARRIES_SURFACE
     fv_carried_position = v.position;
     fv_carried_normal_speed = vec4(v.normal, fv_particle.speed);
@@ -65,4 +71,7 @@ void main() {
     fv_carry_particle();
     fv_load_uniforms();
     vertex_main();
+#if FV_RIBBON
+    fv_part_strands();
+#endif
 }
