@@ -11,6 +11,8 @@
 
 FV_BEGIN_DECLS
 
+#define FV_MAX_PERMANENT_VERTICES (1 << 22) ///< In a world.
+
 // Materials.
 
 /// What decals look like. All zeroes is the plain material: white, and with no end to its life.
@@ -72,6 +74,9 @@ typedef struct fv_decal_def {
     /// In place of its kind's, unless it is 0. Where the kind has none, it fades out at the end.
     double lifetime;
 
+    /// For posters and other dressing: the world's limits neither count nor evict it. One that
+    /// would take such decals past FV_MAX_PERMANENT_VERTICES is cancelled.
+    bool permanent;
     /// Keeps the id valid until fv_decal_destroy. Otherwise the id goes with the last of its
     /// marks, or if it makes none, lasts through the next step.
     bool keep;
@@ -200,10 +205,11 @@ FV_API void fv_world_visit_decals(const fv_world *world, fv_decal_visitor *visit
 typedef struct fv_decal_stats {
     int receivers;
     int batches;
-    int waiting;  ///< In the queue.
-    int decals;   ///< Those that have marks and count towards the limits.
-    int vertices; ///< Theirs.
-    int fading;   ///< Further decals, on their way out.
+    int waiting;   ///< In the queue.
+    int decals;    ///< Those that have marks and count towards the limits.
+    int vertices;  ///< Theirs.
+    int fading;    ///< Further decals, on their way out.
+    int permanent; ///< Further decals, which the limits leave alone.
     uint64_t evicted;
     size_t bytes; ///< Held for marks and poses, with what waits to be used again.
 } fv_decal_stats;

@@ -88,9 +88,10 @@ typedef struct fv_decal_record {
     fv_decal_state state;
     fv_status cause;
     bool is_kept;
+    bool is_permanent;
     bool is_evicted;
     fv_link in_queue; ///< Or in `spent`.
-    fv_link in_line;  ///< In `counted` or `fading`.
+    fv_link in_line;  ///< In `counted`, `fading` or `permanent`.
     fv_link by_age;
     fv_list marks;
     int vertex_count;
@@ -142,6 +143,7 @@ typedef struct fv_decals {
     fv_list by_age;
     fv_decal_line counted;
     fv_decal_line fading;
+    fv_decal_line permanent;
     fv_index cells; ///< Lists of spots.
     fv_deadlines deadlines;
     uint64_t last_serial;
@@ -309,7 +311,8 @@ bool fv_mark_targets(fv_decals *decals, int decal, const fv_cutter *cutter,
 bool fv_check_decal_limits(const fv_decal_limits *limits, fv_error *error);
 
 /// Whether the budget can take a decal of this size.
-bool fv_check_decal_size(const fv_decals *decals, int64_t vertex_count, fv_error *error);
+bool fv_check_decal_size(const fv_decals *decals, const fv_decal_record *record,
+                         int64_t vertex_count, fv_error *error);
 
 /// Starts the life of a decal that is about to make its marks.
 void fv_start_life(fv_decals *decals, int decal);
@@ -328,6 +331,9 @@ void fv_enforce_limits(fv_decals *decals);
 void fv_remove_expired(fv_decals *decals);
 
 static inline fv_decal_line *fv_line_of(fv_decals *decals, const fv_decal_record *record) {
+    if (record->is_permanent) {
+        return &decals->permanent;
+    }
     return record->is_evicted ? &decals->fading : &decals->counted;
 }
 

@@ -38,7 +38,13 @@ static int count_evictions_for(const fv_decals *decals, int vertex_count) {
     return count;
 }
 
-bool fv_check_decal_size(const fv_decals *decals, int64_t vertex_count, fv_error *error) {
+bool fv_check_decal_size(const fv_decals *decals, const fv_decal_record *record,
+                         int64_t vertex_count, fv_error *error) {
+    if (record->is_permanent) {
+        return decals->permanent.vertices + vertex_count <= FV_MAX_PERMANENT_VERTICES ||
+               fv_fail(error, FV_ERROR_LIMIT, "permanent decals may have %d vertices in all",
+                       FV_MAX_PERMANENT_VERTICES);
+    }
     int budget = decals->limits.max_vertices;
     if (vertex_count > budget) {
         return fv_fail(error, FV_ERROR_LIMIT,

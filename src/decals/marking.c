@@ -77,7 +77,7 @@ bool fv_mark_targets(fv_decals *decals, int decal, const fv_cutter *cutter,
     if (vertex_count == 0) {
         return true;
     }
-    if (!fv_check_decal_size(decals, vertex_count, error)) {
+    if (!fv_check_decal_size(decals, record, vertex_count, error)) {
         return false;
     }
     if (!reserve_marks(&m)) {
@@ -88,7 +88,7 @@ bool fv_mark_targets(fv_decals *decals, int decal, const fv_cutter *cutter,
     fv_admit(decals, decal);
 
     // Overlap goes first, so that a pile makes its own room and spares decals elsewhere.
-    if (spot.batch && decals->limits.max_overlap > 0) {
+    if (spot.batch && !record->is_permanent && decals->limits.max_overlap > 0) {
         int buried = fv_find_overlapped(decals, &spot);
         fv_add_spot(decals, decal, &spot);
         if (buried) {

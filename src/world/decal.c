@@ -131,6 +131,7 @@ fv_decal fv_decal_create(fv_world *world, const fv_decal_def *def) {
     record->material = def->material;
     record->group = def->group;
     record->is_kept = def->keep;
+    record->is_permanent = def->permanent;
     record->user_data = def->user_data;
     fill_request(fv_request_of(decals, index), def, &box);
     choose_lifetime(world, index, material, def->lifetime);

@@ -245,6 +245,7 @@ fv_decal_stats fv_world_get_decal_stats(const fv_world *world) {
         .decals = decals->counted.count,
         .vertices = decals->counted.vertices,
         .fading = decals->fading.count,
+        .permanent = decals->permanent.count,
         .evicted = decals->evicted,
         .bytes = decals->blocks.used_bytes + decals->blocks.spare_bytes,
     };

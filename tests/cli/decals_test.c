@@ -153,6 +153,20 @@ static void the_queue_and_the_limits_send_events(void **state) {
     assert_string_equal(initials(sim("--time 3")), "bc");
 }
 
+static void a_pile_of_plain_decals_is_there_at_time_zero_and_stays(void **state) {
+    (void)state;
+    put_square("wall.obj");
+    put_scene(STRINGIZE(
+        "models": [{"file": "wall.obj"}],
+        "timeline": [{"decal": "a"}, {"decal": "b"}, {"decal": "c"}, {"decal": "d"}, {"decal": "e"},
+                     {"decal": "f"}, {"decal": "g"}, {"decal": "h"}, {"decal": "i"}, {"decal": "j"},
+                     {"decal": "k"}, {"decal": "l"}, {"decal": "m"}, {"decal": "n"}, {"decal": "o"},
+                     {"decal": "p"}, {"decal": "q"}, {"decal": "r"}, {"time": 1, "decal": "s"}]));
+    assert_near(facing_area(at(sim("--time 0"), "decals.17")).z, 1, 1e-5);
+    assert_string_equal(initials(sim("--time 1")), "abcdefghijklmnopqr");
+    assert_string_equal(initials(sim("--time 3")), "abcdefghijklmnopqrs");
+}
+
 static void particles_hit_models_and_leave_decals(void **state) {
     (void)state;
     put_square("wall.obj");
@@ -254,6 +268,7 @@ static double furthest_from_model(const fv_tree *decal, const char *path, double
 
 #define ACROSS_THE_JOINT "{\"decal\": \"a\", \"position\": [0, 0, 1], \"size\": [1.2, 4, 2]}"
 
+// D4
 static void a_decal_across_a_joint_stays_on_the_surface(void **state) {
     (void)state;
     const char *path = real_model("RiggedSimple.glb");
@@ -264,6 +279,7 @@ static void a_decal_across_a_joint_stays_on_the_surface(void **state) {
     assert_near(furthest_from_model(bent, path, 1), 0.005, 0.001);
 }
 
+// D5
 static void a_decal_hits_a_morph_and_follows_it_back(void **state) {
     (void)state;
     // By 1.3 s the first target has pulled the front face from z = 1 to behind z = -0.8.
@@ -279,6 +295,7 @@ static void a_decal_hits_a_morph_and_follows_it_back(void **state) {
     assert_near(at_rest.max.z, 1.005, 0.001);
 }
 
+// D7
 static void the_same_decal_twice_stacks_on_a_skin(void **state) {
     (void)state;
     put_real_scene(real_model("RiggedSimple.glb"), ", \"animation\": 0",
@@ -288,6 +305,7 @@ static void the_same_decal_twice_stacks_on_a_skin(void **state) {
     assert_int_equal(at(now, "decals.1.triangles")->count, at(now, "decals.0.triangles")->count);
 }
 
+// D12
 static void one_use_of_a_shared_mesh_takes_a_decal_alone(void **state) {
     (void)state;
     // The truck's two axles are one mesh. Only the marked one may carry the decal round.
@@ -307,6 +325,7 @@ int main(void) {
         scratch_test(kinds_come_from_the_scene_and_its_effects),
         scratch_test(decals_go_by_name_group_kind_and_model),
         scratch_test(the_queue_and_the_limits_send_events),
+        scratch_test(a_pile_of_plain_decals_is_there_at_time_zero_and_stays),
         scratch_test(particles_hit_models_and_leave_decals),
         scratch_test(a_decal_bends_with_the_skin),
         scratch_test(a_decal_across_a_joint_stays_on_the_surface),

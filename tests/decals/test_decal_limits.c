@@ -91,6 +91,32 @@ TEST(a_pile_on_one_spot_spares_the_decals_elsewhere) {
     }
 }
 
+TEST(permanent_decals_are_neither_counted_nor_evicted) {
+    fv_decal_limits limits = fv_default_world_def().decals;
+    limits.max_decals = limits.max_overlap = 1;
+    limits.max_vertices = 50;
+    fv_world *world = world_with_limits(limits);
+    add_sheet(world, 16);
+    fv_decal_def poster = decal_at(0, 0, 0.1);
+    poster.permanent = true;
+    fv_decal small = stamp(world, poster);
+    fv_decal first_hole = stamp(world, decal_at(0, 0, 0.1));
+    fv_decal second_hole = stamp(world, decal_at(0, 0, 0.1));
+    poster.projection.size = vec(2, 2, 2);
+    fv_decal large = stamp(world, poster);
+    step(world, 2);
+    assert_int_equal(fv_decal_get_state(world, first_hole), FV_DECAL_GONE);
+    assert_near(info_of(world, second_hole).alpha, 1, 0);
+    assert_near(info_of(world, small).alpha, 1, 0);
+    assert_near(posed_area(world, large).z, 4, 1e-4);
+    assert_int_equal(stats_of(world).decals, 1);
+    assert_int_equal(stats_of(world).permanent, 2);
+
+    assert_true(fv_decal_fade_out(world, large, 1));
+    step(world, 1);
+    assert_int_equal(stats_of(world).permanent, 1);
+}
+
 TEST(neighbours_on_a_stretched_receiver_do_not_count_as_overlapping) {
     fv_decal_limits limits = fv_default_world_def().decals;
     limits.max_overlap = 1;
@@ -220,6 +246,7 @@ int main(void) {
         ENTRY(eviction_is_reported_and_the_decal_fades_before_it_goes),
         ENTRY(one_large_decal_does_not_clear_the_small_ones),
         ENTRY(a_pile_on_one_spot_spares_the_decals_elsewhere),
+        ENTRY(permanent_decals_are_neither_counted_nor_evicted),
         ENTRY(neighbours_on_a_stretched_receiver_do_not_count_as_overlapping),
         ENTRY(the_two_sides_of_a_thin_wall_are_not_one_spot),
         ENTRY(many_decals_of_one_material_are_one_batch_in_bounded_memory),

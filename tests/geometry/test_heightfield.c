@@ -29,6 +29,7 @@ static fv_ray_hit drop(const fv_geometry *geometry, double x, double z) {
     return cast(geometry, fv_default_mesh_pose(), (fv_ray){{x, 1000, z}, down, INFINITY, false});
 }
 
+// D8
 TEST(a_decal_follows_a_spike_of_one_sample) {
     fv_heightfield_def def = terrain(SIDE, SIDE);
     heights[301 * SIDE + 77] = 50;

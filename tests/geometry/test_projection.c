@@ -46,6 +46,7 @@ TEST(a_box_along_the_meshs_own_edges_makes_no_slivers) {
     assert_int_equal(decal.index_count, 3 * 32);
 }
 
+// D1
 TEST(nothing_lands_on_the_side_of_a_cube_near_its_edge) {
     clear_mesh(&mesh);
     add_cube(&mesh);
@@ -69,6 +70,7 @@ static double alpha_at_tilt(fv_projection p, double degrees) {
     return decal.vertex_count > 0 ? decal.vertices[0].color[3] : -1;
 }
 
+// D2
 TEST(steep_faces_fade_and_then_are_left_out) {
     fv_projection p = fv_default_projection();
     assert_near(alpha_at_tilt(p, 60), 1, 0);
@@ -105,6 +107,7 @@ static fv_vec3 areas_with_a_screen(const fv_projection *p, fv_vec3 offset) {
                area_of(fv_cutter_mesh(the_cutter(), 1)) / 4, 0);
 }
 
+// D3
 TEST(occlusion_spares_what_another_target_hides) {
     fv_projection p = box_at(origin, forward, vec(0.8, 0.8, 0.2));
     assert_near_vector(areas_with_a_screen(&p, vec(0, 0, 0.05)), vec(0.64, 0.64, 0), 1e-5);
@@ -135,6 +138,7 @@ static fv_vec3 turned(const fv_matrix *m, const float v[3]) {
     return fv_subtract(fv_matrix_map_point(m, from_floats(v)), m->position);
 }
 
+// D6
 TEST(normal_and_lift_are_right_however_the_receiver_is_placed) {
     const fv_vec3 scales[] = {{1, 1, 1}, {100, 100, 100}, {-1, 1, 1}, {3, 0.5, -0.01}};
     for (int i = 0; i < 2 * COUNT_OF(scales); i++) {

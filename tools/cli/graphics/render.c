@@ -2,20 +2,16 @@
 #include "commands.h"
 
 #include "encode.h"
+#include "files.h"
 #include "headless.h"
 #include "picture.h"
 #include "progress.h"
 #include "survey.h"
 
-#include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #define DEFAULT_WIDTH 960
 #define DEFAULT_HEIGHT 540
@@ -95,22 +91,6 @@ static bool check_job(const render_job *job, fv_error *error) {
         return fv_fail(error, FV_ERROR_LIMIT,
                        "%s: %.0f steps are more than the limit of %d; lower --time or --fps",
                        output, step_count(job), MAX_STEPS_TO_MOMENT);
-    }
-    return true;
-}
-
-/// Finds out now what would stop the write, and not after a long render.
-static bool check_output(const char *output, fv_error *error) {
-    struct stat status;
-    if (stat(output, &status) == 0) {
-        return !S_ISDIR(status.st_mode) || fv_fail(error, FV_ERROR_FILE, "%s: is a folder", output);
-    }
-    bool is_new = errno == ENOENT;
-    char copy[PATH_MAX];
-    snprintf(copy, sizeof copy, "%s", output);
-    if (!is_new || access(dirname(copy), W_OK) != 0) {
-        return fv_fail(error, FV_ERROR_FILE, "%s: cannot write in its folder: %s", output,
-                       strerror(errno));
     }
     return true;
 }
@@ -246,7 +226,7 @@ static void report(const render_job *job) {
     } else {
         int alive = fv_world_get_stats(scene_world(job->stage)).alive;
         fv_decal_stats stats = fv_world_get_decal_stats(scene_world(job->stage));
-        int decals = stats.decals + stats.fading;
+        int decals = stats.decals + stats.fading + stats.permanent;
         printf("%d particle%s", alive, alive == 1 ? "" : "s");
         if (scene_model_count(job->stage) > 0) {
             printf(" and %d decal%s", decals, decals == 1 ? "" : "s");
@@ -257,7 +237,7 @@ static void report(const render_job *job) {
 
 bool command_render(const options *settings, fv_error *error) {
     render_job job = plan_job(settings);
-    if (!check_job(&job, error) || !check_output(settings->output, error)) {
+    if (!check_job(&job, error) || !file_check_writable(settings->output, error)) {
         return false;
     }
     job.stage = scene_load(settings->files[0], error);

@@ -151,13 +151,20 @@ static void advance_clock(scene_stage *stage, double dt) {
     stage->time = sum;
 }
 
-bool stage_step(scene_stage *stage, double dt, fv_error *error) {
+bool stage_apply_due_entries(scene_stage *stage, fv_error *error) {
     const scene_script *script = stage->script;
     while (stage->next_entry < script->entry_count &&
            script->entries[stage->next_entry].time <= stage->time + SAME_TIME) {
         if (!stage_apply_entry(stage, error)) {
             return false;
         }
+    }
+    return true;
+}
+
+bool stage_step(scene_stage *stage, double dt, fv_error *error) {
+    if (!stage_apply_due_entries(stage, error)) {
+        return false;
     }
     double step_start = stage->time;
     advance_clock(stage, dt);

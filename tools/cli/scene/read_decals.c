@@ -204,10 +204,14 @@ static decal_order *start_order(scene_reader *reader, const fv_tree *object, sce
 bool read_decal(scene_reader *reader, const fv_tree *object, scene_entry *entry) {
     fv_error *error = reader->error;
     decal_order *order = start_order(reader, object, entry);
-    if (order && !order->kind) {
+    if (!order) {
+        return false;
+    }
+    if (!order->kind) {
         order->def.projection.size = (fv_vec3){1, 1, 1};
     }
-    return order && read_projection(object, &order->def.projection, error) &&
+    order->def.permanent = !given(reader->script->tree, "decal_limits");
+    return read_projection(object, &order->def.projection, error) &&
            read_receivers(reader, object, order) &&
            read_number(object, "lifetime", SMALLEST_SIZE, FV_MAX_SECONDS, &order->def.lifetime,
                        error) &&

@@ -131,7 +131,8 @@ bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) 
     // The step of 0 does the prewarm, and makes the first poses the ones that moves start from.
     bool ok = stage_build(stage, script, &def, copies, error) &&
               scene_supply_shape_meshes(self, error) &&
-              (fv_world_step(stage->world, 0) || stage_fail(stage, "prewarm", error));
+              (fv_world_step(stage->world, 0) || stage_fail(stage, "prewarm", error)) &&
+              stage_apply_due_entries(stage, error);
     if (!ok) {
         stage_free(stage);
         return fail_after(error, script->path);

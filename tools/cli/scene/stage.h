@@ -60,6 +60,9 @@ bool stage_edit_effect(scene_stage *stage, stage_actor *actor, const scene_entry
 /// Applies the next entry of the timeline.
 bool stage_apply_entry(scene_stage *stage, fv_error *error);
 
+/// Applies those whose time has come.
+bool stage_apply_due_entries(scene_stage *stage, fv_error *error);
+
 /// Passes on the world's latest error as the fault of an actor's pose, and returns false.
 bool stage_fail_pose(const scene_stage *stage, const stage_actor *actor, fv_error *error);
 
