@@ -56,7 +56,8 @@ static void remember_velocity(fv_pool *pool, fv_vec3 velocity) {
 }
 
 static void find_way(fv_nursery *n, fv_ticks start) {
-    fv_find_path(&n->place.placement, n->run->emitter, start, n->run->now, &n->path);
+    fv_placement placement = n->place.placement;
+    fv_find_path(&placement, n->run->emitter, start, n->run->now, &n->path);
     if (n->place.is_carried) {
         n->path.scale_from = n->path.scale_to; // A receiver that grows leaves sizes alone.
     }
