@@ -1,7 +1,7 @@
 // Receivers are the things in a world that take decals and stop rays: a wall, terrain, a character.
 //
-// A receiver holds references to its geometries. The world notices an update of one at its next
-// step (a step of 0 will do), and the decals on it move with its vertices.
+// A receiver holds references to its geometries. An update of one takes effect at once, and the
+// decals on it move with its vertices.
 //
 // Failures are reported as <favilla/world.h> describes.
 #ifndef FAVILLA_RECEIVER_H

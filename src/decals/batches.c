@@ -199,5 +199,6 @@ fv_bounds fv_batch_bounds(const fv_decals *decals, const fv_batch_record *batch)
     }
     double lift = LIFT_ALLOWANCE * batch->highest_lift;
     fv_vec3 margin = {lift, lift, lift};
-    return (fv_bounds){fv_subtract(part->bounds.min, margin), fv_add(part->bounds.max, margin)};
+    fv_bounds bounds = fv_part_bounds(&decals->receivers, part);
+    return (fv_bounds){fv_subtract(bounds.min, margin), fv_add(bounds.max, margin)};
 }

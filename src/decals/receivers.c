@@ -29,6 +29,7 @@ void fv_receivers_free(fv_receivers *receivers) {
     fv_buffer_free(&receivers->parts.records, allocator);
     fv_buffer_free(&receivers->shapes.records, allocator);
     fv_buffer_free(&receivers->tree.nodes.records, allocator);
+    fv_release(allocator, receivers->spare_watcher, sizeof(fv_watcher));
     fv_index_free(&receivers->shape_of_geometry, allocator);
     fv_index_free(&receivers->records_on_node, allocator);
     fv_index_free(&receivers->parts_on_node, allocator);
@@ -71,8 +72,12 @@ static void join_shape(fv_receivers *receivers, int index) {
         fv_shape *shape = shape_at(receivers, part->shape);
         fv_geometry_info info = fv_geometry_get_info(part->geometry);
         shape->geometry = fv_geometry_retain(part->geometry);
-        shape->version = info.version;
+        shape->watcher = receivers->spare_watcher;
+        receivers->spare_watcher = NULL;
+        *shape->watcher = (fv_watcher){.inbox = &receivers->updated, .item = part->shape};
+        fv_watch(shape->geometry, shape->watcher);
         shape->is_prepared = info.is_prepared;
+        receivers->unprepared_count += !info.is_prepared;
         shape->rest_bounds = info.is_prepared ? fv_bounds_empty() : fv_rest_bounds(part->geometry);
         fv_index_add(&receivers->shape_of_geometry, (uintptr_t)part->geometry, part->shape);
     }
@@ -86,6 +91,9 @@ static void leave_shape(fv_receivers *receivers, int index) {
     if (!shape->parts.first) {
         fv_index *lookup = &receivers->shape_of_geometry;
         fv_index_remove(lookup, fv_index_find(lookup, (uintptr_t)shape->geometry, NULL));
+        receivers->unprepared_count -= !shape->is_prepared;
+        fv_unwatch(shape->geometry, shape->watcher);
+        fv_release(&receivers->allocator, shape->watcher, sizeof(fv_watcher));
         fv_geometry_release(shape->geometry);
         fv_weights_free(&shape->weights, &receivers->allocator);
         fv_table_remove(&receivers->shapes, part->shape);
@@ -139,7 +147,10 @@ void fv_receivers_node_moved(fv_receivers *receivers, int node) {
 
 static bool reserve_part(fv_receivers *receivers, fv_part *part) {
     const fv_allocator *allocator = &receivers->allocator;
-    if (!fv_table_reserve(&receivers->parts, allocator, 1) ||
+    if (!receivers->spare_watcher) {
+        receivers->spare_watcher = fv_allocate(allocator, sizeof(fv_watcher));
+    }
+    if (!receivers->spare_watcher || !fv_table_reserve(&receivers->parts, allocator, 1) ||
         !fv_table_reserve(&receivers->shapes, allocator, 1) ||
         !fv_box_tree_reserve(&receivers->tree, allocator, 1) ||
         !fv_index_reserve(&receivers->shape_of_geometry, allocator) ||
@@ -183,6 +194,7 @@ bool fv_receivers_add_part(fv_receivers *receivers, int receiver, int number, fv
 }
 
 void fv_receivers_remove_part(fv_receivers *receivers, int part) {
+    fv_receivers_notice_updates(receivers); // Its watcher may go.
     const fv_part *record = fv_part_at(receivers, part);
     fv_receiver_at(receivers, record->receiver)->parts[record->number] = 0;
     fv_release(&receivers->allocator, record->floats,
@@ -195,29 +207,62 @@ void fv_receivers_remove_part(fv_receivers *receivers, int part) {
 }
 
 bool fv_part_is_stale(const fv_receivers *receivers, const fv_part *part) {
-    return fv_geometry_get_info(part->geometry).version !=
-           shape_at(receivers, part->shape)->version;
+    return shape_at(receivers, part->shape)->watcher->is_in_inbox;
 }
 
-static bool tend_shape(fv_receivers *receivers, fv_shape *shape, int64_t *budget, fv_error *error) {
-    fv_geometry_info info = fv_geometry_get_info(shape->geometry);
-    if (info.version != shape->version || info.is_prepared != shape->is_prepared) {
-        shape->version = info.version;
-        shape->is_prepared = info.is_prepared;
-        for (int part = shape->parts.first; part;
+fv_bounds fv_part_bounds(const fv_receivers *receivers, const fv_part *part) {
+    if (!fv_part_is_stale(receivers, part)) {
+        return part->bounds;
+    }
+    fv_part fresh = *part;
+    measure_again(receivers, &fresh);
+    follow_node(receivers, &fresh);
+    return fresh.bounds;
+}
+
+void fv_receivers_visit_stale(const fv_receivers *receivers, fv_ray_visitor *visit, void *user) {
+    for (const fv_watcher *watcher = receivers->updated.first; watcher;
+         watcher = watcher->next_in_inbox) {
+        for (int part = shape_at(receivers, watcher->item)->parts.first; part;
              part = fv_part_at(receivers, part)->of_shape.next) {
-            measure_again(receivers, fv_part_at(receivers, part));
-            fv_receivers_place(receivers, part);
+            visit(user, part);
         }
     }
-    return info.is_prepared || *budget <= 0 || fv_geometry_prepare(shape->geometry, budget, error);
+}
+
+static void measure_parts(fv_receivers *receivers, const fv_shape *shape) {
+    for (int part = shape->parts.first; part; part = fv_part_at(receivers, part)->of_shape.next) {
+        measure_again(receivers, fv_part_at(receivers, part));
+        fv_receivers_place(receivers, part);
+    }
+}
+
+void fv_receivers_notice_updates(fv_receivers *receivers) {
+    for (const fv_watcher *watcher; (watcher = fv_inbox_take(&receivers->updated));) {
+        measure_parts(receivers, shape_at(receivers, watcher->item));
+    }
+}
+
+static bool prepare_shape(fv_receivers *receivers, fv_shape *shape, int64_t *budget,
+                          fv_error *error) {
+    if (!fv_geometry_prepare(shape->geometry, budget, error)) {
+        return false;
+    }
+    if (fv_geometry_get_info(shape->geometry).is_prepared) {
+        shape->is_prepared = true;
+        receivers->unprepared_count--;
+        measure_parts(receivers, shape);
+    }
+    return true;
 }
 
 bool fv_receivers_tend_shapes(fv_receivers *receivers, int64_t *budget, fv_error *error) {
+    fv_receivers_notice_updates(receivers);
     bool is_complete = true;
-    for (int index = 1; index <= receivers->shapes.last; index++) {
-        if (fv_table_has(&receivers->shapes, index)) {
-            is_complete &= tend_shape(receivers, shape_at(receivers, index), budget, error);
+    for (int index = 1; receivers->unprepared_count > 0 && index <= receivers->shapes.last;
+         index++) {
+        if (fv_table_has(&receivers->shapes, index) && !shape_at(receivers, index)->is_prepared) {
+            is_complete &= prepare_shape(receivers, shape_at(receivers, index), budget, error);
         }
     }
     return is_complete;

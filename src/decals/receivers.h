@@ -3,6 +3,7 @@
 #define FV_DECALS_RECEIVERS_H
 
 #include "decals/box_tree.h"
+#include "geometry/watch.h"
 #include "geometry/weights.h"
 #include "space/nodes.h"
 
@@ -44,7 +45,7 @@ typedef struct fv_part {
 typedef struct fv_shape {
     fv_slot slot;
     fv_geometry *geometry; ///< Referenced.
-    uint64_t version;
+    fv_watcher *watcher;   ///< Owned. Its item is the shape.
     bool is_prepared;
     fv_bounds rest_bounds; ///< Until it is.
     fv_list parts;
@@ -61,6 +62,9 @@ typedef struct fv_receivers {
     fv_index records_on_node; ///< Lists by node, as is the next.
     fv_index parts_on_node;
     fv_box_tree tree;
+    fv_inbox updated; ///< The shapes whose parts have old boxes.
+    fv_watcher *spare_watcher;
+    int unprepared_count; ///< Of shapes.
     uint64_t searches;
 } fv_receivers;
 
@@ -112,7 +116,16 @@ bool fv_part_measure(const fv_receivers *receivers, const fv_part *part, fv_mesh
 /// Whether its geometry has been updated since it was measured.
 bool fv_part_is_stale(const fv_receivers *receivers, const fv_part *part);
 
-/// Notices updates of geometries, and spends the budget on any that are not prepared.
+/// Its `bounds`, or if it is stale, what they should be.
+fv_bounds fv_part_bounds(const fv_receivers *receivers, const fv_part *part);
+
+/// Visits the parts that are stale, which the tree may have in the wrong place.
+void fv_receivers_visit_stale(const fv_receivers *receivers, fv_ray_visitor *visit, void *user);
+
+/// Measures the parts that are stale.
+void fv_receivers_notice_updates(fv_receivers *receivers);
+
+/// The same, and spends the budget on geometries that are not prepared.
 bool fv_receivers_tend_shapes(fv_receivers *receivers, int64_t *budget, fv_error *error);
 
 /// How many floats the arrays of a pose hold, counting those that are NULL.

@@ -13,9 +13,8 @@ static bool consider_part(void *user, int index) {
     search *s = user;
     fv_decals *decals = s->decals;
     const fv_part *part = fv_part_at(&decals->receivers, index);
-    bool is_near =
-        fv_boxes_touch(&part->bounds, &s->reach) || fv_part_is_stale(&decals->receivers, part);
-    if (!is_near || !(fv_receiver_at(&decals->receivers, part->receiver)->mask & s->mask)) {
+    if (!fv_boxes_touch(&part->bounds, &s->reach) ||
+        !(fv_receiver_at(&decals->receivers, part->receiver)->mask & s->mask)) {
         return true;
     }
     size_t count = (size_t)s->count + 1;
@@ -59,6 +58,7 @@ static bool search_list(search *s, const fv_request *request, fv_error *error) {
 
 bool fv_find_targets(fv_decals *decals, const fv_request *request, fv_targets *targets,
                      fv_error *error) {
+    fv_receivers_notice_updates(&decals->receivers);
     search s = {decals, request->mask, fv_projection_bounds(&request->projection), 0};
     bool is_found = request->receiver_count > 0 ? search_list(&s, request, error)
                                                 : fv_box_tree_search(&decals->receivers.tree,

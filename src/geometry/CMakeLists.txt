@@ -1,2 +1,2 @@
 target_sources(favilla PRIVATE arrays.c bounds.c check.c fit.c heightfield.c influences.c mesh.c
-               poser.c prepare.c ray.c sampler.c sampler_pick.c sort.c surface.c weights.c)
+               poser.c prepare.c ray.c sampler.c sampler_pick.c sort.c surface.c watch.c weights.c)

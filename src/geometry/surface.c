@@ -1,5 +1,7 @@
 #include "geometry/surface.h"
 
+#include "geometry/watch.h"
+
 static fv_surface *new_surface(const fv_allocator *allocator, fv_surface_layout layout) {
     fv_surface *surface = fv_allocate(allocator, sizeof *surface);
     if (surface) {
@@ -95,6 +97,7 @@ fv_surface *fv_geometry_edit(fv_geometry *geometry, fv_error *error) {
         release_surface(geometry->surface);
         geometry->surface = copy;
     }
+    fv_tell_watchers(geometry);
     return geometry->surface;
 }
 

@@ -81,6 +81,8 @@ typedef struct fv_surface_layout {
 struct fv_geometry {
     fv_references references;
     struct fv_surface *surface;
+    struct fv_watcher *watchers;
+    atomic_bool are_watchers_locked;
 };
 
 typedef struct fv_surface {
@@ -102,7 +104,7 @@ fv_geometry *fv_geometry_allocate(const fv_allocator *allocator, fv_surface_layo
 bool fv_store_allocate(fv_surface *surface, fv_store store, uint64_t count, size_t item_size,
                        fv_error *error);
 
-/// The geometry's surface, prepared and shared with nobody, or NULL.
+/// The geometry's surface, prepared and shared with nobody, or NULL. It tells the watchers.
 fv_surface *fv_geometry_edit(fv_geometry *geometry, fv_error *error);
 
 static inline bool fv_is_heightfield(const fv_surface *surface) {

@@ -77,6 +77,13 @@ static double cast_at_part(void *user, int index) {
     return c->has_failed ? -1 : c->rays[c->current].max_distance;
 }
 
+// The stale ones have a turn of their own.
+static double cast_at_part_in_tree(void *user, int index) {
+    const cast *c = user;
+    bool is_stale = fv_part_is_stale(c->receivers, fv_part_at(c->receivers, index));
+    return is_stale ? c->rays[c->current].max_distance : cast_at_part(user, index);
+}
+
 static void cast_packet(cast *c, const fv_ray *rays, int count) {
     c->shared_count = 0;
     c->is_alone = count == 1;
@@ -86,8 +93,9 @@ static void cast_packet(cast *c, const fv_ray *rays, int count) {
             c->current = (uint8_t)i;
             c->rays[i] = rays[i];
             fv_box_tree_cast(&c->receivers->tree, rays[i].origin,
-                             fv_direction_of(rays[i].direction), rays[i].max_distance, cast_at_part,
-                             c);
+                             fv_direction_of(rays[i].direction), rays[i].max_distance,
+                             cast_at_part_in_tree, c);
+            fv_receivers_visit_stale(c->receivers, cast_at_part, c);
         }
     }
     for (int i = 0; i < c->shared_count && !c->has_failed; i++) {

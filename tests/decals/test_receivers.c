@@ -160,15 +160,35 @@ TEST(decals_follow_morph_targets_and_updates) {
 
     raise_sheet(def.geometry, 4, 7);
     fv_geometry_release(def.geometry);
-    raised.projection.position.z = 7;
-    fv_decal_def listed = raised;
-    listed.receivers = &face;
-    listed.receiver_count = 1;
-    assert_near(posed_area(world, stamp(world, listed)).z, 0.25, 1e-5);
-    step(world, 0);
     assert_near(posed_bounds(world, decal).max.z, 7 + LIFT, 1e-5);
-    assert_near(fv_world_bounds(world).max.z, 7 + LIFT, 0.05);
-    assert_near(posed_area(world, stamp(world, raised)).z, 0.25, 1e-5);
+}
+
+TEST(an_update_reaches_every_world_before_its_next_step) {
+    fv_receiver_def def = fv_default_receiver_def();
+    def.geometry = try_sheet((sheet){.cells = 4});
+    fv_world *worlds[3];
+    fv_receiver walls[3];
+    for (int i = 0; i < 3; i++) {
+        worlds[i] = new_world();
+        walls[i] = fv_receiver_create(worlds[i], &def);
+        stamp(worlds[i], decal_at(0, 0, 0.5));
+    }
+    raise_sheet(def.geometry, 4, 3);
+    assert_true(fv_receiver_destroy(worlds[1], walls[1]));
+    raise_sheet(def.geometry, 4, 7);
+    fv_geometry_release(def.geometry);
+
+    // None of these comes near the old box.
+    fv_ray ray = {vec(0, 0, 8), vec(0, 0, -1), 2, false};
+    fv_decal_def raised = decal_at(0, 0, 0.5);
+    raised.projection.position.z = 7;
+    for (int i = 0; i < 3; i += 2) {
+        fv_receiver_hit hit;
+        assert_true(fv_world_cast_ray(worlds[i], &ray, 1, &hit, NULL));
+        assert_near(hit.surface.distance, 1, 1e-6);
+        assert_near(fv_world_bounds(worlds[i]).max.z, 7 + LIFT, 0.05);
+        assert_near(posed_area(worlds[i], stamp(worlds[i], raised)).z, 0.25, 1e-5);
+    }
 }
 
 TEST(a_mirrored_receiver_reads_with_its_fronts_anticlockwise) {
@@ -262,6 +282,7 @@ int main(void) {
         ENTRY(masks_and_lists_choose_the_receivers),
         ENTRY(a_second_decal_stacks_on_a_skinned_mesh_and_both_follow_it),
         ENTRY(decals_follow_morph_targets_and_updates),
+        ENTRY(an_update_reaches_every_world_before_its_next_step),
         ENTRY(a_mirrored_receiver_reads_with_its_fronts_anticlockwise),
         ENTRY(a_wrong_pose_is_refused_and_changes_nothing),
         ENTRY(rays_and_boxes_find_what_a_search_of_every_receiver_finds),
