@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(favilla VERSION 0.1.0 LANGUAGES C
-        DESCRIPTION "Particles for any game engine")
+        DESCRIPTION "Particles and mesh decals for any game engine")
 
 # A project that adds this one as a subdirectory gets the core alone, which needs only libc.
 option(FAVILLA_JSON "Build favilla_json (needs jansson)" ${PROJECT_IS_TOP_LEVEL})

@@ -1,4 +1,4 @@
-// Favilla: particles for any game engine. This header includes the whole core.
+// Favilla: particles and mesh decals for any game engine. This header includes the whole core.
 // Files are read by <favilla/json.h>, and <favilla/gl.h> draws with OpenGL.
 #ifndef FAVILLA_FAVILLA_H
 #define FAVILLA_FAVILLA_H

@@ -63,7 +63,7 @@ FV_API bool fv_instance_set_paused(fv_world *world, fv_instance instance, bool p
 FV_API bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double scale);
 
 /// Gives birth to `count` particles now, at the pose in force, from the named emitter or, if
-/// `emitter` is NULL, from each. It works while paused, and while stopped, when curves
+/// `emitter` is NULL, from each that is more than a child. It works while paused, and while stopped, when curves
 /// over the cycle give their first value. If memory runs out it returns
 /// false and keeps the births so far.
 FV_API bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count);
