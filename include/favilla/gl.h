@@ -81,7 +81,7 @@ FV_API const fv_error *fv_gl_error(const fv_gl_renderer *renderer);
 // Drawing.
 
 /// Draws a list from fv_world_draw into the bound framebuffer, within the host's viewport,
-/// scissor and stencil test. Particles are tested against its depth and do not write it.
+/// scissor and stencil test. Particles are tested against its depth; only opaque meshes write it.
 /// Distortion and the blend modes of CSS work on what it holds, so draw your background first.
 ///
 /// If a texture, mesh or shader cannot be had, its batches are left out, the rest are drawn, and

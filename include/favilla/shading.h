@@ -19,7 +19,8 @@ typedef enum fv_shader_flag {
     FV_SHADER_STRAIGHT_TEXTURE = 1 << 2,  ///< Its colour is not multiplied by its alpha.
     FV_SHADER_BOTTOM_UP_TEXTURE = 1 << 3, ///< Its first row is the bottom of the picture.
     FV_SHADER_SKINNED = 1 << 4,           ///< For a decal batch that has `corners`.
-    FV_SHADER_ALL_FLAGS = (1 << 5) - 1,
+    FV_SHADER_OPAQUE_PART = 1 << 5,       ///< Discards all that is not opaque.
+    FV_SHADER_ALL_FLAGS = (1 << 6) - 1,
 } fv_shader_flag;
 
 /// All that a pair of shaders is made from.
@@ -123,8 +124,12 @@ enum {
     FV_LOCATION_MESH_COLOR,         ///< 4: linear, and not multiplied by alpha.
 };
 
+/// Whether it is a mesh that can hide what is behind it. Draw such a batch twice: with
+/// FV_SHADER_OPAQUE_PART and depth writes, and then as usual, with a test that equal depths pass.
+FV_API bool fv_material_writes_depth(const fv_material *material);
+
 /// Whether it has no open edges, with vertices at one position taken as one. Cull the back faces
-/// of such a mesh, or with no depth writes they may show through its front.
+/// of such a mesh, or where it is not opaque they may be drawn over its front.
 FV_API bool fv_mesh_is_closed(const fv_particle_mesh *mesh);
 
 #define FV_MAX_ATTRIBUTES 15

@@ -21,11 +21,25 @@ static void use_locations(fv_gl_renderer *renderer, uint32_t per_instance, uint3
     renderer->vertex_locations = per_vertex;
 }
 
+/// What is opaque comes out the same when it is drawn again, so the usual program can follow.
+static void draw_meshes(const fv_gl_setup *setup, int count) {
+    int index_count = setup->mesh->index_count;
+    fv_gl_use_mesh(setup->mesh);
+    if (setup->opaque_program != 0) {
+        glUseProgram(setup->opaque_program);
+        glDepthMask(GL_TRUE);
+        glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, NULL, count);
+        glDepthMask(GL_FALSE);
+        glUseProgram(setup->program);
+    }
+    glDrawElementsInstanced(GL_TRIANGLES, index_count, GL_UNSIGNED_INT, NULL, count);
+}
+
 static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
     fv_gl_renderer *renderer = pass->renderer;
     const fv_gl_setup *setup = fv_gl_setup_of(&renderer->plan, call);
     const fv_gl_mesh_buffers *mesh = setup->mesh;
-    // With no depth writes, a closed mesh's far side could be drawn over its near side.
+    // Where it is not opaque, a closed mesh's far side could be drawn over its near side.
     fv_gl_pass_use(pass, call,
                    mesh && mesh->is_closed ? FV_GL_ANTICLOCKWISE_FACES : FV_GL_BOTH_FACES);
 
@@ -42,9 +56,7 @@ static void draw_call(fv_gl_pass *pass, const fv_gl_call *call) {
         glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, call->batch->count - is_ribbon);
         return;
     }
-    fv_gl_use_mesh(mesh);
-    glDrawElementsInstanced(GL_TRIANGLES, mesh->index_count, GL_UNSIGNED_INT, NULL,
-                            call->batch->count);
+    draw_meshes(setup, call->batch->count);
     glBindBuffer(GL_ARRAY_BUFFER, renderer->records.id);
 }
 

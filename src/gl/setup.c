@@ -57,6 +57,16 @@ static bool find_own_textures(fv_gl_renderer *renderer, fv_gl_setup *setup) {
     return true;
 }
 
+/// Its shader must be the one that the other program has, which may be the last that worked.
+static bool find_opaque_program(fv_gl_renderer *renderer, fv_gl_setup *setup) {
+    fv_pipeline pipeline = setup->pipeline;
+    pipeline.flags |= FV_SHADER_OPAQUE_PART;
+    GLuint program = 0;
+    bool is_good = fv_gl_find_program(&renderer->shaders, &pipeline, &program, &renderer->error);
+    setup->opaque_program = pipeline.shader == setup->pipeline.shader ? program : 0;
+    return is_good;
+}
+
 bool fv_gl_set_up(fv_gl_renderer *renderer, const fv_material *material, unsigned flags,
                   fv_gl_setup *setup) {
     *setup = (fv_gl_setup){.pipeline = {material, NULL, flags}, .texture_count = 1};
@@ -74,6 +84,9 @@ bool fv_gl_set_up(fv_gl_renderer *renderer, const fv_material *material, unsigne
         fv_gl_find_program(&renderer->shaders, &setup->pipeline, &program, &renderer->error);
     if (program == 0 || (setup->pipeline.shader && !find_own_textures(renderer, setup))) {
         return false;
+    }
+    if (fv_material_writes_depth(material)) {
+        is_good &= find_opaque_program(renderer, setup);
     }
     setup->program = program;
     setup->needs = fv_pipeline_needs(&setup->pipeline);

@@ -11,7 +11,8 @@ typedef struct fv_gl_sampled {
 
 typedef struct fv_gl_setup {
     fv_pipeline pipeline;
-    GLuint program; ///< 0 if the material cannot be drawn.
+    GLuint program;        ///< 0 if the material cannot be drawn.
+    GLuint opaque_program; ///< Draws first, and writes depth; or 0.
     unsigned needs;
     fv_gl_sampled textures[1 + FV_MAX_TEXTURES]; ///< The material's, and then the shader's own.
     int texture_count;

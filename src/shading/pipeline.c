@@ -47,7 +47,7 @@ fv_features fv_features_of(const fv_pipeline *pipeline) {
     const fv_shader *shader = pipeline->shader;
     fv_features features = {0};
     bool *has = features.has;
-    for (int flag = 0; flag <= FV_FEATURE_SKINNED; flag++) {
+    for (int flag = 0; flag <= FV_FEATURE_OPAQUE_PART; flag++) {
         has[flag] = (pipeline->flags >> flag) & 1;
     }
     set_shape_features(has, material);
@@ -71,6 +71,13 @@ unsigned fv_pipeline_needs(const fv_pipeline *pipeline) {
            (has[FV_FEATURE_SOFT] ? FV_NEEDS_DEPTH : 0) |
            (has[FV_FEATURE_DISTORTS] || has[FV_FEATURE_BLENDS_BACKDROP] ? FV_NEEDS_BACKDROP : 0) |
            (has[FV_FEATURE_LIT] ? FV_NEEDS_LIGHTS : 0);
+}
+
+// A soft one may be reading the very depths that it would write.
+bool fv_material_writes_depth(const fv_material *material) {
+    bool covers = material->blend == FV_BLEND_NORMAL || material->blend == FV_BLEND_PREMULTIPLIED;
+    return material->type == FV_RENDER_MESH && covers && material->distortion == 0 &&
+           material->soft == 0;
 }
 
 void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_SHADER_CHANNELS]) {

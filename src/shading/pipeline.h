@@ -11,6 +11,7 @@
     X(STRAIGHT_TEXTURE)                                                                            \
     X(BOTTOM_UP_TEXTURE)                                                                           \
     X(SKINNED)                                                                                     \
+    X(OPAQUE_PART)                                                                                 \
     X(BILLBOARD)                                                                                   \
     X(STRETCHED)                                                                                   \
     X(HORIZONTAL)                                                                                  \

@@ -96,9 +96,10 @@ static void every_render_type_compiles(void **state) {
             {"render": {"type": "none"}}],
         "decals": {"splat": {"render": {"shader": "a.glsl", "lit": true}}}));
     fv_tree *manifest = write_shaders("fx.json", "made/deep/fx.shaders.json");
-    assert_int_equal(at(manifest, "pipelines")->count, 8);
-    assert_string_equal(at(manifest, "pipelines.7.decal")->string, "splat");
-    assert_true(at(manifest, "pipelines.7.skinned")->boolean);
+    assert_int_equal(at(manifest, "pipelines")->count, 9);
+    assert_true(at(manifest, "pipelines.6.opaque_part")->boolean);
+    assert_string_equal(at(manifest, "pipelines.8.decal")->string, "splat");
+    assert_true(at(manifest, "pipelines.8.skinned")->boolean);
     assert_string_equal(at(manifest, "pipelines.5.primitive")->string, "triangles");
     fv_json_free(manifest);
     assert_all_compile();

@@ -49,6 +49,20 @@ static void a_model_is_textured_upright_and_lit(void **state) {
     assert_contains(read_file("render.err", NULL), "note: quarters.png");
 }
 
+static void an_opaque_mesh_hides_what_is_drawn_behind_it(void **state) {
+    (void)state;
+    write_members(
+        "'camera': {'position': [0, 0, 5], 'target': [0, 0, 0]}, 'instances': [{'effect': "
+        "{'emitters': [{" ONE ", 'color': '#f00', 'render': {'type': 'mesh'}}, "
+        "{" ONE ", 'size': 0.98, 'color': '#0f0', 'render': {'type': 'mesh'}}, "
+        "{" ONE ", 'size': 3, 'color': '#00f'}]}}]");
+    for (int i = 0; i < COUNT_OF(apis); i++) {
+        PAINT(RAW_ON_BLACK, apis[i]);
+        assert_color(48, 32, 0xff0000ff);
+        assert_color(64, 32, 0x0000ffff);
+    }
+}
+
 static void particles_light_models_and_lit_decals(void **state) {
     (void)state;
     put_square("wall.obj");
@@ -215,6 +229,7 @@ static void blend_modes_see_the_background(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_is_textured_upright_and_lit),
+        cmocka_unit_test(an_opaque_mesh_hides_what_is_drawn_behind_it),
         cmocka_unit_test(particles_light_models_and_lit_decals),
         cmocka_unit_test(only_the_fronts_of_gltf_are_seen_even_in_a_mirror),
         cmocka_unit_test(a_decal_is_upright_on_a_mirrored_model_and_the_newest_is_on_top),

@@ -69,6 +69,44 @@ static void a_closed_mesh_shows_only_its_front(void **state) {
     }
 }
 
+/// A red cube, and then in the same batch a green one behind it and to its right.
+static void show_two_cubes(const char *members) {
+    fv_world *world = new_world();
+    fv_instance cubes =
+        play(world, new_emitter("'space': 'root', 'size': 2, 'color': {'gradient': [[0.3, '#0f0'], "
+                                "[0.3, '#f00']]}, %s",
+                                members));
+    fv_instance_emit(world, cubes, NULL, 1);
+    step(world, 0.25);
+    fv_instance_teleport(world, cubes, pose(vec(1, 0, -3), vec(0, 0, 0), vec(1, 1, 1)));
+    fv_instance_emit(world, cubes, NULL, 1);
+    step(world, 0.25);
+    show(world);
+}
+
+static void meshes_hide_each_other_where_they_are_opaque(void **state) {
+    (void)state;
+    show_two_cubes("'render': {'type': 'mesh'}");
+    assert_pixel(0.5, 0, RED);
+    assert_pixel(1.5, 0, GREEN);
+
+    show_two_cubes("'alpha': 0.5, 'render': {'type': 'mesh'}");
+    assert_pixel(0.5, 0, 0.25, 0.5, 0, 0.75);
+    show_two_cubes("'render': {'type': 'mesh', 'blend': 'additive'}");
+    assert_pixel(0.5, 0, 1, 1, 0, 0);
+
+    // The red one has a hole above and a pane of glass below.
+    use_shader(GLSL(void fragment(inout Fragment f) {
+        f.alpha = f.color.r < 0.5 || abs(f.position.y) < 0.25 ? 1.0
+                  : f.position.y > 0.0                        ? 0.0
+                                                              : 0.5;
+    }));
+    show_two_cubes("'render': {'type': 'mesh', 'shader': 's.glsl', 'sort': 'newest_first'}");
+    assert_pixel(0.5, 0.5, GREEN);
+    assert_pixel(0.5, 0, RED);
+    assert_pixel(0.5, -0.5, 0.5, 0.5, 0, 1);
+}
+
 static void every_built_in_mesh_is_one_layer_thick(void **state) {
     (void)state;
     const char *const names[] = {"cube", "sphere", "cylinder", "cone", "shard"};
@@ -139,6 +177,7 @@ int main(void) {
         RIG_TEST(the_pivot_sits_on_the_particle),
         RIG_TEST(a_snapped_quad_shows_its_texels_unmixed),
         RIG_TEST(a_closed_mesh_shows_only_its_front),
+        RIG_TEST(meshes_hide_each_other_where_they_are_opaque),
         RIG_TEST(every_built_in_mesh_is_one_layer_thick),
         RIG_TEST(normals_stay_square_to_a_stretched_mesh),
         RIG_TEST(a_mesh_file_has_its_colors_and_uvs),

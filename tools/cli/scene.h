@@ -110,6 +110,9 @@ bool scene_is_planar(const scene *self);
 /// Whether any material does more than cover or add to what is behind it.
 bool scene_reads_backdrop(const scene *self);
 
+/// Whether any material has opaque meshes, which need a depth buffer.
+bool scene_has_solid_particles(const scene *self);
+
 /// The names of its kinds of decal: its own, then its effects'.
 int scene_kind_count(const scene *self);
 const char *scene_kind(const scene *self, int index);

@@ -76,9 +76,10 @@ static bool write_pipeline(shader_writer *writer, const listed_material *item, u
     fv_pipeline pipeline = item->pipeline;
     pipeline.flags = flags;
     bool is_decal = pipeline.material->type == FV_RENDER_DECAL;
-    json_t *entry = json_pack("{ss* ss so*}", "effect", fv_effect_path(item->effect),
+    json_t *entry = json_pack("{ss* ss so* so*}", "effect", fv_effect_path(item->effect),
                               is_decal ? "decal" : "emitter", item->name, "skinned",
-                              is_decal ? json_boolean(flags & FV_SHADER_SKINNED) : NULL);
+                              is_decal ? json_boolean(flags & FV_SHADER_SKINNED) : NULL,
+                              "opaque_part", flags & FV_SHADER_OPAQUE_PART ? json_true() : NULL);
     if (json_array_append_new(writer->entries, entry) != 0) {
         return fail_manifest(writer->error);
     }
@@ -90,13 +91,19 @@ static bool write_pipeline(shader_writer *writer, const listed_material *item, u
                   fail_manifest(writer->error));
 }
 
+static bool write_material(shader_writer *writer, const listed_material *item) {
+    const fv_material *material = item->pipeline.material;
+    return write_pipeline(writer, item, 0) &&
+           (material->type != FV_RENDER_DECAL || write_pipeline(writer, item, FV_SHADER_SKINNED)) &&
+           (!fv_material_writes_depth(material) ||
+            write_pipeline(writer, item, FV_SHADER_OPAQUE_PART));
+}
+
 /// The manifest comes last, so that all it names is there.
 static bool write_all(shader_writer *writer, const material_list *list, const char *manifest) {
     bool ok = file_make_folders(manifest, writer->error);
     for (int i = 0; ok && i < list->count; i++) {
-        bool is_decal = list->items[i].pipeline.material->type == FV_RENDER_DECAL;
-        ok = write_pipeline(writer, &list->items[i], 0) &&
-             (!is_decal || write_pipeline(writer, &list->items[i], FV_SHADER_SKINNED));
+        ok = write_material(writer, &list->items[i]);
     }
     char *text = NULL;
     if (ok) {

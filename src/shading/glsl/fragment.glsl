@@ -153,4 +153,9 @@ void main() {
     fv_carry_channels();
     fv_load_uniforms();
     fragment_main();
+#if FV_OPAQUE_PART
+    if (fv_output.a < 0.999) {
+        discard;
+    }
+#endif
 }

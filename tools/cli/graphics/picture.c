@@ -140,7 +140,8 @@ static bool resize_targets(painter *artist, int width, int height, bool raw, fv_
     // Half floats lose the faintest layers of a deep stack, but OpenGL ES may blend no other.
     GLenum format = epoxy_is_desktop_gl() ? GL_RGBA32F : GL_RGBA16F;
     render_target *layer = &artist->layer;
-    bool has_depth = scene_model_count(artist->stage) > 0;
+    bool has_depth =
+        scene_model_count(artist->stage) > 0 || scene_has_solid_particles(artist->stage);
     if (layer->width != width || layer->height != height || (layer->depth != 0) != has_depth) {
         artist->extras_are_sized = false;
         if (!target_resize(layer, format, width, height, error)) {
@@ -237,8 +238,13 @@ static bool draw_decals(painter *artist, const fv_camera *camera, fv_error *erro
 static bool draw_scene(painter *artist, const scene_camera *shot, fv_error *error) {
     const scene *stage = artist->stage;
     const fv_world *world = scene_world(stage);
-    fv_camera camera = shot_camera(shot, (double)artist->layer.width / artist->layer.height,
-                                   fv_world_bounds(world), scene_model_bounds(stage));
+    fv_bounds particles = fv_world_bounds(world);
+    fv_bounds solids = scene_model_bounds(stage);
+    if (scene_has_solid_particles(stage)) {
+        solids = fv_bounds_union(solids, particles);
+    }
+    fv_camera camera =
+        shot_camera(shot, (double)artist->layer.width / artist->layer.height, particles, solids);
     fv_gl_set_time(artist->renderer, scene_time(stage));
     fv_lighting lighting = picture_lighting(world, &camera);
     fv_gl_set_lighting(artist->renderer, &lighting);

@@ -3,7 +3,7 @@
 #define NEAREST 1e-12
 #define FARTHEST 1e30
 
-// With the eye among the models, the near plane is at the lesser of these.
+// With the eye among the solids, the near plane is at the lesser of these.
 #define NEAR_SHARE_OF_REACH 0.001   // Of the way to the furthest model.
 #define NEAR_SHARE_OF_DISTANCE 0.02 // Of the way to the target.
 
@@ -39,27 +39,27 @@ static double least_depth(const scene_camera *shot, fv_bounds bounds) {
     return -box_reach(bounds, shot->position, shot_axes(shot).z);
 }
 
-// Only models write depth. Without them the plane need only stay out of the way. With them it
+// Only solids write depth. Without them the plane need only stay out of the way. With them it
 // goes as far out as it can, since the precision of depth depends on it.
-static double near_plane_for(const scene_camera *shot, fv_bounds bounds, fv_bounds models) {
-    if (fv_bounds_is_empty(models)) {
+static double near_plane_for(const scene_camera *shot, fv_bounds bounds, fv_bounds solids) {
+    if (fv_bounds_is_empty(solids)) {
         return NEAREST;
     }
-    double closest = fmin(NEAR_SHARE_OF_REACH * reach_of(shot, models),
+    double closest = fmin(NEAR_SHARE_OF_REACH * reach_of(shot, solids),
                           NEAR_SHARE_OF_DISTANCE * shot_distance(shot));
     return fmax(fmax(least_depth(shot, bounds) / 2, closest), NEAREST);
 }
 
 fv_camera shot_camera(const scene_camera *shot, double aspect, fv_bounds particles,
-                      fv_bounds models) {
+                      fv_bounds solids) {
     fv_camera camera = shot_aim(shot);
-    fv_bounds bounds = fv_bounds_union(particles, models);
+    fv_bounds bounds = fv_bounds_union(particles, solids);
     if (shot->is_orthographic) {
         // With no far plane, floats could not tell what is behind the eye from what is before it.
         double far_plane = fmin(2 * reach_of(shot, bounds) + shot->height, FARTHEST);
         fv_camera_orthographic(&camera, shot->height, aspect, 0, far_plane);
     } else {
-        double near_plane = near_plane_for(shot, bounds, models);
+        double near_plane = near_plane_for(shot, bounds, solids);
         fv_camera_perspective(&camera, shot->fov, aspect, near_plane, INFINITY);
     }
     return camera;

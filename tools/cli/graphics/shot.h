@@ -16,10 +16,10 @@ double shot_height(const scene_camera *shot);
 /// eye, so that the target gives only a direction.
 fv_camera shot_aim(const scene_camera *shot);
 
-/// Clips nothing in the two boxes that is in front of the eye, unless there are models and it
+/// Clips nothing in the two boxes that is in front of the eye, unless there are solids and it
 /// almost touches the eye. `aspect` is width over height.
 fv_camera shot_camera(const scene_camera *shot, double aspect, fv_bounds particles,
-                      fv_bounds models);
+                      fv_bounds solids);
 
 /// How far a box goes from `origin`, as a dot product with `direction`.
 double box_reach(fv_bounds box, fv_vec3 origin, fv_vec3 direction);

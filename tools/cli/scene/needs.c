@@ -94,6 +94,10 @@ const char *scene_file(const scene *self, int index) {
     return self->script.files.entries[index]->name;
 }
 
+bool scene_has_solid_particles(const scene *self) {
+    return self->facts.writes_depth;
+}
+
 bool scene_visit_effects(scene *self, effect_visitor *visit, void *user, fv_error *error) {
     return rehearse_effects(&self->script, visit, user, error);
 }

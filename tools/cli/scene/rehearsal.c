@@ -3,6 +3,8 @@
 #include "fields.h"
 #include "stage.h"
 
+#include <favilla/shading.h>
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -74,6 +76,7 @@ static bool note_material(script_facts *facts, const fv_material *material, fv_e
     // A shader can distort, whatever its material says.
     facts->reads_backdrop = facts->reads_backdrop || !only_covers_or_adds ||
                             material->distortion != 0 || material->shader;
+    facts->writes_depth = facts->writes_depth || fv_material_writes_depth(material);
     bool ok = note_name(&facts->textures, material->texture, error) &&
               note_name(&facts->meshes, material->mesh, error) &&
               note_name(&facts->shaders, material->shader, error);

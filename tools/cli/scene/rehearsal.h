@@ -13,6 +13,7 @@ typedef struct script_facts {
     double duration; ///< As scene_duration.
     double settled;  ///< When the last decal has come or gone.
     bool reads_backdrop;
+    bool writes_depth;
     name_list textures;
     name_list meshes;
     name_list shape_meshes;
