@@ -230,13 +230,15 @@ typedef struct fv_draw_target {
 /// A point of a ribbon. Vectors are in the root's axes, from the camera's origin.
 typedef struct fv_knot {
     float position[3];
-    float axis[3]; ///< Unit length. Not set if the ribbon faces the camera.
-    float age;
-    float lifetime;
-    float size;     ///< Its start size.
-    float u;        ///< Until its strand is measured, FV_START_ODOMETER.
     float distance; ///< From the tail.
     float along;    ///< As in fv_edges.
+    float u;        ///< Until its strand is measured, FV_START_ODOMETER.
+    float age;
+    float lifetime;
+    float axis[3]; ///< Unit length, or zero if the ribbon faces the camera.
+    float size;    ///< Its start size.
+    uint32_t id;
+    uint32_t strand;
     uint32_t block; ///< With `index`, the particle that gives it all else.
     uint32_t index;
 } fv_knot;

@@ -221,8 +221,10 @@ int fv_lay_strand(const fv_knot_style *style, const fv_knot *line, int count, fv
     if (style->smooth > 0) {
         written = copy_smoothly(style, line, count, tail, out);
     } else {
-        memcpy(out, line + tail.first, (size_t)written * sizeof *out);
-        out[0] = tail.share > 0 ? between(style, line + tail.first, tail.share) : out[0];
+        if (tail.first > 0) {
+            memmove(out, out + tail.first, (size_t)written * sizeof *out);
+        }
+        out[0] = tail.share > 0 ? between(style, out, tail.share) : out[0];
     }
     for (int i = 0; is_tucked && i < written; i++) {
         out[i].lifetime -= tuck_of(style, &out[i]);

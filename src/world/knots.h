@@ -27,8 +27,8 @@ static inline float fv_knot_distance(const fv_knot *a, const fv_knot *b) {
     return sqrtf(x * x + y * y + z * z);
 }
 
-/// `line` runs from the oldest, and `out` has room for `smooth` + 1 knots for each of it. Returns
-/// how many were written: none, or at least two.
+/// `line` runs from the oldest, and `out` has room for `smooth` + 1 knots for each of it. With
+/// no smoothing they must be the same. Returns how many were written: none, or at least two.
 int fv_lay_strand(const fv_knot_style *style, const fv_knot *line, int count, fv_knot *out);
 
 #endif

@@ -1,11 +1,16 @@
 #include "world/tracer.h"
 
+#include "base/simd/lanes.h"
 #include "particles/strands.h"
 #include "world/camera.h"
 #include "world/knots.h"
 #include "world/ribbons.h"
 
 #include <string.h>
+
+enum {
+    LOOK_AHEAD = 24
+};
 
 typedef struct strand {
     uint64_t name; // Its source above its number.
@@ -20,6 +25,7 @@ typedef struct tracing {
     const fv_ribbon *ribbon;
     const fv_pool *pool;
     fv_pool_context context;
+    fv_knot *particles;    // Oldest first, and each in one line of the cache.
     const uint32_t *order; // The particles, by strand and then by birth.
     strand *strands;       // By name.
     int strand_count;
@@ -49,13 +55,14 @@ static bool read_particles(tracing *job, const fv_allocator *allocator) {
         blocks++;
     }
     if (!fv_buffer_reserve(&tracer->blocks, allocator, blocks * sizeof(void *)) ||
-        !fv_buffer_reserve(&tracer->particles, allocator, count * sizeof(fv_knot)) ||
+        !fv_buffer_reserve(&tracer->particles, allocator, (count + 1) * sizeof(fv_knot)) ||
         !fv_ranker_reserve(&tracer->by_strand, allocator, count)) {
         return false;
     }
     fv_run run = fv_pool_run(job->pool, &job->context);
     int sources = fv_stream_of(run.layout, FV_START_SOURCE);
-    fv_knot *knots = tracer->particles.data;
+    job->particles = fv_align(tracer->particles.data, sizeof(fv_knot));
+    fv_knot *knots = job->particles;
     uint64_t *names = fv_ranker_ranks(&tracer->by_strand);
     uint32_t number = 0;
     for (const fv_chunk *chunk = job->pool->chunks.first; chunk; chunk = chunk->next) {
@@ -183,21 +190,26 @@ static bool add_strand(const tracing *job, const fv_allocator *allocator, const 
     fv_tracer *tracer = job->tracer;
     int count = traced->count + traced->has_head;
     size_t most = (size_t)tracer->knot_count + (size_t)count * ((size_t)style->smooth + 1);
+    size_t spare = style->smooth > 0 ? (size_t)count : 0;
     if (most > INT32_MAX || most > SIZE_MAX / sizeof(fv_knot) ||
-        !fv_buffer_reserve(&tracer->line, allocator, (size_t)count * sizeof(fv_knot)) ||
+        !fv_buffer_reserve(&tracer->line, allocator, spare * sizeof(fv_knot)) ||
         !fv_buffer_reserve(&tracer->knots, allocator, most * sizeof(fv_knot))) {
         return false;
     }
-    const fv_knot *particles = tracer->particles.data;
-    fv_knot *line = tracer->line.data;
+    const fv_knot *particles = job->particles;
+    fv_knot *out = (fv_knot *)tracer->knots.data + tracer->knot_count;
+    fv_knot *line = style->smooth > 0 ? tracer->line.data : out;
+    int total = job->pool->chunks.count;
     for (int i = 0; i < traced->count; i++) {
-        line[i] = particles[job->order[traced->first + i]];
+        int at = traced->first + i;
+        // A trail's particles lie far apart, among those of all the others.
+        FV_PREFETCH(&particles[job->order[at + LOOK_AHEAD < total ? at + LOOK_AHEAD : at]]);
+        line[i] = particles[job->order[at]];
     }
     if (traced->has_head) {
         line[count - 1] = head_of(job, traced, &line[count - 2], style);
     }
-    tracer->knot_count +=
-        fv_lay_strand(style, line, count, (fv_knot *)tracer->knots.data + tracer->knot_count);
+    tracer->knot_count += fv_lay_strand(style, line, count, out);
     return true;
 }
 
@@ -208,7 +220,7 @@ static const uint32_t *order_by_depth(const tracing *job, const fv_allocator *al
         return NULL;
     }
     const fv_camera *camera = job->ribbon->camera;
-    const fv_knot *particles = job->tracer->particles.data;
+    const fv_knot *particles = job->particles;
     for (int i = 0; i < job->strand_count; i++) {
         const strand *each = &job->strands[i];
         const float *at = each->has_head

@@ -13,9 +13,9 @@ typedef struct fv_tracer {
 
     // For the ribbon in hand.
     fv_buffer blocks;
-    fv_buffer particles; ///< As knots, oldest first.
+    fv_buffer particles;
     fv_buffer strands;
-    fv_buffer line; ///< One strand's knots.
+    fv_buffer line; ///< One strand's knots, before they are smoothed.
     fv_ranker by_strand;
     fv_ranker by_depth;
 } fv_tracer;
