@@ -15,14 +15,16 @@ void fragment(inout Fragment f) {
     f.uv = clamp(f.uv + 0.16 * swirl, 0.0, 1.0);
 
     float here = f.texel.a * f.texel.r;
-    vec2 slope = vec2(here - thickness(f.uv + vec2(0.04, 0.0)), thickness(f.uv + vec2(0.0, 0.04)) - here);
+    vec2 slope = vec2(here - thickness(f.uv + vec2(0.04, 0.0)),
+                      thickness(f.uv + vec2(0.0, 0.04)) - here);
     vec3 normal = fv_surface_normal(f, vec3(2.5 * relief * slope, 1.0));
     float sky = 0.8 + 0.45 * normal.y;
     float folds = mix(1.0, f.texel.r, 0.45 * relief);
     vec3 smoke = f.color * fv_light_at(f.position, normal, 0.3) * sky * folds;
 
-    float heat = clamp(data_heat() * (1.2 + 0.65 * here + 0.7 * swirl.x) - 0.85 + 0.4 * here, 0.0, 1.2);
-    heat *= smoothstep(0.0, 0.1, data_heat());
+    float fuel = 1.2 + 0.65 * here + 0.7 * swirl.x;
+    float cooling = 0.85 - 0.4 * here;
+    float heat = clamp(data_heat() * fuel - cooling, 0.0, 1.2) * smoothstep(0.0, 0.1, data_heat());
     vec3 fire = palette_main(0.68 - 0.55 * heat) * f.emission * heat * (0.25 + heat);
     f.color = smoke * (1.0 - min(heat, 1.0)) + fire;
     f.emission = 1.0;

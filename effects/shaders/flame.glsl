@@ -20,7 +20,7 @@ void fragment(inout Fragment f) {
     float heat = clamp(fuel * f.alpha - 0.25 * f.life * f.life, 0.0, 1.0);
     f.color *= palette_main(0.45 - 0.33 * heat);
     f.emission *= 0.4 + heat;
-    // It hides little, so that the red rim of one tongue does not cut through the heart of the next.
+    // It hides little, so that one tongue's red rim does not cut through the heart of the next.
     f.alpha = 0.5 * smoothstep(0.0, 0.35, heat);
     f.texel = vec4(1.0);
 }
