@@ -119,7 +119,7 @@ bool fv_read_influences(fv_surface *surface, const fv_mesh_def *def, fv_error *e
             return false;
         }
         for (int unused = count; unused < places; unused++) {
-            list[unused] = (fv_influence){list[0].bone, 0};
+            list[unused] = (fv_influence){0, 0};
         }
         if (count > surface->layout.influences) {
             surface->layout.influences = count;

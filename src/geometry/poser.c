@@ -33,43 +33,40 @@ static fv_box add_morph_boxes(const fv_poser *poser, uint32_t branch, fv_box box
     return box;
 }
 
-static fv_box box_from(quad center, quad extent) {
-    return (fv_box){q_sub(center, extent), q_add(center, extent)};
+FV_QUAD fv_box box_by_bone(const float *bones, uint32_t bone, quad center, quad extent) {
+    qmatrix matrix = fv_raw_bone(bones, bone);
+    quad moved = q_map_point(&matrix, center);
+    quad reach = q_map_extent(&matrix, extent);
+    return (fv_box){q_sub(moved, reach), q_add(moved, reach)};
 }
 
-// Weights add up to 1, so a vertex goes where the first bone takes it, plus its share of how each
-// other bone differs from that one. The middle of each share's range is one matrix for the whole
-// branch, and the rest of the range widens the box. For narrow ranges that is far tighter than the
-// hull of where each bone alone would take the box, which also holds the vertex.
+// A vertex is within the mean, by its weights, of where each bone alone takes the box. Weights add
+// up to 1, so that is the first bone's box plus a share of how each other one differs from it.
+// Where the shares' ranges are wide, the hull of all the boxes may be the tighter.
 static fv_box skin_box(const float *bones, const fv_bone_share *shares, uint32_t count,
                        fv_box box) {
     quad center = q_scale(q_add(box.min, box.max), 0.5f);
-    quad extent = q_scale(q_sub(box.max, box.min), 0.5f);
-    qmatrix first = fv_bone_matrix(bones, shares[0].bone);
-    qmatrix middle = first;
-    fv_box hull = box_from(q_map_point(&first, center), q_map_extent(&first, extent));
-    quad spread = q_zero();
-    quad sizes = q_abs(first.position);
-    for (uint32_t i = 1; i < count; i++) {
-        qmatrix bone = fv_bone_matrix(bones, shares[i].bone);
-        qmatrix difference = q_add_matrix(&bone, &first, -1);
-        quad reach =
-            q_add(q_abs(q_map_point(&difference, center)), q_map_extent(&difference, extent));
-        middle = q_add_matrix(&middle, &difference, (shares[i].low + shares[i].high) / 2);
-        spread = q_add_scaled(spread, reach, (shares[i].high - shares[i].low) / 2);
-        hull =
-            fv_box_union(hull, box_from(q_map_point(&bone, center), q_map_extent(&bone, extent)));
-        sizes = q_max(sizes, q_abs(bone.position));
+    quad extent = q_add_scaled(q_scale(q_sub(box.max, box.min), 0.5f + ROUNDING_ROOM),
+                               q_abs(center), 2 * ROUNDING_ROOM);
+    fv_box first = box_by_bone(bones, shares[0].bone, center, extent);
+    fv_box mean = first;
+    fv_box hull = first;
+    for (const fv_bone_share *share = shares + 1; share < shares + count; share++) {
+        fv_box other = box_by_bone(bones, share->bone, center, extent);
+        quad down = q_sub(other.min, first.min);
+        quad up = q_sub(other.max, first.max);
+        mean.min = q_add(mean.min, q_min(q_scale(down, share->low), q_scale(down, share->high)));
+        mean.max = q_add(mean.max, q_max(q_scale(up, share->low), q_scale(up, share->high)));
+        hull = fv_box_union(hull, other);
     }
-    sizes = q_add(sizes, q_map_extent(&middle, q_add(q_abs(center), extent)));
-    quad room = q_scale(sizes, ROUNDING_ROOM);
-    box = box_from(q_map_point(&middle, center), q_add(q_map_extent(&middle, extent), spread));
-    return (fv_box){q_sub(q_max(box.min, hull.min), room), q_add(q_min(box.max, hull.max), room)};
+    quad room = q_scale(q_max(q_abs(hull.min), q_abs(hull.max)), ROUNDING_ROOM);
+    return (fv_box){q_xyz(q_sub(q_max(mean.min, hull.min), room)),
+                    q_xyz(q_add(q_min(mean.max, hull.max), room))};
 }
 
-bool fv_deformed_box(const fv_poser *poser, uint32_t branch, fv_box *box) {
-    *box = add_morph_boxes(poser, branch, *box);
-    if (!poser->bones) {
+bool fv_deformed_box(const fv_poser *poser, const float *bones, uint32_t branch, fv_box *box) {
+    *box = add_morph_boxes(poser, branch, fv_branch_box(&fv_branches(poser->surface)[branch]));
+    if (!bones) {
         return true;
     }
     const fv_buffer *stores = poser->surface->stores;
@@ -78,6 +75,6 @@ bool fv_deformed_box(const fv_poser *poser, uint32_t branch, fv_box *box) {
         return false;
     }
     const fv_bone_share *shares = stores[FV_STORE_SHARES].data;
-    *box = skin_box(poser->bones, shares + list.first, list.count, *box);
+    *box = skin_box(bones, shares + list.first, list.count, *box);
     return true;
 }

@@ -91,15 +91,29 @@ static inline qmatrix fv_bone_matrix(const float *bones, uint32_t bone) {
     return (qmatrix){q_load3(m), q_load3(m + 4), q_load3(m + 8), q_load3(m + 12)};
 }
 
-/// The blend of a vertex's bones. Only for a poser that has bones.
-static inline qmatrix fv_skin_matrix(const fv_poser *poser, uint32_t vertex) {
-    const fv_influence *list = fv_influences_of(poser->surface, vertex);
-    qmatrix blend = {q_zero(), q_zero(), q_zero(), q_zero()};
-    for (int i = 0; i < poser->surface->layout.influences; i++) {
-        qmatrix bone = fv_bone_matrix(poser->bones, list[i].bone);
+/// The same with the bottom row left in the last lanes, for sums that clear them once at the end.
+static inline qmatrix fv_raw_bone(const float *bones, uint32_t bone) {
+    const float *m = bones + (size_t)bone * 16;
+    return (qmatrix){q_load(m), q_load(m + 4), q_load(m + 8), q_load(m + 12)};
+}
+
+/// The blend of a vertex's raw bones.
+FV_QUAD qmatrix fv_blend_bones(const fv_surface *surface, const float *bones, uint32_t vertex) {
+    const fv_influence *list = fv_influences_of(surface, vertex);
+    qmatrix bone = fv_raw_bone(bones, list[0].bone);
+    qmatrix blend = {q_scale(bone.x, list[0].weight), q_scale(bone.y, list[0].weight),
+                     q_scale(bone.z, list[0].weight), q_scale(bone.position, list[0].weight)};
+    for (int i = 1; i < surface->layout.influences; i++) {
+        bone = fv_raw_bone(bones, list[i].bone);
         blend = q_add_matrix(&blend, &bone, list[i].weight);
     }
     return blend;
+}
+
+/// Only for a poser that has bones.
+static inline qmatrix fv_skin_matrix(const fv_poser *poser, uint32_t vertex) {
+    qmatrix blend = fv_blend_bones(poser->surface, poser->bones, vertex);
+    return (qmatrix){q_xyz(blend.x), q_xyz(blend.y), q_xyz(blend.z), q_xyz(blend.position)};
 }
 
 static inline quad fv_posed_position(const fv_poser *poser, uint32_t vertex) {
@@ -120,13 +134,13 @@ static inline bool fv_is_clockwise(const fv_poser *poser, uint32_t vertex) {
     return poser->surface->layout.clockwise != (q_determinant(&skin) < 0);
 }
 
-/// Moves a branch's own box as the pose does, for fv_posed_box.
-bool fv_deformed_box(const fv_poser *poser, uint32_t branch, fv_box *box);
+/// As fv_posed_box, with the poser's morph targets and then `bones`, which may be NULL.
+bool fv_deformed_box(const fv_poser *poser, const float *bones, uint32_t branch, fv_box *box);
 
 /// A box that holds the posed branch, or false if too many bones move it to tell.
 static inline bool fv_posed_box(const fv_poser *poser, uint32_t branch, fv_box *box) {
     *box = fv_branch_box(&fv_branches(poser->surface)[branch]);
-    return !fv_poser_deforms(poser) || fv_deformed_box(poser, branch, box);
+    return !fv_poser_deforms(poser) || fv_deformed_box(poser, poser->bones, branch, box);
 }
 
 #endif

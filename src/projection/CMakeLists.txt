@@ -1,2 +1,2 @@
 target_sources(favilla PRIVATE blockers.c box.c clip.c corners.c cutter.c faces.c follow.c lift.c
-               occlusion.c plain.c search.c skins.c vertices.c)
+               looks.c occlusion.c plain.c refit.c search.c skins.c vertices.c)

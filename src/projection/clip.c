@@ -33,7 +33,7 @@ static void add_whole_faces(fv_joiner *shared, const uint32_t *whole, uint32_t c
             uint32_t corner = first + fv_take_bit(&claimed);
             uint32_t claim = j.corner_points[corner];
             fv_polygon_point at = {j.corners[corner].position, q_load(fv_corner_shares[claim % 4])};
-            j.corner_points[corner] = fv_add_point(&j, FV_NONE, claim / 4, at);
+            j.corner_points[corner] = fv_add_point(&j, FV_NONE, (fv_point){at, claim / 4, corner});
         }
     }
     for (uint32_t i = 0; i < count; i++) {

@@ -57,39 +57,13 @@ static bool number_corners(fv_cutter *cutter) {
     return true;
 }
 
-// Each bone followed by the way to box space, less its scale: fv_part's `turn`.
-static void place_bones(fv_rows *restrict placed, const fv_part *part, const fv_poser *poser) {
-    for (int i = 0; i < poser->surface->layout.bone_count; i++) {
-        qmatrix bone = fv_bone_matrix(poser->bones, (uint32_t)i);
-        qmatrix both = {q_map_vector(&part->turn, bone.x), q_map_vector(&part->turn, bone.y),
-                        q_map_vector(&part->turn, bone.z),
-                        q_map_point(&part->turn, q_sub(bone.position, part->origin))};
-        qmatrix rows = q_transpose(&both);
-        placed[i] = (fv_rows){rows.x, rows.y, rows.z};
-    }
-}
-
-FV_QUAD fv_rows blend_bones(const fv_rows *bones, const fv_influence *list, int count) {
-    fv_rows blend = {q_zero(), q_zero(), q_zero()};
-    for (const fv_influence *influence = list; influence < list + count; influence++) {
-        const fv_rows *bone = &bones[influence->bone];
-        blend = (fv_rows){q_add_scaled(blend.x, bone->x, influence->weight),
-                          q_add_scaled(blend.y, bone->y, influence->weight),
-                          q_add_scaled(blend.z, bone->z, influence->weight)};
-    }
-    return blend;
-}
-
 static void skin_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                         fv_range range, fv_corner *restrict corners, fv_rows *restrict skins) {
+                         fv_range range, fv_corner *restrict corners, qmatrix *restrict skins) {
     const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
-    const fv_rows *bones = fv_items(cutter, FV_LIST_BONES);
-    const fv_surface *surface = poser->surface;
+    const float *bones = fv_placed_bones(cutter, part);
     for (size_t i = range.begin; i < range.end; i++) {
-        fv_rows skin = skins[i] =
-            blend_bones(bones, fv_influences_of(surface, vertices[i]), surface->layout.influences);
-        qmatrix columns = q_transpose(&(qmatrix){skin.x, skin.y, skin.z, q_zero()});
-        quad position = q_map_point(&columns, fv_morphed_position(poser, vertices[i]));
+        qmatrix skin = skins[i] = fv_blend_bones(poser->surface, bones, vertices[i]);
+        quad position = q_map_point(&skin, fv_morphed_position(poser, vertices[i]));
         corners[i] = (fv_corner){q_scale(position, part->scale), q_zero()};
     }
 }
@@ -106,18 +80,15 @@ static void move_corners(const fv_cutter *cutter, const fv_part *part, const fv_
 
 static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
                           fv_range range) {
-    uint64_t bone_count = poser->bones ? (uint64_t)poser->surface->layout.bone_count : 0;
     if (!fv_make_room(cutter, FV_LIST_CORNERS, range.end - range.begin, sizeof(fv_corner)) ||
         !fv_make_room(cutter, FV_LIST_CORNER_SIDES, range.end, sizeof(uint32_t)) ||
         !fv_make_room(cutter, FV_LIST_CORNER_SKINS, poser->bones ? range.end : 0,
-                      sizeof(fv_rows)) ||
-        !fv_make_room(cutter, FV_LIST_BONES, bone_count, sizeof(fv_rows))) {
+                      sizeof(qmatrix))) {
         return false;
     }
     cutter->lists[FV_LIST_CORNERS].count = range.end;
     fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
     if (poser->bones) {
-        place_bones(fv_items(cutter, FV_LIST_BONES), part, poser);
         skin_corners(cutter, part, poser, range, corners, fv_items(cutter, FV_LIST_CORNER_SKINS));
     } else {
         move_corners(cutter, part, poser, range, corners);

@@ -74,6 +74,23 @@ static void place_part(fv_part *part, const fv_cut *cut, const fv_matrix *matrix
     part->is_mirrored = fv_determinant(matrix) < 0;
 }
 
+static bool place_bones(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
+    uint32_t count = (uint32_t)poser->surface->layout.bone_count;
+    if (!fv_make_room(cutter, FV_LIST_BONES, count, sizeof(qmatrix))) {
+        return false;
+    }
+    part->first_bone = fv_count(cutter, FV_LIST_BONES);
+    cutter->lists[FV_LIST_BONES].count += count;
+    qmatrix *placed = (qmatrix *)fv_items(cutter, FV_LIST_BONES) + part->first_bone;
+    for (uint32_t i = 0; i < count; i++) {
+        qmatrix bone = fv_bone_matrix(poser->bones, i);
+        placed[i] = (qmatrix){q_map_vector(&part->turn, bone.x), q_map_vector(&part->turn, bone.y),
+                              q_map_vector(&part->turn, bone.z),
+                              q_map_point(&part->turn, q_sub(bone.position, part->origin))};
+    }
+    return true;
+}
+
 static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_target *target) {
     *part = (fv_part){.is_mirrored = false};
     if (!fv_matrix_has_inverse(&target->pose.matrix)) {
@@ -82,7 +99,7 @@ static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_target *tar
     place_part(part, &cutter->cut, &target->pose.matrix);
     fv_poser poser;
     fv_poser_start(&poser, target->geometry, &target->pose);
-    if (!fv_search(cutter, part, &poser)) {
+    if ((poser.bones && !place_bones(cutter, part, &poser)) || !fv_search(cutter, part, &poser)) {
         return false;
     }
     return fv_count(cutter, FV_LIST_TRIANGLES) == 0 ||
@@ -95,8 +112,12 @@ static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_target *target
     }
     fv_poser poser;
     fv_poser_start(&poser, target->geometry, &target->pose);
-    return fv_clip_faces(cutter, part) && fv_write_vertices(cutter, part, &poser) &&
-           (poser.surface->layout.influences == 0 || fv_write_skins(cutter, part, poser.surface));
+    if (!fv_clip_faces(cutter, part)) {
+        return false;
+    }
+    return fv_count(cutter, FV_LIST_POINTS) == 0 ||
+           (fv_find_looks(cutter, part, &poser) && fv_write_vertices(cutter, part, &poser) &&
+            (poser.surface->layout.influences == 0 || fv_write_skins(cutter, part, &poser)));
 }
 
 static bool run_stages(fv_cutter *cutter, const fv_target *targets, int target_count) {

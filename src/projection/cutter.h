@@ -5,6 +5,7 @@
 //   faces      keeps the triangles near the box, and finds which way they face
 //   lift       gives each vertex the offset that raises all its faces alike
 //   clip       cuts each face to the box, and with `occlusion` to what is in sight
+//   looks      takes each marked corner's lift and directions to the target's own space
 //   vertices   writes the points that are left in the target's own space
 //   skins      gives them their bones
 //
@@ -41,22 +42,19 @@ static inline bool fv_is_marked(const fv_face *face) {
     return q_lane(face->normal, 3) > 0;
 }
 
-/// An affine transform as three rows, each with its move in the last lane.
-typedef struct fv_rows {
-    quad x, y, z;
-} fv_rows;
-
-/// What a corner of a marked face is lifted by.
-typedef struct fv_lift {
-    quad offset;     ///< In box space, for a lift of 1.
-    uint32_t leader; ///< The first corner in the same place, in any target.
-    uint32_t crease; ///< A leader's, or FV_NONE where the surface is smooth.
-} fv_lift;
+/// A corner of a marked face in its target's own space, after morph targets and before bones.
+typedef struct fv_look {
+    quad position;
+    quad normal; ///< The last lane has the cosine of its angle to the projector.
+    quad lift;
+    quad up; ///< Where v rises fastest. The last lane is -1 if the way to box space mirrors, or 1.
+} fv_look;
 
 /// A vertex of the decal.
 typedef struct fv_point {
     fv_polygon_point at;
     uint32_t face;
+    uint32_t corner; ///< FV_NONE if it was cut.
 } fv_point;
 
 typedef struct fv_range {
@@ -73,6 +71,7 @@ typedef struct fv_part {
     float scale;      ///< What they were divided by.
     float lift;       ///< The projection's, divided by the target's scale.
     bool is_mirrored; ///< By its matrix.
+    uint32_t first_bone;
     fv_range corners, faces, marked, vertices, indices, skins;
 } fv_part;
 
@@ -103,14 +102,14 @@ typedef enum fv_list_name {
     FV_LIST_CORNER_VERTICES, ///< uint32_t: the vertex of each.
     FV_LIST_CORNER_SIDES,    ///< uint32_t: fv_sides_passed for each.
     FV_LIST_CORNER_POINTS,   ///< uint32_t: the point that each has become, or FV_NONE.
-    FV_LIST_CORNER_SKINS,    ///< fv_rows: from its own space to box space, if it has bones.
-    FV_LIST_BONES,           ///< fv_rows: the same for each bone of one target.
+    FV_LIST_CORNER_SKINS,    ///< qmatrix: the blend of its bones, if it has any.
+    FV_LIST_BONES,           ///< qmatrix: each bone, followed by its part's `turn`.
     FV_LIST_FACES,           ///< fv_face.
     FV_LIST_MARKED,          ///< uint32_t: the corners of marked faces, in order.
-    FV_LIST_LIFTS,           ///< An fv_lift for each corner, set if it is marked.
+    FV_LIST_LIFTS,           ///< quad: each marked corner's offset in box space, for a lift of 1.
     FV_LIST_CREASES,         ///< These belong to lift.c.
-    FV_LIST_LOOKS,           ///< For each corner, what vertices.c needs of it.
-    FV_LIST_SPARE,           ///< uint32_t, for the stage that is running.
+    FV_LIST_LOOKS,           ///< An fv_look for each corner, set if it is marked.
+    FV_LIST_SPARE,           ///< Numbers, for the stage that is running.
     FV_LIST_POINTS,          ///< fv_point, of one target.
     FV_LIST_BLOCKERS,        ///< fv_blocker.
     FV_LIST_LINES,           ///< float: where each column of their grid starts, then each row.
@@ -139,6 +138,11 @@ static inline void *fv_items(const fv_cutter *cutter, fv_list_name name) {
 
 static inline uint32_t fv_count(const fv_cutter *cutter, fv_list_name name) {
     return cutter->lists[name].count;
+}
+
+/// 16 floats for each. Only for a part whose pose has bones.
+static inline const float *fv_placed_bones(const fv_cutter *cutter, const fv_part *part) {
+    return (const float *)fv_items(cutter, FV_LIST_BONES) + (size_t)part->first_bone * 16;
 }
 
 /// Makes room for `more` items past the list's count. False if there is no memory.
@@ -192,8 +196,9 @@ bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 bool fv_find_lifts(fv_cutter *cutter);
 bool fv_index_blockers(fv_cutter *cutter);
 bool fv_clip_faces(fv_cutter *cutter, fv_part *part);
+bool fv_find_looks(fv_cutter *cutter, const fv_part *part, const fv_poser *poser);
 bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
-bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_surface *surface);
+bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 
 /// Fills FV_LIST_VISIBLE with the parts of a face's piece that no other face hides.
 bool fv_find_visible_parts(fv_cutter *cutter, const fv_polygon *polygon);

@@ -1,5 +1,6 @@
 // Makes faces of the triangles that are near the box, and marks those that face the projector.
 #include "projection/cutter.h"
+#include "projection/fours.h"
 
 // Drops each triangle whose corners are all past one side of the box.
 static uint32_t keep_near_triangles(const fv_cutter *cutter) {
@@ -21,35 +22,24 @@ static uint32_t keep_near_triangles(const fv_cutter *cutter) {
     return kept;
 }
 
-// One corner of each of four triangles, as a quad of x, one of y and one of z.
-FV_QUAD qmatrix across_triangles(const fv_corner *corners, const fv_triangle four[4], int k) {
-    return q_transpose(
-        &(qmatrix){corners[four[0].corners[k]].position, corners[four[1].corners[k]].position,
-                   corners[four[2].corners[k]].position, corners[four[3].corners[k]].position});
+// One corner of each of four triangles.
+FV_QUAD fv_fours across_triangles(const fv_corner *corners, const fv_triangle four[4], int k) {
+    return fours_of(corners[four[0].corners[k]].position, corners[four[1].corners[k]].position,
+                    corners[four[2].corners[k]].position, corners[four[3].corners[k]].position);
 }
 
-FV_QUAD quad squared_lengths(quad x, quad y, quad z) {
-    return q_add(q_add(q_mul(x, x), q_mul(y, y)), q_mul(z, z));
-}
-
-// The normals of four triangles' anticlockwise sides times `signs`, as x, y and z. Returns a bit
-// for each triangle that is wider than its corners' rounding.
+// The normals of four triangles' anticlockwise sides times `signs`. Returns a bit for each triangle
+// that is wider than its corners' rounding.
 FV_QUAD unsigned find_normals(const fv_corner *corners, const fv_triangle four[4], quad signs,
-                              qmatrix *normals) {
-    qmatrix a = across_triangles(corners, four, 0);
-    qmatrix b = across_triangles(corners, four, 1);
-    qmatrix c = across_triangles(corners, four, 2);
-    fv_rows u = {q_sub(b.x, a.x), q_sub(b.y, a.y), q_sub(b.z, a.z)};
-    fv_rows v = {q_sub(c.x, a.x), q_sub(c.y, a.y), q_sub(c.z, a.z)};
-    fv_rows cross = {q_sub(q_mul(u.y, v.z), q_mul(u.z, v.y)),
-                     q_sub(q_mul(u.z, v.x), q_mul(u.x, v.z)),
-                     q_sub(q_mul(u.x, v.y), q_mul(u.y, v.x))};
-    quad squared = squared_lengths(cross.x, cross.y, cross.z);
-    quad edges = q_add(squared_lengths(u.x, u.y, u.z), squared_lengths(v.x, v.y, v.z));
+                              fv_fours *normals) {
+    fv_fours a = across_triangles(corners, four, 0);
+    fv_fours u = fours_sub(across_triangles(corners, four, 1), a);
+    fv_fours v = fours_sub(across_triangles(corners, four, 2), a);
+    fv_fours cross = fours_cross(u, v);
+    quad squared = fours_dot(cross, cross);
+    quad edges = q_add(fours_dot(u, u), fours_dot(v, v));
     quad least = q_add(q_mul(q_scale(edges, 1e-13f), q_add(edges, q_splat(1))), q_splat(1e-30f));
-    quad factor = q_div(signs, q_sqrt(q_max(squared, least)));
-    *normals = (qmatrix){q_mul(cross.x, factor), q_mul(cross.y, factor), q_mul(cross.z, factor),
-                         q_splat(1)};
+    *normals = fours_scale(cross, q_div(signs, q_sqrt(q_max(squared, least))));
     return q_less_bits(least, squared) & q_less_bits(squared, q_splat(1e37f));
 }
 
@@ -71,12 +61,11 @@ static void write_faces(const fv_cutter *cutter, const fv_part *part, const fv_p
         for (int i = 0; i < 4 && poser->has_mirrored_bones; i++) {
             signs[i] = front_sign(cutter, part, poser, &four[i]);
         }
-        qmatrix normals;
+        fv_fours normals;
         unsigned real = find_normals(corners, four, q_load(signs), &normals);
         quad cosines = cutter->cut.projection->back_faces ? q_abs(normals.z) : normals.z;
-        normals.position = q_one_if_less(q_splat(cutter->cut.least_cosine), cosines);
-        normals = q_transpose(&normals);
-        quad each[4] = {normals.x, normals.y, normals.z, normals.position};
+        quad each[4];
+        fours_split(normals, q_one_if_less(q_splat(cutter->cut.least_cosine), cosines), each);
         for (int i = 0; i < 4; i++) {
             faces[i].normal = real >> i & 1 ? each[i] : q_zero();
             memcpy(faces[i].corners, four[i].corners, sizeof faces[i].corners);

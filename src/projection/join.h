@@ -33,23 +33,23 @@ FV_QUAD fv_polygon_point fv_corner_of(const fv_joiner *j, uint32_t face, int k) 
 }
 
 /// Returns `known`, or adds the point if that is FV_NONE. Nothing branches on which.
-FV_QUAD uint32_t fv_add_point(fv_joiner *j, uint32_t known, uint32_t face, fv_polygon_point at) {
-    j->points[j->point_count].at = at;
-    j->points[j->point_count].face = face;
+FV_QUAD uint32_t fv_add_point(fv_joiner *j, uint32_t known, fv_point added) {
+    j->points[j->point_count] = added;
     uint32_t point = known < j->point_count ? known : j->point_count;
     j->point_count += known == FV_NONE;
     return point;
 }
 
 FV_QUAD uint32_t fv_point_at_corner(fv_joiner *j, uint32_t face, int k) {
-    uint32_t *point = &j->corner_points[j->faces[face].corners[k]];
-    return *point = fv_add_point(j, *point, face, fv_corner_of(j, face, k));
+    uint32_t corner = j->faces[face].corners[k];
+    uint32_t *point = &j->corner_points[corner];
+    return *point = fv_add_point(j, *point, (fv_point){fv_corner_of(j, face, k), face, corner});
 }
 
 FV_QUAD uint32_t fv_point_on_edge(fv_joiner *j, uint32_t face, int from, int to,
                                   fv_polygon_point at) {
     if (j->cut_room == 0) {
-        return fv_add_point(j, FV_NONE, face, at);
+        return fv_add_point(j, FV_NONE, (fv_point){at, face, FV_NONE});
     }
     uint32_t a = j->faces[face].corners[from];
     uint32_t b = j->faces[face].corners[to];
@@ -65,7 +65,7 @@ FV_QUAD uint32_t fv_point_on_edge(fv_joiner *j, uint32_t face, int from, int to,
                      (slot->share ^ key.share);
     } while (fv_is_taken(slot->point, difference));
     j->cut_room -= slot->point == FV_NONE;
-    key.point = fv_add_point(j, slot->point, face, at);
+    key.point = fv_add_point(j, slot->point, (fv_point){at, face, FV_NONE});
     *slot = key;
     return key.point;
 }
@@ -75,7 +75,7 @@ static inline uint32_t fv_find_point(fv_joiner *j, uint32_t face, fv_polygon_poi
     static const int ends[7][2] = {{0, 0}, {0, 0}, {1, 1}, {0, 1}, {2, 2}, {0, 2}, {1, 2}};
     unsigned sharing = q_less_bits(q_zero(), at.shares) & 7U;
     if (sharing == 7U) {
-        return fv_add_point(j, FV_NONE, face, at);
+        return fv_add_point(j, FV_NONE, (fv_point){at, face, FV_NONE});
     }
     int first = ends[sharing][0];
     int last = ends[sharing][1];

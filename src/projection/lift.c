@@ -1,6 +1,7 @@
 // Corners in the same place get the same offset, whatever their normals or targets, so the lift
 // opens no crack at a hard edge or a seam. The offset is mitred: it raises each face by the lift.
 #include "projection/cutter.h"
+#include "projection/fours.h"
 
 // Where the mean of the normals is shorter than this, squared, the faces meet in a crease.
 #define SMOOTH 0.97f
@@ -13,6 +14,31 @@
 #define DAMPING 0.015f
 #define MITRE_ROUNDS 4
 
+// What the least-squares solution needs of the faces that meet in a crease: sums over their
+// normals.
+typedef struct crease {
+    quad normals;  // Their count is in the last lane.
+    quad squares;  // xx, yy and zz.
+    quad products; // xy, yz and zx.
+    quad offset;
+} crease;
+
+// The corners of smooth places share this one, which is quicker than telling them apart.
+#define NO_CREASE 0
+
+typedef struct places {
+    const fv_corner *corners;
+    const uint32_t *marked;
+    uint32_t count;      // Of marked corners.
+    uint32_t *leaders;   // For each of those, the first corner in the same place, in any target.
+    uint32_t *creased;   // Those of them that are in a crease.
+    uint32_t *crease_of; // For every corner, as are the next two.
+    quad *sums;          // Of the normals in a leader's place.
+    quad *offsets;
+    crease *creases;
+    uint32_t creased_count, crease_count;
+} places;
+
 static uint32_t hash_position(quad position) {
     // Adding zero makes -0 the same as 0.
     quad plain = q_add(position, q_zero());
@@ -22,158 +48,164 @@ static uint32_t hash_position(quad position) {
     return hash ^ hash >> 15;
 }
 
-// Leaves the sum of each place's normals in its leader's offset.
-static void find_leaders(const fv_cutter *cutter, int bits) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    uint32_t *table = fv_items(cutter, FV_LIST_TABLE);
-    uint32_t *slots = fv_items(cutter, FV_LIST_SPARE);
-    uint32_t count = fv_count(cutter, FV_LIST_MARKED);
-    for (uint32_t i = 0; i < count; i++) {
-        slots[i] = fv_table_slot(hash_position(corners[marked[i]].position), bits);
+// Whether a place is new cannot be predicted, so an empty slot stands for the corner itself.
+static void find_leaders(places p, uint32_t *table, int bits) {
+    for (uint32_t i = 0; i < p.count; i++) {
+        p.leaders[i] = fv_table_slot(hash_position(p.corners[p.marked[i]].position), bits);
+        p.sums[p.marked[i]] = q_zero();
     }
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t corner = marked[i];
-        uint32_t slot = slots[i];
-        while (table[slot] != FV_NONE &&
-               !q_same(corners[table[slot]].position, corners[corner].position)) {
-            slot = (slot + 1) & ((1U << bits) - 1);
-        }
-        uint32_t leader = table[slot];
-        if (leader == FV_NONE) {
-            table[slot] = leader = corner;
-        } else {
-            lifts[leader].offset = q_add(lifts[leader].offset, corners[corner].normals);
-        }
-        lifts[corner] = (fv_lift){corners[corner].normals, leader, FV_NONE};
+    for (uint32_t i = 0; i < p.count; i++) {
+        uint32_t corner = p.marked[i];
+        uint32_t next = p.leaders[i];
+        uint32_t *slot = NULL;
+        uint32_t leader = 0;
+        do {
+            slot = &table[next++ & ((1U << bits) - 1)];
+            leader = *slot < corner ? *slot : corner;
+        } while (!q_same(p.corners[leader].position, p.corners[corner].position));
+        *slot = p.leaders[i] = leader;
+    }
+    for (uint32_t i = 0; i < p.count; i++) {
+        p.sums[p.leaders[i]] = q_add(p.sums[p.leaders[i]], p.corners[p.marked[i]].normals);
     }
 }
-
-// What the least-squares solution needs of the faces that meet in a crease.
-typedef struct crease {
-    quad normals;   // Their sum and count.
-    qmatrix spread; // The sum of each normal times its transpose.
-    quad offset;
-} crease;
 
 // Where the surface is smooth, the mean normal is lengthened to raise the faces by 1 on average.
-// The other leaders get a crease each. Returns how many there are.
-static uint32_t average_normals(const fv_cutter *cutter) {
-    const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    crease *creases = fv_items(cutter, FV_LIST_CREASES);
-    uint32_t crease_count = 0;
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_MARKED); i++) {
-        fv_lift *lift = &lifts[marked[i]];
-        if (lift->leader != marked[i]) {
-            continue;
-        }
-        float count = q_lane(lift->offset, 3);
-        float squared = q_dot(lift->offset, lift->offset);
-        if (squared < SMOOTH * count * count) {
-            creases[crease_count] = (crease){.normals = lift->offset};
-            lift->crease = crease_count++;
-        } else {
-            lift->offset = q_xyz(q_scale(lift->offset, count / squared));
-        }
-    }
-    return crease_count;
-}
-
-static void add_face_to_crease(crease *c, quad normal) {
-    c->spread.x = q_add(c->spread.x, q_mul(normal, q_spread(normal, 0)));
-    c->spread.y = q_add(c->spread.y, q_mul(normal, q_spread(normal, 1)));
-    c->spread.z = q_add(c->spread.z, q_mul(normal, q_spread(normal, 2)));
-}
-
-static void add_faces_to_creases(const fv_cutter *cutter, uint32_t crease_count) {
-    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    const fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    crease *creases = fv_items(cutter, FV_LIST_CREASES);
-    // Smooth corners add to a spare one, which is quicker than telling them apart.
-    creases[crease_count] = (crease){.normals = q_zero()};
-    uint32_t count = fv_count(cutter, FV_LIST_FACES);
-    for (uint32_t first = 0; first < count; first += FV_BATCH) {
-        uint32_t marked = 0;
-        for (uint32_t i = fv_batch_size(first, count); i-- > 0;) {
-            marked = 2 * marked + fv_is_marked(&faces[first + i]);
-        }
-        uint32_t indices[FV_BATCH][3];
+// Returns how many corners are in creases.
+static uint32_t average_normals(places p) {
+    uint32_t creased_count = 0;
+    for (uint32_t first = 0; first < p.count; first += FV_BATCH) {
         uint32_t creased = 0;
-        while (marked) {
-            uint32_t i = fv_take_bit(&marked);
-            for (int k = 0; k < 3; k++) {
-                uint32_t index = lifts[lifts[faces[first + i].corners[k]].leader].crease;
-                indices[i][k] = index < crease_count ? index : crease_count;
-                creased |= (uint32_t)(index < crease_count) << i;
-            }
+        for (uint32_t i = fv_batch_size(first, p.count); i-- > 0;) {
+            quad sum = p.sums[p.leaders[first + i]];
+            float count = q_lane(sum, 3);
+            float squared = q_dot(sum, sum) + 1e-20f;
+            creased = 2 * creased + (squared < SMOOTH * count * count);
+            p.offsets[p.marked[first + i]] = q_scale(sum, count / squared);
         }
         while (creased) {
-            uint32_t i = fv_take_bit(&creased);
-            quad normal = q_xyz(faces[first + i].normal);
-            crease *three[3] = {creases + indices[i][0], creases + indices[i][1],
-                                creases + indices[i][2]};
+            p.creased[creased_count++] = first + fv_take_bit(&creased);
+        }
+    }
+    return creased_count;
+}
+
+// Gives each creased place a crease, and returns their count with NO_CREASE. Leaders come first.
+static uint32_t number_creases(places p) {
+    uint32_t count = NO_CREASE + 1;
+    for (uint32_t i = 0; i < p.creased_count; i++) {
+        uint32_t corner = p.marked[p.creased[i]];
+        uint32_t leader = p.leaders[p.creased[i]];
+        p.creases[count] = (crease){.normals = p.sums[leader]};
+        p.crease_of[corner] = count;
+        p.crease_of[corner] = p.crease_of[leader];
+        count += corner == leader;
+    }
+    return count;
+}
+
+static void add_faces_to_creases(places p, const fv_face *faces, uint32_t count) {
+    for (uint32_t first = 0; first < count; first += FV_BATCH) {
+        uint32_t creased = 0;
+        for (uint32_t i = fv_batch_size(first, count); i-- > 0;) {
+            const uint32_t *c = faces[first + i].corners;
+            creased = 2 * creased +
+                      ((p.crease_of[c[0]] | p.crease_of[c[1]] | p.crease_of[c[2]]) != NO_CREASE);
+        }
+        while (creased) {
+            fv_face face = faces[first + fv_take_bit(&creased)];
+            quad normal = q_mul(face.normal, q_spread(face.normal, 3));
+            crease *three[3] = {&p.creases[p.crease_of[face.corners[0]]],
+                                &p.creases[p.crease_of[face.corners[1]]],
+                                &p.creases[p.crease_of[face.corners[2]]]};
             for (int k = 0; k < 3; k++) {
-                add_face_to_crease(three[k], normal);
+                three[k]->squares = q_add(three[k]->squares, q_mul(normal, normal));
+                three[k]->products = q_add(three[k]->products, q_mul(normal, q_yzx(normal)));
             }
         }
     }
 }
 
-// The offset that comes nearest to raising each face by 1: spread * offset = normals.
-static quad find_mitre(const crease *c) {
-    float count = q_lane(c->normals, 3);
-    qmatrix identity = {q_make(1, 0, 0, 0), q_make(0, 1, 0, 0), q_make(0, 0, 1, 0), q_zero()};
-    qmatrix damped = q_add_matrix(&c->spread, &identity, DAMPING * count);
-    qmatrix inverse = q_cofactors(&damped, 1 / q_determinant(&damped));
-    quad offset = q_xyz(q_scale(c->normals, 1 / count));
+// The offsets that come nearest to raising each face by 1: spread * offset = normals.
+static void find_four_mitres(crease c[4]) {
+    quad counts;
+    fv_fours normals =
+        fours_and_rest(c[0].normals, c[1].normals, c[2].normals, c[3].normals, &counts);
+    fv_fours s = fours_of(c[0].squares, c[1].squares, c[2].squares, c[3].squares);
+    fv_fours t = fours_of(c[0].products, c[1].products, c[2].products, c[3].products);
+    quad damping = q_scale(counts, DAMPING);
+    fv_four_matrices damped_spread = {{q_add(s.x, damping), t.x, t.z},
+                                      {t.x, q_add(s.y, damping), t.y},
+                                      {t.z, t.y, q_add(s.z, damping)}};
+    fv_four_matrices cofactors = fours_cofactors(&damped_spread);
+    quad factors = q_div(q_splat(1), fours_dot(damped_spread.x, cofactors.x));
+    fv_fours offsets = fours_scale(normals, q_div(q_splat(1), counts));
     for (int round = 0; round < MITRE_ROUNDS; round++) {
-        quad missing = q_sub(c->normals, q_map_vector(&c->spread, offset));
-        offset = q_add(offset, q_map_vector(&inverse, missing));
+        fv_fours wanted = fours_add(normals, fours_scale(offsets, damping));
+        offsets = fours_scale(fours_map(&cofactors, wanted), factors);
     }
-    float length = sqrtf(q_dot(offset, offset));
-    return length > LONGEST_MITRE ? q_scale(offset, LONGEST_MITRE / length) : offset;
+    quad lengths = q_max(q_sqrt(fours_dot(offsets, offsets)), q_splat(LONGEST_MITRE));
+    quad each[4];
+    fours_split(fours_scale(offsets, q_div(q_splat(LONGEST_MITRE), lengths)), q_zero(), each);
+    for (int i = 0; i < 4; i++) {
+        c[i].offset = each[i];
+    }
+}
+
+static void find_mitres(places p) {
+    for (uint32_t i = p.crease_count; i < p.crease_count + 3; i++) {
+        p.creases[i] = p.creases[p.crease_count - 1];
+    }
+    for (uint32_t first = NO_CREASE + 1; first < p.crease_count; first += 4) {
+        find_four_mitres(&p.creases[first]);
+    }
 }
 
 // A mitre cannot raise both sides of a sheet, so they part.
-static quad mitre_or_own(quad mitre, quad own_normals) {
-    bool is_raised = q_dot(mitre, own_normals) > 0.25f * q_lane(own_normals, 3);
-    return is_raised ? mitre : q_normalize_or(q_xyz(own_normals), mitre);
+static void give_out_mitres(places p) {
+    for (uint32_t i = 0; i < p.creased_count; i++) {
+        uint32_t corner = p.marked[p.creased[i]];
+        quad mitre = p.creases[p.crease_of[corner]].offset;
+        quad own = p.corners[corner].normals;
+        bool is_raised = q_dot(mitre, own) > 0.25f * q_lane(own, 3);
+        p.offsets[corner] = is_raised ? mitre : q_normalize_or(q_xyz(own), mitre);
+    }
 }
 
-static void follow_leaders(const fv_cutter *cutter) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    const crease *creases = fv_items(cutter, FV_LIST_CREASES);
-    fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_MARKED); i++) {
-        const fv_lift *leader = &lifts[lifts[marked[i]].leader];
-        lifts[marked[i]].offset =
-            leader->crease == FV_NONE
-                ? leader->offset
-                : mitre_or_own(creases[leader->crease].offset, corners[marked[i]].normals);
+static bool mitre_creases(fv_cutter *cutter, places p) {
+    if (!fv_make_room(cutter, FV_LIST_CREASES, p.creased_count + 4, sizeof(crease))) {
+        return false;
     }
+    p.creases = fv_items(cutter, FV_LIST_CREASES);
+    p.creases[NO_CREASE] = (crease){.normals = q_zero()};
+    memset(p.crease_of, NO_CREASE, fv_count(cutter, FV_LIST_CORNERS) * sizeof *p.crease_of);
+    p.crease_count = number_creases(p);
+    add_faces_to_creases(p, fv_items(cutter, FV_LIST_FACES), fv_count(cutter, FV_LIST_FACES));
+    find_mitres(p);
+    give_out_mitres(p);
+    return true;
 }
 
 bool fv_find_lifts(fv_cutter *cutter) {
-    uint32_t count = fv_count(cutter, FV_LIST_MARKED);
+    size_t count = fv_count(cutter, FV_LIST_MARKED);
+    size_t corner_count = fv_count(cutter, FV_LIST_CORNERS);
     int bits = 0;
-    if (!fv_make_room(cutter, FV_LIST_LIFTS, fv_count(cutter, FV_LIST_CORNERS), sizeof(fv_lift)) ||
-        !fv_make_room(cutter, FV_LIST_SPARE, count, sizeof(uint32_t)) ||
-        !fv_make_room(cutter, FV_LIST_CREASES, count + 1, sizeof(crease)) ||
+    if (!fv_make_room(cutter, FV_LIST_LIFTS, corner_count, 2 * sizeof(quad)) ||
+        !fv_make_room(cutter, FV_LIST_SPARE, corner_count, 3 * sizeof(uint32_t)) ||
         !fv_clear_table(cutter, 8 * (uint64_t)count, sizeof(uint32_t), &bits)) {
         return false;
     }
-    find_leaders(cutter, bits);
-    uint32_t crease_count = average_normals(cutter);
-    if (crease_count > 0) {
-        add_faces_to_creases(cutter, crease_count);
-    }
-    crease *creases = fv_items(cutter, FV_LIST_CREASES);
-    for (uint32_t i = 0; i < crease_count; i++) {
-        creases[i].offset = find_mitre(&creases[i]);
-    }
-    follow_leaders(cutter);
-    return true;
+    quad *lifts = fv_items(cutter, FV_LIST_LIFTS);
+    uint32_t *spare = fv_items(cutter, FV_LIST_SPARE);
+    places p = {.corners = fv_items(cutter, FV_LIST_CORNERS),
+                .marked = fv_items(cutter, FV_LIST_MARKED),
+                .count = (uint32_t)count,
+                .leaders = spare,
+                .creased = spare + count,
+                .crease_of = spare + 2 * count,
+                .offsets = lifts,
+                .sums = lifts + corner_count};
+    find_leaders(p, fv_items(cutter, FV_LIST_TABLE), bits);
+    p.creased_count = average_normals(p);
+    return p.creased_count == 0 || mitre_creases(cutter, p);
 }

@@ -17,12 +17,25 @@ static inline bool may_touch(const fv_part *part, quad half_size, fv_box box) {
             q_less_bits(limit, q_abs(q_map_point(&part->to_box, center)))) == 0;
 }
 
-static uint32_t test_batch(const fv_part *part, const fv_poser *poser, quad half_size,
+// Bones that end in box space give a tighter box than one along the target's axes would.
+static inline bool may_touch_skinned(const fv_cutter *cutter, const fv_part *part,
+                                     const fv_poser *poser, uint32_t branch) {
+    fv_box box;
+    if (!fv_deformed_box(poser, fv_placed_bones(cutter, part), branch, &box)) {
+        return true;
+    }
+    quad gap = q_scale(q_max(box.min, q_sub(q_zero(), box.max)), part->scale);
+    return q_less_bits(q_scale(cutter->cut.half_size, ROOM), gap) == 0;
+}
+
+static uint32_t test_batch(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
                            const uint32_t *branches, uint32_t count) {
     uint32_t touched = 0;
     for (uint32_t i = 0; i < count; i++) {
         fv_box box;
-        bool passes = !fv_posed_box(poser, branches[i], &box) || may_touch(part, half_size, box);
+        bool passes = poser->bones ? may_touch_skinned(cutter, part, poser, branches[i])
+                                   : !fv_posed_box(poser, branches[i], &box) ||
+                                         may_touch(part, cutter->cut.half_size, box);
         touched |= (uint32_t)passes << i;
     }
     return touched;
@@ -39,7 +52,7 @@ static bool visit_batch(fv_cutter *cutter, const fv_part *part, const fv_poser *
     uint32_t *queue = fv_items(cutter, FV_LIST_BRANCHES);
     uint32_t *leaves = fv_items(cutter, FV_LIST_LEAVES);
     const uint32_t *batch = queue + first;
-    uint32_t touched = test_batch(part, poser, cutter->cut.half_size, batch, count);
+    uint32_t touched = test_batch(cutter, part, poser, batch, count);
     uint32_t queue_end = fv_count(cutter, FV_LIST_BRANCHES);
     uint32_t leaf_count = fv_count(cutter, FV_LIST_LEAVES);
     while (touched) {

@@ -1,70 +1,8 @@
-// Writes a target's points as vertices in its own space. What needs a matrix is worked out once for
-// each corner, and a point mixes that from its face's three.
-#include "base/real.h"
+// Writes a target's points as vertices in its own space, four at a time. A point mixes the looks of
+// its face's corners.
 #include "projection/cutter.h"
 #include "projection/follow.h"
-
-// A corner in the target's own space, after morph targets and before bones.
-typedef struct look {
-    quad position;
-    quad normal; // The last lane has the cosine of its angle to the projector.
-    quad lift;
-    quad up; // Where v rises fastest. The last lane is -1 if the way to box space mirrors, or 1.
-} look;
-
-// The way from a corner's own space to box space and back, but for a scale that they all share.
-typedef struct basis {
-    qmatrix rows;
-    qmatrix inverse;
-    quad up; // As in a look.
-} basis;
-
-FV_QUAD basis basis_from(const qmatrix *rows, float determinant) {
-    return (basis){*rows, q_cofactors(rows, 1 / determinant),
-                   q_add(rows->y, q_make(0, 0, 0, copysignf(1, determinant)))};
-}
-
-// Bones that crush a corner have no inverse to speak of, and it does without them.
-FV_QUAD basis skinned_basis(const fv_rows *skin, const basis *rigid) {
-    qmatrix rows = {q_xyz(skin->x), q_xyz(skin->y), q_xyz(skin->z), q_zero()};
-    quad sums = q_sums(q_mul(rows.x, rows.x), q_mul(rows.y, rows.y), q_mul(rows.z, rows.z),
-                       q_mul(rows.x, q_cross(rows.y, rows.z)));
-    float volume = q_lane(sums, 0) * q_lane(sums, 1) * q_lane(sums, 2);
-    float determinant = q_lane(sums, 3);
-    bool is_usable = determinant * determinant > 1e-8f * volume + 1e-36f;
-    return is_usable ? basis_from(&rows, determinant) : *rigid;
-}
-
-FV_QUAD look look_of(uint32_t vertex, quad face_normals, quad lift, const basis *b,
-                     const fv_poser *poser) {
-    quad normal = fv_has_normals(poser->surface) ? fv_morphed_normal(poser, vertex) : q_zero();
-    if (q_dot(normal, normal) < 1e-20f) {
-        normal = q_normalize_or(q_map_vector(&b->rows, face_normals), q_make(0, 0, 1, 0));
-    }
-    quad seen = q_sums(q_mul(b->inverse.x, normal), q_mul(b->inverse.y, normal),
-                       q_mul(b->inverse.z, normal), q_zero());
-    float cosine = fabsf(q_lane(seen, 2)) / sqrtf(q_dot(seen, seen) + 1e-36f);
-    return (look){fv_morphed_position(poser, vertex), q_add(normal, q_make(0, 0, 0, cosine)),
-                  q_map_vector(&b->inverse, lift), b->up};
-}
-
-static void find_looks(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                       look *restrict looks) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
-    const fv_rows *skins = fv_items(cutter, FV_LIST_CORNER_SKINS);
-    const fv_lift *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    qmatrix rows = q_transpose(&(qmatrix){part->turn.x, part->turn.y, part->turn.z, q_zero()});
-    float determinant = (float)fv_max(fabsf(q_determinant(&rows)), 1e-14);
-    basis rigid = basis_from(&rows, part->is_mirrored ? -determinant : determinant);
-    for (uint32_t i = part->marked.begin; i < part->marked.end; i++) {
-        size_t corner = marked[i];
-        quad lift = q_scale(lifts[corner].offset, part->lift);
-        basis b = poser->bones ? skinned_basis(&skins[corner], &rigid) : rigid;
-        looks[corner] = look_of(vertices[corner], corners[corner].normals, lift, &b, poser);
-    }
-}
+#include "projection/fours.h"
 
 // What the projection gives every vertex.
 typedef struct paint {
@@ -96,74 +34,145 @@ static inline quad saturate(quad q) {
     return q_min(q_max(q, q_zero()), q_splat(1));
 }
 
-static inline void apply_paint(fv_decal_vertex *vertex, const paint *p, quad place, float cosine) {
-    quad across = saturate(q_add(q_mul(place, p->per_unit), q_splat(0.5f)));
-    quad uv = q_add(p->uv_min, q_mul(across, p->uv_size));
-    memcpy(vertex->uv, &uv, sizeof vertex->uv);
-    memcpy(vertex->color, p->color, sizeof vertex->color);
-    vertex->color[3] *= q_lane(saturate(q_splat((cosine - p->fade_start) * p->fade_rate)), 0);
+// The u or the v of four places in the box.
+FV_QUAD quad paint_along(const paint *p, int axis, quad places) {
+    quad across = saturate(q_add(q_mul(places, q_spread(p->per_unit, axis)), q_splat(0.5f)));
+    return q_add(q_spread(p->uv_min, axis), q_mul(across, q_spread(p->uv_size, axis)));
 }
 
-// The two are at right angles. One root and one division serve both.
-FV_QUAD void write_directions(fv_decal_vertex *vertex, quad normal, quad tangent, float side) {
-    quad squared = q_zip_low(q_dot_first(normal, normal), q_dot_first(tangent, tangent));
-    squared = q_zip_low(squared, squared);
-    if (q_less_bits(q_splat(1e-12f), squared) != 15U) {
-        fv_set_directions(vertex, normal, q_normalize_or(q_scale(tangent, side), q_zero()));
-        return;
+FV_QUAD quad paint_alphas(const paint *p, quad cosines) {
+    quad fades = saturate(q_scale(q_sub(cosines, q_splat(p->fade_start)), p->fade_rate));
+    return q_scale(fades, p->color[3]);
+}
+
+// What the vertices of four points are made from.
+typedef struct group {
+    quad positions[4], normals[4], ups[4]; // As in a look, but lifted.
+    quad places[4];                        // In box space.
+    float facings[4];                      // Negative for a back face.
+} group;
+
+// A copy of what the loop uses from the cutter, which the compiler can keep in registers.
+typedef struct lists {
+    const fv_face *faces;
+    const uint32_t *vertices;
+    const fv_look *looks;
+} lists;
+
+// Each quad spills into the next field, and the last into the next source, which must have room.
+FV_QUAD void write_source(fv_decal_source *source, const lists *from, const fv_point *point,
+                          quad lift) {
+    fv_face face = from->faces[point->face];
+    quad first = from->looks[face.corners[0]].position;
+    quad vectors[4] = {point->at.shares, lift, q_sub(from->looks[face.corners[1]].position, first),
+                       q_sub(from->looks[face.corners[2]].position, first)};
+    source->triangle = face.triangle;
+    for (int k = 0; k < 3; k++) {
+        source->corners[k] = from->vertices[face.corners[k]];
     }
-    quad factors = q_div(q_splat(1), q_sqrt(squared));
-    q_store3(vertex->normal, q_mul(normal, q_spread(factors, 0)));
-    q_store(vertex->tangent, q_mul(q_scale(tangent, side), q_spread(factors, 2)));
+    char *floats = (char *)source + offsetof(fv_decal_source, barycentric);
+    for (size_t i = 0; i < 4; i++) {
+        memcpy(floats + i * 3 * sizeof(float), &vectors[i], sizeof(quad));
+    }
 }
 
-static void write_points(const fv_cutter *cutter, fv_decal_vertex *restrict vertex,
-                         fv_decal_source *restrict source) {
+FV_QUAD fv_look look_of(const lists *from, const fv_point *point) {
+    if (point->corner != FV_NONE) {
+        return from->looks[point->corner];
+    }
+    const uint32_t *corners = from->faces[point->face].corners;
+    const fv_look *a = &from->looks[corners[0]];
+    const fv_look *b = &from->looks[corners[1]];
+    const fv_look *c = &from->looks[corners[2]];
+    quad shares = point->at.shares;
+    return (fv_look){q_mix(a->position, b->position, c->position, shares),
+                     q_mix(a->normal, b->normal, c->normal, shares),
+                     q_mix(a->lift, b->lift, c->lift, shares), q_mix(a->up, b->up, c->up, shares)};
+}
+
+_Static_assert(sizeof(fv_decal_vertex) == 4 * sizeof(quad) &&
+                   sizeof(fv_decal_source) == 4 * sizeof(quad),
+               "vertices and sources are written as quads");
+
+// Four numbers in a row in each of four vertices.
+FV_QUAD void write_quarter(fv_decal_vertex vertices[4], size_t quarter, fv_fours first, quad last) {
+    quad each[4];
+    fours_split(first, last, each);
+    for (int i = 0; i < 4; i++) {
+        memcpy((char *)&vertices[i] + quarter * sizeof(quad), &each[i], sizeof(quad));
+    }
+}
+
+// For normals or tangents that are too short to scale.
+static void mend_directions(fv_decal_vertex vertices[4], const group *g, quad sides,
+                            uint32_t mask) {
+    while (mask) {
+        int i = (int)fv_take_bit(&mask);
+        quad tangent = q_scale(q_cross(g->ups[i], g->normals[i]), q_lane(sides, i));
+        fv_set_directions(&vertices[i], g->normals[i], q_normalize_or(tangent, q_zero()));
+    }
+}
+
+FV_QUAD void write_group(fv_decal_vertex vertices[4], const group *g, const paint *p) {
+    quad cosines;
+    quad mirrors;
+    fv_fours normals =
+        fours_and_rest(g->normals[0], g->normals[1], g->normals[2], g->normals[3], &cosines);
+    // Along the surface, u rises at right angles to where v does.
+    fv_fours tangents =
+        fours_cross(fours_and_rest(g->ups[0], g->ups[1], g->ups[2], g->ups[3], &mirrors), normals);
+    quad facings = q_make(g->facings[0], g->facings[1], g->facings[2], g->facings[3]);
+    quad sides = q_scale(fv_signs(q_mul(mirrors, facings)), p->u_sign);
+    quad normal_squares = fours_dot(normals, normals);
+    quad tangent_squares = fours_dot(tangents, tangents);
+    quad least = q_splat(1e-12f);
+    fv_fours n = fours_scale(normals, q_div(q_splat(1), q_sqrt(q_max(normal_squares, least))));
+    fv_fours t = fours_scale(tangents, q_div(sides, q_sqrt(q_max(tangent_squares, least))));
+    fv_fours places = fours_from(g->places);
+    write_quarter(vertices, 0, fours_from(g->positions), n.x);
+    write_quarter(vertices, 1, (fv_fours){n.y, n.z, t.x}, t.y);
+    write_quarter(vertices, 2,
+                  (fv_fours){t.z, q_scale(sides, p->v_sign), paint_along(p, 0, places.x)},
+                  paint_along(p, 1, places.y));
+    write_quarter(vertices, 3,
+                  (fv_fours){q_splat(p->color[0]), q_splat(p->color[1]), q_splat(p->color[2])},
+                  paint_alphas(p, cosines));
+    uint32_t sound = q_less_bits(least, q_min(normal_squares, tangent_squares));
+    if (sound != 15U) {
+        mend_directions(vertices, g, sides, sound ^ 15U);
+    }
+}
+
+// The room for both must go on to a multiple of four, and one more.
+static void write_points(const fv_cutter *cutter, fv_decal_vertex *restrict vertices,
+                         fv_decal_source *restrict sources) {
     const fv_point *points = fv_items(cutter, FV_LIST_POINTS);
-    const fv_point *end = points + fv_count(cutter, FV_LIST_POINTS);
-    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
-    const look *looks = fv_items(cutter, FV_LIST_LOOKS);
+    size_t last = fv_count(cutter, FV_LIST_POINTS) - 1;
+    lists from = {fv_items(cutter, FV_LIST_FACES), fv_items(cutter, FV_LIST_CORNER_VERTICES),
+                  fv_items(cutter, FV_LIST_LOOKS)};
     paint p = mix_paint(&cutter->cut);
-    for (const fv_point *point = points; point < end; point++, vertex++, source++) {
-        const fv_face *face = &faces[point->face];
-        const look *a = &looks[face->corners[0]];
-        const look *b = &looks[face->corners[1]];
-        const look *c = &looks[face->corners[2]];
-        quad shares = point->at.shares;
-        quad lift = q_mix(a->lift, b->lift, c->lift, shares);
-        quad normal = q_mix(a->normal, b->normal, c->normal, shares);
-        quad surface = q_mix(a->position, b->position, c->position, shares);
-        q_store3(vertex->position, q_add(surface, lift));
-        apply_paint(vertex, &p, point->at.position, q_lane(normal, 3));
-
-        // Along the surface, u rises at right angles to where v does.
-        float side = p.u_sign * q_lane(a->up, 3) * copysignf(1, q_lane(face->normal, 2));
-        write_directions(vertex, normal, q_cross(q_mix(a->up, b->up, c->up, shares), normal), side);
-        vertex->tangent[3] = side * p.v_sign;
-
-        source->triangle = face->triangle;
-        for (int k = 0; k < 3; k++) {
-            source->corners[k] = vertices[face->corners[k]];
+    for (size_t first = 0; first <= last; first += 4) {
+        group g;
+        for (size_t i = 0; i < 4; i++) {
+            const fv_point *point = &points[first + i < last ? first + i : last];
+            fv_look look = look_of(&from, point);
+            g.positions[i] = q_add(look.position, look.lift);
+            g.normals[i] = look.normal;
+            g.ups[i] = look.up;
+            g.places[i] = point->at.position;
+            g.facings[i] = q_lane(from.faces[point->face].normal, 2);
+            write_source(&sources[first + i], &from, point, look.lift);
         }
-        q_store3(source->barycentric, shares);
-        q_store3(source->lift, lift);
-        q_store3(source->edges[0], q_sub(b->position, a->position));
-        q_store3(source->edges[1], q_sub(c->position, a->position));
+        write_group(vertices + first, &g, &p);
     }
 }
 
 bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
     uint32_t count = fv_count(cutter, FV_LIST_POINTS);
-    if (count == 0) {
-        return true;
-    }
-    if (!fv_make_room(cutter, FV_LIST_LOOKS, fv_count(cutter, FV_LIST_CORNERS), sizeof(look)) ||
-        !fv_make_room(cutter, FV_LIST_VERTICES, count, sizeof(fv_decal_vertex)) ||
-        !fv_make_room(cutter, FV_LIST_SOURCES, count, sizeof(fv_decal_source))) {
+    if (!fv_make_room(cutter, FV_LIST_VERTICES, count + 4, sizeof(fv_decal_vertex)) ||
+        !fv_make_room(cutter, FV_LIST_SOURCES, count + 4, sizeof(fv_decal_source))) {
         return false;
     }
-    find_looks(cutter, part, poser, fv_items(cutter, FV_LIST_LOOKS));
     uint32_t first = fv_count(cutter, FV_LIST_VERTICES);
     part->vertices = (fv_range){first, first + count};
     cutter->lists[FV_LIST_VERTICES].count = cutter->lists[FV_LIST_SOURCES].count = first + count;
