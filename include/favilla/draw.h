@@ -32,6 +32,11 @@ typedef struct fv_sprite {
     uint16_t span;     ///< Which of the batch's spans it is in.
 } fv_sprite;
 
+typedef struct fv_movement {
+    float velocity[3]; ///< In the root's axes.
+    float speed;       ///< In the effect's own units, as a curve over speed reads it.
+} fv_movement;
+
 /// Which particle it is, and how old.
 typedef struct fv_identity {
     uint32_t id;     ///< Counts its emitter's births in its instance, from 0.

@@ -11,7 +11,7 @@ FV_BEGIN_DECLS
 /// structs are in <favilla/draw.h>.
 typedef enum fv_stream {
     FV_STREAM_SPRITE,      ///< fv_sprite. Always there.
-    FV_STREAM_VELOCITY,    ///< float[3], in the root's axes. For stretched particles and shaders.
+    FV_STREAM_VELOCITY,    ///< fv_movement. For stretched particles and shaders.
     FV_STREAM_ID,          ///< fv_identity. For shaders.
     FV_STREAM_ORIENTATION, ///< fv_orientation. For free quads and meshes.
     FV_STREAM_FRAME,       ///< fv_frame. For flipbooks.

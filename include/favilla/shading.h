@@ -177,7 +177,8 @@ typedef struct fv_view_uniforms {
     float depth_to_projected[2];
     int32_t has_depth; ///< 1. Set it to 0 if there is no depth to read: nothing then fades.
     int32_t light_count;
-    float ambient[4];
+    float ambient[3];
+    float handedness; ///< -1 if cross(right, up) points into the screen, or else 1.
     /// The direction to a light and 0, or its position and 1; its colour and 1 / range^2.
     float lights[FV_MAX_LIGHTS][8];
 } fv_view_uniforms;
@@ -210,14 +211,12 @@ typedef struct fv_batch_uniforms {
     float distortion;
     int32_t blend;
     int32_t palette;
-    int32_t speed_follows_scale; ///< A curve over speed reads it divided by the span's scale.
-    int32_t
-        inputs_at; ///< This and the rest are texels of the table. fv_shader_table_add sets them.
+    // Texels of the table, which fv_shader_table_add sets.
+    int32_t inputs_at;
     int32_t spans_at;
     int32_t looks_at;
     int32_t look_texels;
     int32_t bones_at;
-    int32_t unused[3];
 } fv_batch_uniforms;
 
 FV_API fv_batch_uniforms fv_material_uniforms(const fv_material *material);

@@ -199,7 +199,6 @@ bool fv_expand(const fv_expander *expander, const fv_expand_source *source,
     }
     const fv_camera *camera = &source->list->camera;
     job.view = fv_camera_uniforms(camera);
-    job.camera_is_y_down = camera->y_down;
     if (job.def->pixels) {
         job.screen = fv_screen_for(camera, target->viewport);
         measure_mesh(&job);

@@ -23,7 +23,6 @@ typedef struct fv_expand_job {
     const fv_expand_target *target;
     const fv_material *material;
     fv_view_uniforms view;
-    bool camera_is_y_down;
     fv_screen screen; ///< Only for `pixels`.
 
     int count;

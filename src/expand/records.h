@@ -47,7 +47,7 @@ FV_KERNEL void load_records(const fv_expand_job *job, size_t first, int count, r
     }
     fv_render_type type = job->material->type;
     if (type == FV_RENDER_STRETCHED) {
-        size_t size = 3 * sizeof(float);
+        size_t size = sizeof(fv_movement);
         load_words(out->words + WORD_EXTRA, streams[FV_STREAM_VELOCITY] + first * size, size,
                    count);
     } else if (type == FV_RENDER_FREE || type == FV_RENDER_MESH) {

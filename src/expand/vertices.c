@@ -10,8 +10,8 @@ FV_KERNEL vvec3 splat_floats(const float floats[3]) {
 
 FV_KERNEL vview view_of(const fv_expand_job *job) {
     return (vview){splat_floats(job->view.right), splat_floats(job->view.up),
-                   splat_floats(job->view.eye), v_splat(job->view.eye[3]),
-                   v_splat(job->camera_is_y_down ? -1.0f : 1.0f)};
+                   splat_floats(job->view.eye),   v_splat(job->view.eye[3]),
+                   v_splat(job->view.y_sign),     v_splat(job->view.handedness)};
 }
 
 static void find_pose(const fv_expand_job *job, const records *particles, vpose *pose) {

@@ -203,6 +203,8 @@ typedef struct fv_viewpoint {
     fv_vec3 eye;   ///< With no perspective, the direction to it.
     fv_vec3 right; ///< On screen.
     fv_vec3 up;
+    double y_sign;     ///< -1 if the camera is `y_down`, or else 1.
+    double handedness; ///< -1 if right, up and the way back out of the screen are left-handed.
 } fv_viewpoint;
 
 /// Keys to sort by depth: dot(position, `slope`) + `base`, rounded.

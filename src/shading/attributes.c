@@ -33,7 +33,7 @@ static const optional_attribute particle_attributes[] = {
     {ALWAYS, MEMBER(1, FV_STREAM_SPRITE, fv_sprite, size, HALF, 2)},
     {ALWAYS, MEMBER(2, FV_STREAM_SPRITE, fv_sprite, color, HALF, 4)},
     {ALWAYS, MEMBER(3, FV_STREAM_SPRITE, fv_sprite, emission, UINT16, 4)},
-    {FV_FEATURE_VELOCITY, {4, FV_STREAM_VELOCITY, FV_COMPONENT_FLOAT, 3, 0, 3 * sizeof(float)}},
+    {FV_FEATURE_VELOCITY, MEMBER(4, FV_STREAM_VELOCITY, fv_movement, velocity, FLOAT, 4)},
     {FV_FEATURE_IDENTITY, MEMBER(5, FV_STREAM_ID, fv_identity, id, UINT32, 4)},
     {FV_FEATURE_FREE, MEMBER(6, FV_STREAM_ORIENTATION, fv_orientation, rotation, FLOAT, 4)},
     {FV_FEATURE_FREE, MEMBER(7, FV_STREAM_ORIENTATION, fv_orientation, depth, FLOAT, 1)},
@@ -45,15 +45,14 @@ static const optional_attribute ribbon_attributes[] = {
     {ALWAYS, MEMBER(1, FV_STREAM_EDGES, fv_edges, bottom, FLOAT, 4)},
     {ALWAYS, MEMBER(2, FV_STREAM_SPRITE, fv_sprite, size, UINT32, 4)},
     {ALWAYS, MEMBER(3, FV_STREAM_SPRITE, fv_sprite, emission, UINT16, 4)},
-    {FV_FEATURE_VELOCITY, {4, FV_STREAM_VELOCITY, FV_COMPONENT_FLOAT, 3, 0, 3 * sizeof(float)}},
+    {FV_FEATURE_VELOCITY, MEMBER(4, FV_STREAM_VELOCITY, fv_movement, velocity, FLOAT, 4)},
     {FV_FEATURE_IDENTITY, MEMBER(5, FV_STREAM_ID, fv_identity, id, UINT32, 4)},
     {ALWAYS, NEXT(6, FV_STREAM_EDGES, fv_edges, top, FLOAT, 4)},
     {ALWAYS, NEXT(7, FV_STREAM_EDGES, fv_edges, bottom, FLOAT, 4)},
     {FV_FEATURE_FLIPBOOK, MEMBER(8, FV_STREAM_FRAME, fv_frame, current, UINT16, 4)},
     {ALWAYS, NEXT(12, FV_STREAM_SPRITE, fv_sprite, size, UINT32, 4)},
     {FV_FEATURE_IDENTITY, NEXT(13, FV_STREAM_ID, fv_identity, id, UINT32, 4)},
-    {FV_FEATURE_VELOCITY,
-     {14, FV_STREAM_VELOCITY, FV_COMPONENT_FLOAT, 3, 3 * sizeof(float), 3 * sizeof(float)}},
+    {FV_FEATURE_VELOCITY, NEXT(14, FV_STREAM_VELOCITY, fv_movement, velocity, FLOAT, 4)},
 };
 
 static const optional_attribute decal_attributes[] = {

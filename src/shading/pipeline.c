@@ -116,7 +116,6 @@ uint64_t fv_pipeline_key(const fv_pipeline *pipeline) {
 }
 
 fv_batch_uniforms fv_material_uniforms(const fv_material *material) {
-    const fv_compiled_emitter *emitter = material->compiled;
     fv_batch_uniforms result = {
         .matrix = {[0] = 1, [5] = 1, [10] = 1, [15] = 1},
         .region = {0, 0, 1, 1},
@@ -128,8 +127,6 @@ fv_batch_uniforms fv_material_uniforms(const fv_material *material) {
         .distortion = material->distortion,
         .blend = material->blend,
         .palette = material->palette,
-        .speed_follows_scale =
-            emitter && (emitter->aim == FV_AIM_EMITTER || emitter->space == FV_SPACE_LOCAL),
     };
     memcpy(result.pivot, material->pivot, sizeof result.pivot);
     if (has_region(material)) {

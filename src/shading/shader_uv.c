@@ -1,5 +1,6 @@
 // A hook is given its texel already read. So that `f.uv += wobble;` still moves the picture, each
 // statement that may change a Fragment's uv is followed by a call that reads the texel again.
+// The built-in entry point calls it once more, for changes that a macro hides.
 #include "base/text.h"
 #include "shading/shader.h"
 
@@ -53,10 +54,8 @@ bool fv_rewrite_uv_changes(fv_shader *shader, fv_error *error) {
             is_whole &= !end[1].follows_directive;
         }
         const fv_token *f = is_whole && fv_token_is(end, ";") ? find_changed(first, end) : NULL;
-        if (f &&
-            !(fv_rewrite(shader, first, error, "{ vec2 fv_uv_before = %s.uv; %s", f->text,
-                         first->output) &&
-              fv_rewrite(shader, end, error, "; fv_follow_uv(%s, fv_uv_before); }", f->text))) {
+        if (f && !(fv_rewrite(shader, first, error, "{ %s", first->output) &&
+                   fv_rewrite(shader, end, error, "; fv_follow_uv(%s); }", f->text))) {
             return false;
         }
         first = end;

@@ -8,10 +8,6 @@ static fv_vec3 view_row(const float *view, int row) {
     return (fv_vec3){view[row], view[4 + row], view[8 + row]};
 }
 
-static double view_determinant(const float *view) {
-    return fv_dot(view_row(view, 0), fv_cross(view_row(view, 1), view_row(view, 2)));
-}
-
 static void store(float *result, fv_vec3 vector, double factor) {
     result[0] = (float)(vector.x * factor);
     result[1] = (float)(vector.y * factor);
@@ -20,33 +16,6 @@ static void store(float *result, fv_vec3 vector, double factor) {
 
 static void store_direction(float *result, fv_vec3 vector, double sign) {
     store(result, vector, sign / fv_length(vector));
-}
-
-/// Sets right, up and eye. Returns the length in the root of a unit along the view's z.
-static double set_axes(fv_view_uniforms *result, const fv_camera *camera) {
-    const float *view = camera->view;
-    // The axes of the view's inverse, times its determinant.
-    fv_matrix inverse = {
-        .x = fv_cross(view_row(view, 1), view_row(view, 2)),
-        .y = fv_cross(view_row(view, 2), view_row(view, 0)),
-        .z = fv_cross(view_row(view, 0), view_row(view, 1)),
-    };
-    double determinant = view_determinant(view);
-    if (determinant == 0) {
-        return 1;
-    }
-
-    double sign = determinant < 0 ? -1 : 1;
-    store_direction(result->right, inverse.x, sign);
-    store_direction(result->up, inverse.y, sign * result->y_sign);
-    if (camera->projection[11] == 0) {
-        store_direction(result->eye, inverse.z, sign);
-    } else {
-        fv_vec3 translation = {view[12], view[13], view[14]};
-        store(result->eye, fv_map_vector(&inverse, translation), -1 / determinant);
-        result->eye[3] = 1;
-    }
-    return 1 / fv_length(view_row(view, 2));
 }
 
 static bool depth_grows_toward_eye(const float *projection) {
@@ -63,12 +32,15 @@ bool fv_camera_has_reversed_depth(const fv_camera *camera) {
 bool fv_camera_is_mirrored(const fv_camera *camera) {
     const float *projection = camera->projection;
     double area = (double)projection[0] * projection[5] - (double)projection[1] * projection[4];
-    return area * view_determinant(camera->view) < 0;
+    fv_viewpoint point = fv_camera_viewpoint(camera);
+    return area * point.handedness * point.y_sign < 0;
 }
 
 /// Inverts the projection's z. The divisor is positive in front of the eye, and distance grows
 /// the way that the depth test takes it to.
-static void set_distance_terms(fv_view_uniforms *result, const fv_camera *camera, double unit) {
+static void set_distance_terms(fv_view_uniforms *result, const fv_camera *camera) {
+    double scale = fv_length(view_row(camera->view, 2));
+    double unit = scale > 0 ? 1 / scale : 1; // The root's length of a unit along the view's z.
     const float *projection = camera->projection;
     double sign = depth_grows_toward_eye(projection) ? 1 : -1;
     bool is_backward = sign > 0 && !fv_camera_has_reversed_depth(camera);
@@ -83,32 +55,29 @@ static void set_distance_terms(fv_view_uniforms *result, const fv_camera *camera
     result->depth_to_projected[1] = is_centred ? -1 : 0;
 }
 
-static fv_vec3 vector_of(const float *numbers) {
-    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
-}
-
 /// Bright enough that a lit white surface facing the camera is nearly white.
-static fv_lighting default_lighting(const fv_view_uniforms *view, const fv_camera *camera) {
+static fv_lighting default_lighting(const fv_viewpoint *point, const fv_camera *camera) {
     fv_vec3 back = fv_normalize(view_row(camera->view, 2));
-    fv_vec3 across =
-        fv_add(fv_scale(vector_of(view->up), 0.6), fv_scale(vector_of(view->right), -0.3));
+    fv_vec3 across = fv_add(fv_scale(point->up, 0.6), fv_scale(point->right, -0.3));
     fv_light key = {.direction = fv_scale(fv_add(fv_scale(back, 0.75), across), -1),
                     .color = {0.75, 0.75, 0.75}};
     return (fv_lighting){.ambient = {0.3, 0.3, 0.3}, .lights = {key}, .light_count = 1};
 }
 
 fv_view_uniforms fv_camera_uniforms(const fv_camera *camera) {
-    float y_sign = camera->y_down ? -1 : 1;
-    fv_view_uniforms result = {.right = {1, 0, 0},
-                               .up = {0, y_sign, 0},
-                               .y_sign = y_sign,
-                               .eye = {0, 0, 1, 0},
-                               .has_depth = 1};
+    fv_viewpoint point = fv_camera_viewpoint(camera);
+    fv_view_uniforms result = {.y_sign = (float)point.y_sign,
+                               .eye = {[3] = point.is_perspective},
+                               .has_depth = 1,
+                               .handedness = (float)point.handedness};
+    store(result.right, point.right, 1);
+    store(result.up, point.up, 1);
+    store(result.eye, point.eye, 1);
     for (int i = 0; i < 16; i++) {
         result.view_projection[i] = (float)fv_camera_clip_entry(camera, i % 4, i / 4);
     }
-    set_distance_terms(&result, camera, set_axes(&result, camera));
-    fv_lighting lighting = default_lighting(&result, camera);
+    set_distance_terms(&result, camera);
+    fv_lighting lighting = default_lighting(&point, camera);
     fv_view_set_lighting(&result, camera, &lighting);
     return result;
 }

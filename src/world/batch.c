@@ -34,7 +34,7 @@ fv_batch fv_batch_for(const fv_compiled_emitter *emitter, unsigned wanted_stream
         .strides =
             {
                 [FV_STREAM_SPRITE] = sizeof(fv_sprite),
-                [FV_STREAM_VELOCITY] = 3 * sizeof(float),
+                [FV_STREAM_VELOCITY] = sizeof(fv_movement),
                 [FV_STREAM_ID] = sizeof(fv_identity),
                 [FV_STREAM_ORIENTATION] = sizeof(fv_orientation),
                 [FV_STREAM_FRAME] = sizeof(fv_frame),

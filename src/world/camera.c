@@ -122,11 +122,17 @@ fv_viewpoint fv_camera_viewpoint(const fv_camera *camera) {
     const float *v = camera->view;
     fv_matrix view = {
         {v[0], v[1], v[2]}, {v[4], v[5], v[6]}, {v[8], v[9], v[10]}, {v[12], v[13], v[14]}};
-    fv_viewpoint point = {.eye = {0, 0, 1}, .right = {1, 0, 0}, .up = {0, 1, 0}};
+    double y_sign = camera->y_down ? -1 : 1;
+    fv_viewpoint point = {.eye = {0, 0, 1},
+                          .right = {1, 0, 0},
+                          .up = {0, y_sign, 0},
+                          .y_sign = y_sign,
+                          .handedness = y_sign};
     if (fv_matrix_has_inverse(&view)) {
         fv_matrix inverse = fv_matrix_inverse(&view);
         point.right = fv_normalize(inverse.x);
-        point.up = fv_scale(fv_normalize(inverse.y), camera->y_down ? -1 : 1);
+        point.up = fv_scale(fv_normalize(inverse.y), y_sign);
+        point.handedness = fv_determinant(&view) < 0 ? -y_sign : y_sign;
         point.is_perspective = camera->projection[11] != 0;
         point.eye = point.is_perspective ? inverse.position : fv_normalize(inverse.z);
     }

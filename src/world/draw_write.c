@@ -86,11 +86,8 @@ static void gather_stream(const char *from, const uint32_t *order, size_t count,
     case sizeof(fv_orientation):
         gather(from, order, count, sizeof(fv_orientation), to);
         break;
-    case sizeof(fv_identity):
+    case sizeof(fv_identity): // And an fv_movement.
         gather(from, order, count, sizeof(fv_identity), to);
-        break;
-    case 3 * sizeof(float):
-        gather(from, order, count, 3 * sizeof(float), to);
         break;
     case sizeof(fv_frame):
         gather(from, order, count, sizeof(fv_frame), to);

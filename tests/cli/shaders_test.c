@@ -125,7 +125,7 @@ static void the_manifest_says_how_to_draw(void **state) {
     assert_null(strchr(at(plain, "gl.vertex")->string, '/'));
     assert_string_equal(at(plain, "blend.color.equation")->string, "reverse_subtract");
     assert_string_equal(at(plain, "attributes.4.source")->string, "velocity");
-    assert_value(plain, "attributes.4.stride", 12);
+    assert_value(plain, "attributes.4.stride", 16);
     assert_int_equal(at(plain, "bindings")->count, 3);
 
     fv_effect *effect = load_effect("fx.json");

@@ -16,8 +16,9 @@ static void assert_half(fv_half half, double expected) {
 }
 
 static fv_vec3 velocity_in(const fv_draw_list *list, const fv_batch *batch, int index) {
-    const float *v = (const float *)((const char *)list->data + batch->offsets[FV_STREAM_VELOCITY]);
-    return vec(v[index * 3], v[index * 3 + 1], v[index * 3 + 2]);
+    const char *stream = (const char *)list->data + batch->offsets[FV_STREAM_VELOCITY];
+    const float *v = ((const fv_movement *)stream)[index].velocity;
+    return vec(v[0], v[1], v[2]);
 }
 
 static void assert_sprite(const fv_sprite *sprite, const fv_particle *p) {

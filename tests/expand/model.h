@@ -18,7 +18,7 @@ typedef struct model_view {
 
 typedef struct model_particle {
     fv_sprite sprite;
-    float velocity[3];
+    float velocity[4]; ///< As an fv_movement.
     fv_orientation orientation;
     fv_frame frame;
 } model_particle;

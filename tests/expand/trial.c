@@ -125,7 +125,7 @@ static char *pack_streams(const trial *t, fv_batch *batch) {
         int size;
     } parts[] = {
         {FV_STREAM_FRAME, offsetof(model_particle, frame), sizeof(fv_frame)},
-        {FV_STREAM_VELOCITY, offsetof(model_particle, velocity), 3 * sizeof(float)},
+        {FV_STREAM_VELOCITY, offsetof(model_particle, velocity), sizeof(fv_movement)},
         {FV_STREAM_ORIENTATION, offsetof(model_particle, orientation), sizeof(fv_orientation)},
         {FV_STREAM_SPRITE, offsetof(model_particle, sprite), sizeof(fv_sprite)},
     };

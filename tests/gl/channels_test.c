@@ -32,6 +32,21 @@ static void a_constant_and_a_curve(void **state) {
     assert_pixel(0, 0, 0.15625, 0, 1, 1);
 }
 
+static void speed_is_measured_at_the_scale_of_birth(void **state) {
+    (void)state;
+    use_shader(SHOW_NUMBER);
+    fv_world *world = new_world();
+    fv_instance instance =
+        play(world, new_emitter("'space': 'root', 'start': {'speed': 1}, 'data': {'x': {'curve': "
+                                "[[0, 0], [4, 1]], 'over': 'speed'}}, " SHADED));
+    fv_instance_teleport(world, instance, pose(vec(0, 0, 0), vec(0, 0, 0), vec(2, 2, 2)));
+    fv_instance_emit(world, instance, NULL, 1);
+    fv_instance_teleport(world, instance, pose(vec(0, 0, 0), vec(0, 0, 0), vec(8, 8, 8)));
+    step(world, 0.25);
+    show(world);
+    assert_pixel(0, 0.5, 0.25, 0, 1, 1);
+}
+
 static void a_color_and_a_gradient(void **state) {
     (void)state;
     use_shader(SHOW_COLOR);
@@ -300,6 +315,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(galaceans_case_is_orange_and_shifted_right),
         RIG_TEST(a_constant_and_a_curve),
+        RIG_TEST(speed_is_measured_at_the_scale_of_birth),
         RIG_TEST(a_color_and_a_gradient),
         RIG_TEST(two_constants_and_two_curves),
         RIG_TEST(two_colors_and_two_gradients),

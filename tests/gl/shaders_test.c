@@ -100,6 +100,7 @@ static void changing_uv_moves_the_picture(void **state) {
                 for (int i = 0; i < 3; i++)
                     flip(f.uv);
             }),
+        "#define FLIP f.uv.x = 1.0 - f.uv.x\nvoid fragment(inout Fragment f) { FLIP; }",
         GLSL(void fragment(inout Fragment f) { f.texel = fv_texel(vec2(1.0 - f.uv.x, f.uv.y)); }),
     };
     for (int i = 0; i < COUNT_OF(mirrors); i++) {

@@ -19,6 +19,17 @@ static void a_vertical_quad_turns_only_about_y(void **state) {
     assert_int_equal(rig_lit_pixels(), 2 * 64);
 }
 
+static void a_quad_centred_behind_the_eye_is_not_mirrored(void **state) {
+    (void)state;
+    // The eye is above it and looks up, so only its top is in view.
+    fv_camera_look_at(&rig.camera, vec(0, 2, 1), vec(0, 3, 0), vec(0, 1, 0));
+    fv_camera_perspective(&rig.camera, 90, 1, 0.1, 100);
+    show_particle("'start': {'size': 10}, "
+                  "'render': {'type': 'vertical', 'texture': 'corners', 'filter': 'nearest'}");
+    assert_pixel(-1, 0, RED);
+    assert_pixel(1, 0, GREEN);
+}
+
 static void a_free_quad_turns_about_each_axis(void **state) {
     (void)state;
     show_particle("'start': {'rotation_y': 60}, 'render': {'type': 'free'}");
@@ -173,6 +184,7 @@ static void a_bad_mesh_is_named_and_the_rest_is_drawn(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_vertical_quad_turns_only_about_y),
+        RIG_TEST(a_quad_centred_behind_the_eye_is_not_mirrored),
         RIG_TEST(a_free_quad_turns_about_each_axis),
         RIG_TEST(the_pivot_sits_on_the_particle),
         RIG_TEST(a_snapped_quad_shows_its_texels_unmixed),

@@ -31,8 +31,9 @@ FV_KERNEL bool has_twist(const tile *t) {
 }
 
 FV_KERNEL vview view_from(const fv_viewpoint *view) {
-    return (vview){splat_vector(view->right), splat_vector(view->up), splat_vector(view->eye),
-                   v_splat(view->is_perspective ? 1.0f : 0.0f), v_splat(1.0f)};
+    return (vview){splat_vector(view->right),    splat_vector(view->up),
+                   splat_vector(view->eye),      v_splat(view->is_perspective ? 1.0f : 0.0f),
+                   v_splat((float)view->y_sign), v_splat((float)view->handedness)};
 }
 
 // Replaces the tile's axes with the way to the top edge, for a half width of 1.
@@ -46,7 +47,7 @@ static void find_sides(const tile *t, const fv_viewpoint *viewpoint, const surro
         vvec3 side = get(column_triple(k->axes), i);
         if (facing == FV_FACING_CAMERA) {
             vvec3 to_eye = v_to_eye(view, get(column_triple(k->positions), i));
-            side = v_mitre(joint, v3_scale(to_eye, v_handedness(view, to_eye)));
+            side = v_mitre(joint, v3_scale(to_eye, view.handedness));
         } else if (facing == FV_FACING_FLAT) {
             side = v_mitre(joint, side);
         }

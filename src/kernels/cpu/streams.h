@@ -34,11 +34,13 @@ static void keep_headings(const tile *t, triple velocities, triple out) {
 static void write_velocities(const tile *t, const look *seen, char *out) {
     column spare[3];
     triple velocities = in_root_axes(t, seen->velocities, spare);
+    column speeds;
+    find_speeds(t, velocities, speeds);
     if (t->run->emitter->keeps_heading) {
         keep_headings(t, velocities, column_triple(spare));
         velocities = column_triple(spare);
     }
-    interleave(t, (const vfloat *[]){velocities.x, velocities.y, velocities.z}, 3, 3, out);
+    interleave(t, (const vfloat *[]){velocities.x, velocities.y, velocities.z, speeds}, 4, 4, out);
 }
 
 /// The tile, but with a ribbon's strands for ids, so that all of a strand's points pick alike.

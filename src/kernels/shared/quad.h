@@ -8,6 +8,7 @@ FV_STRUCT(vview) {
     vvec3 eye;          // A position; or in an orthographic view, the direction to the eye.
     vfloat perspective; // 1, or 0 in an orthographic view.
     vfloat y_sign;      // 1, or -1 if the camera is `y_down`.
+    vfloat handedness;  // -1 where a mirror or `y_down` reverses cross products, or else 1.
 };
 
 // How one particle's quad or mesh lies.
@@ -28,12 +29,6 @@ FV_KERNEL vvec3 v3_direction(vvec3 v) {
 
 FV_KERNEL vvec3 v_to_eye(vview view, vvec3 position) {
     return v3_direction(v3_add_scaled(view.eye, position, -view.perspective));
-}
-
-// -1 in a mirrored or y-down view, which reverses cross products and would flip the texture.
-FV_KERNEL vfloat v_handedness(vview view, vvec3 toward_eye) {
-    vfloat facing = v3_dot(v3_cross(view.right, view.up), toward_eye);
-    return v_select(v_less(facing, v_splat(0.0f)), v_splat(-1.0f), v_splat(1.0f));
 }
 
 // A quad that has no depth of its own measures its pivot's z in widths.
@@ -58,8 +53,7 @@ FV_KERNEL vpose v_spin_pose(vpose pose, vfloat turns) {
 }
 
 FV_KERNEL vpose v_upright_pose(vview view, vvec3 position, vfloat width, vfloat height) {
-    vvec3 toward_eye = v3_add_scaled(view.eye, position, -view.perspective);
-    vvec3 front = v3_scale(v3_cross(view.right, view.up), v_handedness(view, toward_eye));
+    vvec3 front = v3_scale(v3_cross(view.right, view.up), view.handedness);
     return v_quad_pose(position, view.right, view.up, front, width, height);
 }
 
@@ -75,7 +69,7 @@ FV_KERNEL vpose v_stretched_pose(vview view, vvec3 position, vfloat width, vfloa
     vvec3 across = v3_flatten(heading, to_eye);
     vfloat share = v3_length(across);
     vvec3 up = v3_normalize(across);
-    vvec3 right = v3_scale(v3_cross(up, to_eye), v_handedness(view, to_eye));
+    vvec3 right = v3_scale(v3_cross(up, to_eye), view.handedness);
     vfloat stretched = height + stretch * (share * v3_dot(velocity, heading));
 
     // At rest, or moving along the line of sight, it has no heading on screen.
@@ -97,14 +91,13 @@ FV_KERNEL vpose v_vertical_pose(vview view, vvec3 position, vfloat width, vfloat
     vfloat zero = v_splat(0.0f);
     vvec3 up = v3(zero, view.y_sign, zero);
     vvec3 to_eye = v_to_eye(view, position);
-    vfloat handedness = v_handedness(view, to_eye);
     vvec3 level = v3(to_eye.x, zero, to_eye.z);
 
     // From straight above or below, it lines up with the screen.
-    vvec3 lined_up = v3_scale(v3_cross(view.right, up), handedness);
+    vvec3 lined_up = v3_scale(v3_cross(view.right, up), view.handedness);
     vvec3 front =
         v3_normalize(v3_select(v_less(v3_dot(level, level), v_splat(1e-10f)), lined_up, level));
-    vvec3 right = v3_scale(v3_cross(up, front), handedness);
+    vvec3 right = v3_scale(v3_cross(up, front), view.handedness);
     return v_spin_pose(v_quad_pose(position, right, up, front, width, height), turns);
 }
 

@@ -12,6 +12,7 @@ void vertex_main() {
 void fragment_main() {
     Fragment f = fv_read_fragment();
     fragment(f);
+    fv_follow_uv(f);
     fv_erode(f);
     fv_light(f);
     fv_soften(f);

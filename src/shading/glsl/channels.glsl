@@ -44,10 +44,7 @@ float fv_curve_input(float over) {
     if (over >= 0.0) {
         return fv_parameter(over);
     }
-    if (int(over) == FV_INPUT_SPEED) {
-        return fv_particle.speed / (fv_speed_follows_scale != 0 ? max(fv_span.x, 1e-18) : 1.0);
-    }
-    return fv_particle.life;
+    return int(over) == FV_INPUT_SPEED ? fv_particle.speed : fv_particle.life;
 }
 
 // `t`, if it is set, stands in for whatever the number's curves run over.

@@ -54,7 +54,7 @@ Fragment fv_read_fragment() {
     Fragment f = Fragment(uv, fv_carried_color.rgb, fv_carried_color.a, fv_carried_uv_emission.z,
                           fv_own_texel(), vec3(0.0), 1.0 - 2.0 * uv, vec3(0.0), vec4(0.0),
                           fv_particle.life, fv_particle.age, fv_particle.lifetime, fv_random(0),
-                          0.0);
+                          0.0, uv);
 #if FV_RIBBON
     f.displacement.x = 0.0;
     f.along = fv_carried_ribbon.z;
@@ -65,11 +65,14 @@ Fragment fv_read_fragment() {
     return f;
 }
 
-// Follows each statement of a shader that may have changed a Fragment's uv.
-void fv_follow_uv(inout Fragment f, vec2 before) {
-    if (f.uv != before) {
+// Reads the texel again if uv has changed.
+void fv_follow_uv(inout Fragment f) {
+#if FV_CUSTOM
+    if (f.uv != f.fv_texel_uv) {
         f.texel = fv_texel(f.uv);
+        f.fv_texel_uv = f.uv;
     }
+#endif
 }
 
 // Alpha becomes a threshold that rises through the texture's own.
@@ -83,7 +86,7 @@ void fv_erode(inout Fragment f) {
 
 // What a white surface shows. With a `wrap` above 0, light reaches some way round its back.
 vec3 fv_light_at(vec3 position, vec3 normal, float wrap) {
-    vec3 light = fv_ambient.rgb;
+    vec3 light = fv_ambient;
     for (int i = 0; i < fv_light_count; i++) {
         vec4 place = fv_lights[2 * i];
         vec4 color = fv_lights[2 * i + 1];

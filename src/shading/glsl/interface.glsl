@@ -22,7 +22,8 @@ FV_BLOCK(FV_BINDING_VIEW) fv_view_block {
     vec2 fv_depth_to_projected;
     int fv_has_depth;
     int fv_light_count;
-    vec4 fv_ambient;
+    vec3 fv_ambient;
+    float fv_handedness;
     vec4 fv_lights[2 * FV_MAX_LIGHTS];
 };
 
@@ -37,7 +38,6 @@ FV_BLOCK(FV_BINDING_BATCH) fv_batch_block {
     float fv_distortion;
     int fv_blend;
     int fv_material_palette;
-    int fv_speed_follows_scale;
     int fv_inputs_at;
     int fv_spans_at;
     int fv_looks_at;
@@ -85,6 +85,8 @@ struct Fragment {
     float lifetime;
     float random;
     float along;
+
+    vec2 fv_texel_uv; // Where `texel` was read.
 };
 
 // The particle or decal in hand.

@@ -5,9 +5,9 @@ layout(location = 1) in vec2 fv_in_size;
 layout(location = 2) in vec4 fv_in_color;
 layout(location = 3) in uvec4 fv_in_words; // Emission as a half, rotation, life and span.
 #if FV_VELOCITY
-layout(location = 4) in vec3 fv_in_velocity;
+layout(location = 4) in vec4 fv_in_movement; // The velocity, and the speed that curves read.
 #else
-const vec3 fv_in_velocity = vec3(0.0);
+const vec4 fv_in_movement = vec4(0.0);
 #endif
 #if FV_IDENTITY
 layout(location = 5) in uvec4 fv_in_identity;
@@ -35,7 +35,7 @@ void fv_read_particle() {
     fv_set_identity(uvec4(0));
     fv_particle.life = float(fv_in_words.z) / 65535.0;
     fv_particle.span = int(fv_in_words.w);
-    fv_particle.speed = length(fv_in_velocity);
+    fv_particle.speed = fv_in_movement.w;
 #if FV_IDENTITY
     fv_set_identity(fv_in_identity);
 #endif
@@ -55,15 +55,15 @@ vec3 fv_frames() {
 
 vpose fv_pose() {
     vview view = vview(fv_lanes(fv_right), fv_lanes(fv_up), fv_lanes(fv_eye.xyz), fv_eye.w,
-                       fv_y_sign);
+                       fv_y_sign, fv_handedness);
     vvec3 center = fv_lanes(fv_in_position);
     float turns = float(fv_in_words.y) / 65536.0;
 #if FV_FREE || FV_MESH
     return v_oriented_pose(center, fv_lanes(vec3(fv_in_size, fv_in_depth)),
                            fv_lanes(fv_in_rotation.xyz), fv_in_rotation.w);
 #elif FV_STRETCHED
-    return v_stretched_pose(view, center, fv_in_size.x, fv_in_size.y, fv_lanes(fv_in_velocity),
-                            fv_stretch);
+    return v_stretched_pose(view, center, fv_in_size.x, fv_in_size.y,
+                            fv_lanes(fv_in_movement.xyz), fv_stretch);
 #elif FV_HORIZONTAL
     return v_horizontal_pose(center, fv_in_size.x, fv_in_size.y, turns);
 #elif FV_VERTICAL
@@ -82,7 +82,7 @@ Vertex fv_read_surface() {
     Vertex v;
     v.center = fv_in_position;
     v.size = fv_vector(pose.size);
-    v.velocity = fv_in_velocity;
+    v.velocity = fv_in_movement.xyz;
     v.color = fv_in_color.rgb;
     v.alpha = fv_in_color.a;
     v.emission = fv_half_to_float(fv_in_words.x & 0x7fffU);

@@ -9,8 +9,8 @@ layout(location = 6) in vec4 fv_in_next_top;
 layout(location = 7) in vec4 fv_in_next_bottom;
 layout(location = 12) in uvec4 fv_in_next_look;
 #if FV_VELOCITY
-layout(location = 4) in vec3 fv_in_velocity;
-layout(location = 14) in vec3 fv_in_next_velocity;
+layout(location = 4) in vec4 fv_in_movement;
+layout(location = 14) in vec4 fv_in_next_movement;
 #endif
 #if FV_IDENTITY
 layout(location = 5) in uvec4 fv_in_identity;
@@ -28,18 +28,18 @@ layout(location = 11) in vec4 fv_in_written2;
 // Whichever of two inputs is for this vertex's end of the quad.
 #define FV_HERE(older, next) (FV_VERTEX_INDEX < 2 ? older : next)
 
-vec3 fv_velocity() {
+vec4 fv_movement() {
 #if FV_VELOCITY
-    return FV_HERE(fv_in_velocity, fv_in_next_velocity);
+    return FV_HERE(fv_in_movement, fv_in_next_movement);
 #else
-    return vec3(0.0);
+    return vec4(0.0);
 #endif
 }
 
 void fv_read_particle() {
     fv_set_identity(uvec4(0));
     fv_particle.span = int(fv_in_words.w);
-    fv_particle.speed = length(fv_velocity());
+    fv_particle.speed = fv_movement().w;
 #if FV_IDENTITY
     fv_set_identity(FV_HERE(fv_in_identity, fv_in_next_identity));
 #endif
@@ -75,7 +75,7 @@ Vertex fv_read_surface() {
     v.position = v.uv.y == 0.0 ? top.xyz : bottom.xyz;
     v.center = mix(top.xyz, bottom.xyz, 0.5 - fv_pivot.y);
     v.size = vec3(fv_width());
-    v.velocity = fv_velocity();
+    v.velocity = fv_movement().xyz;
     v.color = vec3(fv_halves(look.y), fv_halves(look.z).x);
     v.alpha = fv_halves(look.z).y;
     v.emission = fv_halves(look.w).x;

@@ -56,7 +56,8 @@ static fv_vec3 streak_of(const fv_batch *batch, int index) {
     if (batch->material.type != FV_RENDER_STRETCHED) {
         return (fv_vec3){0, 0, 0};
     }
-    const float *velocity = (const float *)fv_batch_stream(batch, FV_STREAM_VELOCITY) + 3 * index;
+    const fv_movement *movements = fv_batch_stream(batch, FV_STREAM_VELOCITY);
+    const float *velocity = movements[index].velocity;
     return fv_scale((fv_vec3){velocity[0], velocity[1], velocity[2]},
                     batch->material.stretch * filled_share(&batch->material) / 2);
 }
