@@ -186,6 +186,7 @@ void fv_compile_motion(fv_compiling *compiling, fv_scope scope, const fv_compile
         note_number(motion, &emitter->collision.life_loss);
         bool loses_life = !fv_number_is(&emitter->collision.life_loss, 0);
         emitter->stored |= loses_life ? fv_start_values(FV_START_LIFETIME, 1) : 0;
+        emitter->stored |= emitter->collision.casts_rays ? fv_start_values(FV_START_RESTING, 1) : 0;
     }
 
     emitter->spin = fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->spin);

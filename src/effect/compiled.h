@@ -91,6 +91,7 @@ typedef enum fv_start_value {
     FV_START_CARRIED,                     ///< The velocity that is not its own: x, y and z.
     FV_START_SPUN = FV_START_CARRIED + 3, ///< Seconds of spin, beyond its age.
     FV_START_TRAVEL,                      ///< How far it has come, in the effect's units.
+    FV_START_RESTING,                     ///< 1 while it rests on something, for its rays.
     FV_START_WRITTEN,                     ///< What the game writes.
     FV_START_VALUE_COUNT = FV_START_WRITTEN + FV_MAX_WRITTEN,
 } fv_start_value;
@@ -247,6 +248,11 @@ typedef struct fv_collider {
     double radius;
     double length;
 } fv_collider;
+
+/// How far from its `center` any but a plane reaches.
+static inline double fv_collider_extent(const fv_collider *collider) {
+    return fv_length(collider->half_size) + collider->length + collider->radius;
+}
 
 typedef struct fv_collision_op {
     const fv_collision_def *def;

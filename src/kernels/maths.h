@@ -28,5 +28,6 @@
 #include "kernels/shared/noise.h"
 
 #include "kernels/shared/collision.h"
+#include "kernels/shared/rebound.h"
 
 #endif

@@ -34,6 +34,7 @@ float v_lookup(vtable table, int row, uint index) {
 #include "kernels/shared/noise.h"
 
 #include "kernels/shared/collision.h"
+#include "kernels/shared/rebound.h"
 
 void main() {
 }

@@ -3,34 +3,12 @@
 #ifndef FV_KERNELS_CPU_COLLIDE_H
 #define FV_KERNELS_CPU_COLLIDE_H
 
+#include "kernels/cpu/rays.h"
 #include "kernels/cpu/report.h"
 
 enum {
-    MOST_ROUNDS = 4 // One that is still hitting things then waits for the next substep.
+    MOST_ROUNDS = 6 // One that is still hitting things then waits for the next substep.
 };
-
-// Rays see a surface only from in front, so particles keep this far from one, in effect units.
-#define RAY_SKIN 1e-3f
-
-typedef struct colliding {
-    const tile *t;
-    moving *m;
-    vflight flights[TILE_VECTORS];
-    vmask is_flying[TILE_VECTORS];
-    selection flying;
-    vcontact contacts[TILE_VECTORS];
-    column radii;
-    column last_ages; // At the end of the substep.
-    column bounces;
-    column frictions;
-    column life_losses;
-    fv_surface surfaces[FV_TILE_SIZE]; // Of the contacts that rays found.
-    column ray_shares;                 // And their shares.
-} colliding;
-
-FV_KERNEL vvec3 travel_of(const colliding *c, int i) {
-    return v3_subtract(get(c->m->positions, i), c->flights[i].position);
-}
 
 // `free_ends` are where the particles' own velocities alone would have taken them.
 static void start_flights(colliding *c, triple free_ends) {
@@ -58,113 +36,69 @@ static void start_flights(colliding *c, triple free_ends) {
     }
 }
 
-FV_KERNEL vcontact sweep(const fv_collider *collider, vvec3 from, vvec3 travel, vfloat radius) {
-    vvec3 axis = splat_vector(collider->axes[0]);
+// To a planar particle that is level with it, a box has no front or back to be pushed out through.
+FV_KERNEL vfloat box_reach(const colliding *c, vvec3 from, fv_vec3 axis, double half_size,
+                           vfloat radius) {
+    vfloat reach = radius + (float)half_size;
+    if (fabs(fv_dot(axis, c->t->run->forces->normal)) < 0.9999) {
+        return reach;
+    }
+    vfloat depth = v_abs(v3_dot(from, splat_vector(axis)));
+    return v_select(v_less(reach, depth), reach, v_splat((float)FV_MAX_NUMBER));
+}
+
+FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 from, int i) {
+    const fv_vec3 *axes = collider->axes;
+    vvec3 travel = travel_of(c, i);
+    vfloat radius = c->radii[i];
     if (collider->type == FV_COLLIDER_PLANE) {
-        return v_sweep_plane(from, travel, axis, radius);
+        return v_sweep_plane(from, travel, splat_vector(axes[0]), radius);
     }
     if (collider->type == FV_COLLIDER_BOX) {
-        vmat3 axes = {axis, splat_vector(collider->axes[1]), splat_vector(collider->axes[2])};
-        return v_sweep_box(from, travel, axes,
-                           v3_add(splat_vector(collider->half_size), v3(radius, radius, radius)));
+        vmat3 turn = {splat_vector(axes[0]), splat_vector(axes[1]), splat_vector(axes[2])};
+        return v_sweep_box(from, travel, turn,
+                           v3(box_reach(c, from, axes[0], collider->half_size.x, radius),
+                              box_reach(c, from, axes[1], collider->half_size.y, radius),
+                              box_reach(c, from, axes[2], collider->half_size.z, radius)));
     }
     radius += (float)collider->radius;
-    return collider->length > 0
-               ? v_sweep_capsule(from, travel, axis, (float)collider->length, radius)
-               : v_sweep_sphere(from, travel, radius);
+    return collider->length > 0 ? v_sweep_capsule(from, travel, splat_vector(axes[0]),
+                                                  (float)collider->length, radius)
+                                : v_sweep_sphere(from, travel, radius);
 }
 
-static void sweep_collider(colliding *c, const fv_collider *collider) {
-    vvec3 middle = splat_vector(fv_subtract(collider->center, c->m->anchor));
+// Whether any of the flights comes within the ball that holds the shape.
+FV_KERNEL bool comes_near(const colliding *c, vvec3 from, int i, float extent) {
+    vvec3 travel = travel_of(c, i);
+    vfloat reach = 1.75f * c->radii[i] + extent;
+    vfloat most = 2.01f * (reach * reach + v3_dot(travel, travel));
+    return (v_mask_bits(v_less(v3_dot(from, from), most)) & c->flying.bits[i]) != 0;
+}
+
+static void sweep_collider(colliding *c, fv_collider collider) {
+    vvec3 middle = splat_vector(fv_subtract(collider.center, c->m->anchor));
+    bool is_endless = collider.type == FV_COLLIDER_PLANE;
+    float extent = (float)fv_collider_extent(&collider);
     for (int i = 0; i < c->t->vectors; i++) {
-        if (c->flying.bits[i]) {
-            vvec3 from = v3_subtract(c->flights[i].position, middle);
-            c->contacts[i] = v_earlier_contact(c->contacts[i],
-                                               sweep(collider, from, travel_of(c, i), c->radii[i]));
+        vvec3 from = v3_subtract(c->flights[i].position, middle);
+        if (c->flying.bits[i] && (is_endless || comes_near(c, from, i, extent))) {
+            offer_contact(c, i, sweep(c, &collider, from, i));
         }
-    }
-}
-
-// A ray has no width. It reaches a radius further along the way, and as far again toward what the
-// particle is pulled against, and starts where the grace time ends.
-static void aim_rays(const colliding *c, triple starts, triple ends) {
-    float grace = (float)c->t->run->emitter->collision.def->grace;
-    for (int i = 0; i < c->t->vectors; i++) {
-        const vflight *flight = &c->flights[i];
-        vvec3 travel = travel_of(c, i);
-        vvec3 heading = v3_normalize(travel);
-        vvec3 reach = v3_add(heading, v3_flatten(v3_normalize(flight->acceleration), heading));
-        vfloat spared = 1.0f - (c->last_ages[i] - grace) / v_max(flight->left, v_splat(1e-9f));
-        put(starts, i,
-            v3_add_scaled(flight->position, travel,
-                          grace > 0 ? v_clamp(spared, 0.0f, 1.0f) : v_splat(0.0f)));
-        put(ends, i,
-            v3_add_scaled(get(c->m->positions, i), reach, c->radii[i] + RAY_SKIN * c->m->units[i]));
-    }
-}
-
-static void set_lane(triple vectors, int particle, fv_vec3 v) {
-    ((float *)vectors.x)[particle] = (float)v.x;
-    ((float *)vectors.y)[particle] = (float)v.y;
-    ((float *)vectors.z)[particle] = (float)v.z;
-}
-
-// Replaces the rays' starts and ends with the points and normals that they find, or zeroes.
-static void cast_rays(colliding *c, triple points, triple normals) {
-    const tile *t = c->t;
-    fv_vec3 origin = fv_add(t->run->frame->matrix.position, c->m->anchor);
-    fv_sweep sweeps[FV_TILE_SIZE];
-    fv_receiver receivers[FV_TILE_SIZE];
-    int particles[FV_TILE_SIZE];
-    int count = 0;
-    for (int n = next_selected(t, &c->flying, 0); n < t->count;
-         n = next_selected(t, &c->flying, n + 1)) {
-        particles[count] = n;
-        sweeps[count++] = (fv_sweep){.from = fv_add(origin, lane_of(points, n)),
-                                     .to = fv_add(origin, lane_of(normals, n))};
-    }
-    t->run->scene->cast(t->run->scene, t->run->emitter->collision.def, sweeps, receivers, count);
-    for (int i = 0; i < t->vectors; i++) {
-        put(normals, i, v3_splat(0.0f, 0.0f, 0.0f));
-    }
-    for (int n = 0; n < count; n++) {
-        if (sweeps[n].found) {
-            set_lane(points, particles[n], fv_subtract(sweeps[n].point, origin));
-            set_lane(normals, particles[n], sweeps[n].normal);
-            c->surfaces[particles[n]] = (fv_surface){receivers[n], sweeps[n].user_data};
-        }
-    }
-}
-
-static void sweep_rays(colliding *c) {
-    column spare[6];
-    triple points = column_triple(spare);
-    triple normals = column_triple(spare + 3);
-    aim_rays(c, points, normals);
-    cast_rays(c, points, normals);
-    for (int i = 0; i < c->t->vectors; i++) {
-        vvec3 normal = get(normals, i);
-        vfloat radius = (c->radii[i] + RAY_SKIN * c->m->units[i]) * v3_dot(normal, normal);
-        vcontact found = v_sweep_plane(v3_subtract(c->flights[i].position, get(points, i)),
-                                       travel_of(c, i), normal, radius);
-        c->contacts[i] = found;
-        c->ray_shares[i] = found.share;
     }
 }
 
 // Narrows those in flight to those that hit something.
-static void find_contacts(colliding *c) {
+static void find_contacts(colliding *c, bool is_first_round) {
     const fv_run *run = c->t->run;
     for (int i = 0; i < c->t->vectors; i++) {
         c->contacts[i] =
             (vcontact){v3_splat(0.0f, 0.0f, 0.0f), v_splat(0.0f), v_splat(FV_NO_CONTACT)};
-        c->ray_shares[i] = v_splat(FV_NO_CONTACT);
     }
     if (run->emitter->collision.casts_rays) {
-        sweep_rays(c);
+        sweep_rays(c, is_first_round);
     }
     for (int index = 0; index < run->forces->collider_count; index++) {
-        sweep_collider(c, &run->forces->colliders[index]);
+        sweep_collider(c, run->forces->colliders[index]);
     }
     c->flying.has_any = false;
     for (int i = 0; i < c->t->vectors; i++) {
@@ -176,6 +110,7 @@ static void find_contacts(colliding *c) {
 // Contacts that are more than settling or sliding, with the particles as they arrive.
 typedef struct impacts {
     selection which;
+    vmask masks[TILE_VECTORS];
     column ages;
     column positions[3];
     column velocities[3];
@@ -200,71 +135,121 @@ static void report_impacts(const colliding *c, impacts *all) {
         // It tells one particle's impacts apart, and seldom changes with the frame rate.
         occurrence->serial = (uint32_t)(age * 16);
         float share = ((const float *)&c->contacts[n / FV_LANES].share)[n % FV_LANES];
-        if (share == lane_value(c->ray_shares, n)) {
+        if (t->run->emitter->collision.casts_rays && share == lane_value(c->ray_shares, n)) {
             occurrence->surface = c->surfaces[n];
         }
     }
 }
 
-// Returns which of the lanes make an impact.
-FV_KERNEL vmask note_impacts(const colliding *c, int i, vflight flight, impacts *all) {
-    float least = (float)c->t->run->emitter->collision.def->min_speed;
+// A particle's acceleration in the open.
+FV_KERNEL vvec3 pull_on(const colliding *c, int i) {
+    vflight open = c->flights[i];
+    open.acceleration = get(column_triple(c->m->accelerations), i);
+    return v_whole_acceleration(open);
+}
+
+// Sliding on one surface can press a particle against another, which its pull alone would not.
+FV_KERNEL vfloat pressure_on(const colliding *c, int i) {
     vvec3 normal = c->contacts[i].normal;
-    vvec3 velocity = v3_add(flight.velocity, flight.carried);
-    vfloat settling = v_pressure(flight, normal) * (2 * FV_SHORTEST_RISE) + 1e-4f * c->m->units[i];
-    vmask is_impact = c->is_flying[i] &
-                      v_less(v_max(settling, least * c->m->units[i]), -v3_dot(velocity, normal));
-    select_lanes(&all->which, i, is_impact);
-    all->ages[i] = v_max(c->last_ages[i] - flight.left, v_splat(0.0f));
-    put(column_triple(all->positions), i, v3_add_scaled(flight.position, normal, -c->radii[i]));
+    return v_max(v_pressure(pull_on(c, i), normal),
+                 v_pressure(v_whole_acceleration(c->flights[i]), normal));
+}
+
+FV_KERNEL void note_impacts(const colliding *c, int i, impacts *all) {
+    float least = (float)c->t->run->emitter->collision.def->min_speed;
+    const vflight *flight = &c->flights[i];
+    vvec3 normal = c->contacts[i].normal;
+    vvec3 velocity = v3_add(flight->velocity, flight->carried);
+    vfloat settling = pressure_on(c, i) * (2 * FV_SHORTEST_RISE) + 1e-4f * c->m->units[i];
+    all->masks[i] = c->is_flying[i] &
+                    v_less(v_max(settling, least * c->m->units[i]), -v3_dot(velocity, normal));
+    select_lanes(&all->which, i, all->masks[i]);
+    all->ages[i] = v_max(c->last_ages[i] - flight->left, v_splat(0.0f));
+    put(column_triple(all->positions), i, v3_add_scaled(flight->position, normal, -c->radii[i]));
     put(column_triple(all->velocities), i, velocity);
     put(column_triple(all->normals), i, normal);
-    return is_impact;
 }
 
-// Returns the seconds that each has left in the substep.
-FV_KERNEL vfloat lose_life(colliding *c, int i, vmask is_impact, vfloat age, vfloat left) {
+// Cuts short the flights of those that now die within them. Returns which of all fly on.
+FV_KERNEL vmask lose_life(colliding *c, int i, const impacts *all) {
     vfloat *lifetime = &stored_stream(c->t, c->t->run->layout, FV_START_LIFETIME)[i];
+    vmask is_impact = all->masks[i];
+    vfloat age = all->ages[i];
     vfloat shortened = v_max(*lifetime * (1.0f - c->life_losses[i]), age);
     *lifetime = v_select(is_impact, v_min(*lifetime, shortened), *lifetime);
-    vfloat allowed = v_min(left, v_max(*lifetime - age, v_splat(0.0f)));
+    vfloat allowed = v_min(c->flights[i].left, v_max(*lifetime - age, v_splat(0.0f)));
     c->last_ages[i] = v_select(is_impact, age + allowed, c->last_ages[i]);
-    return v_select(is_impact, allowed, left);
+    c->flights[i].left = v_select(is_impact, allowed, c->flights[i].left);
+    return c->is_flying[i] & v_less(age, *lifetime);
 }
 
-static void rebound(colliding *c, bool is_last) {
-    const tile *t = c->t;
-    bool loses_life = !fv_number_is(&t->run->emitter->collision.life_loss, 0);
-    impacts all;
-    vmask are_impacts[TILE_VECTORS];
-    all.which = (selection){.has_any = false};
-    fill(t, 0, all.ages);
-    for (int i = 0; i < t->vectors; i++) {
-        if (c->flying.bits[i]) {
-            // Enough that rounding cannot put it behind the surface.
-            vfloat skin = 1e-6f * (c->m->units[i] + v_box_reach(c->flights[i].position));
-            c->flights[i] = v_fly_to_contact(c->flights[i], c->contacts[i], skin);
-            are_impacts[i] = note_impacts(c, i, c->flights[i], &all);
-        }
+FV_KERNEL void turn_away(colliding *c, int i, bool is_first_round) {
+    triple supports = column_triple(c->supports);
+    triple seconds = column_triple(c->supports + 3);
+    vflight *flight = &c->flights[i];
+    vvec3 pull = pull_on(c, i);
+    vslide slide = v_strike(v3_add(flight->velocity, flight->carried), pull, pressure_on(c, i),
+                            c->contacts[i].normal, c->bounces[i], c->frictions[i]);
+    if (!is_first_round) {
+        slide = v_settle(v_wedge(slide, pull, get(supports, i)), get(seconds, i));
     }
-    if (all.which.has_any && t->run->emitter->reports[FV_ON_COLLISION]) {
-        report_impacts(c, &all);
+    put(supports, i, slide.support);
+    put(seconds, i, slide.second);
+    *flight = v_slide_on(*flight, slide, c->frictions[i]);
+}
+
+// Sets where the flights would now end. After the last round they stop where they are known to
+// be clear.
+FV_KERNEL void fly_on(colliding *c, int i, bool is_last_round) {
+    vflight end = c->flights[i];
+    if (!is_last_round) {
+        end = v_fly(end, end.left);
+    } else if (c->t->run->emitter->collision.casts_rays) {
+        end.position = get(column_triple(c->cleared), i);
     }
-    for (int i = 0; i < t->vectors; i++) {
+    put(c->m->positions, i, v3_select(c->is_flying[i], end.position, get(c->m->positions, i)));
+    put(c->m->velocities, i, v3_select(c->is_flying[i], end.velocity, get(c->m->velocities, i)));
+}
+
+static void fly_to_contacts(colliding *c, bool notes_impacts, impacts *all) {
+    all->which = (selection){.has_any = false};
+    fill(c->t, 0, all->ages);
+    for (int i = 0; i < c->t->vectors; i++) {
         if (!c->flying.bits[i]) {
             continue;
         }
-        vflight *flight = &c->flights[i];
-        if (loses_life) {
-            flight->left = lose_life(c, i, are_impacts[i], all.ages[i], flight->left);
+        c->flights[i] = v_fly_to_contact(c->flights[i], c->contacts[i], skin_of(c, i));
+        if (notes_impacts) {
+            note_impacts(c, i, all);
         }
-        *flight = v_rebound(*flight, c->contacts[i].normal, c->bounces[i], c->frictions[i]);
-        vflight end = is_last ? *flight : v_fly(*flight, flight->left);
-        put(c->m->positions, i, v3_select(c->is_flying[i], end.position, get(c->m->positions, i)));
-        put(c->m->velocities, i,
-            v3_select(c->is_flying[i], end.velocity, get(c->m->velocities, i)));
-        c->is_flying[i] &= v_less(v_splat(0.0f), flight->left);
-        c->flying.bits[i] = v_mask_bits(c->is_flying[i]);
+    }
+}
+
+static void rebound(colliding *c, int round) {
+    const fv_compiled_emitter *emitter = c->t->run->emitter;
+    bool loses_life = !fv_number_is(&emitter->collision.life_loss, 0);
+    impacts all;
+    fly_to_contacts(c, loses_life || emitter->reports[FV_ON_COLLISION], &all);
+    if (all.which.has_any && emitter->reports[FV_ON_COLLISION]) {
+        report_impacts(c, &all);
+    }
+    for (int i = 0; i < c->t->vectors; i++) {
+        if (!c->flying.bits[i]) {
+            continue;
+        }
+        vmask flies_on = loses_life ? lose_life(c, i, &all) : c->is_flying[i];
+        turn_away(c, i, round == 1);
+        fly_on(c, i, round == MOST_ROUNDS);
+        c->is_flying[i] = flies_on;
+        c->flying.bits[i] = v_mask_bits(flies_on);
+    }
+}
+
+// Notes which of them had a contact in the first round, as those that rest always do.
+static void note_resting(const colliding *c) {
+    vfloat *resting = stored_stream(c->t, c->t->run->layout, FV_START_RESTING);
+    for (int i = 0; i < c->t->vectors; i++) {
+        resting[i] = v_select(c->is_flying[i], v_splat(1.0f), v_splat(0.0f));
     }
 }
 
@@ -274,17 +259,27 @@ static void collide(const tile *t, moving *m, triple free_ends) {
     c.t = t;
     c.m = m;
     start_flights(&c, free_ends);
-    for (int round = 1; c.flying.has_any && round <= MOST_ROUNDS; round++) {
-        find_contacts(&c);
-        if (!c.flying.has_any) {
+    if (op->casts_rays) {
+        start_rays(&c);
+    }
+    find_contacts(&c, true);
+    if (op->casts_rays) {
+        note_resting(&c);
+    }
+    if (c.flying.has_any) {
+        evaluate(t, &op->bounce, c.bounces);
+        evaluate(t, &op->friction, c.frictions);
+        evaluate(t, &op->life_loss, c.life_losses);
+    }
+    for (int round = 1; c.flying.has_any; round++) {
+        if (op->casts_rays) {
+            clear_the_way(&c);
+        }
+        rebound(&c, round);
+        if (round == MOST_ROUNDS) {
             return;
         }
-        if (round == 1) {
-            evaluate(t, &op->bounce, c.bounces);
-            evaluate(t, &op->friction, c.frictions);
-            evaluate(t, &op->life_loss, c.life_losses);
-        }
-        rebound(&c, round == MOST_ROUNDS);
+        find_contacts(&c, false);
     }
 }
 

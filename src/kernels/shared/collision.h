@@ -30,6 +30,20 @@ FV_KERNEL vcontact v_earlier_contact(vcontact a, vcontact b) {
     return contact;
 }
 
+// Motion in a plane meets a surface along the line where they cross, and never one that lies in it.
+FV_KERNEL vcontact v_flatten_contact(vcontact contact, vvec3 plane_normal) {
+    vvec3 across = v3_flatten(contact.normal, plane_normal);
+    vfloat steepness = v3_length(across);
+    // The way out of something nearly level is long, and is taken in stages.
+    vfloat least = v_select(v_less(contact.gap, v_splat(0.0f)), v_splat(0.25f), v_splat(1e-3f));
+    vcontact flattened;
+    flattened.normal = v3_normalize(across);
+    flattened.gap = contact.gap / v_max(steepness, least);
+    flattened.share =
+        v_select(v_less(steepness, v_splat(1e-3f)), v_splat(FV_NO_CONTACT), contact.share);
+    return flattened;
+}
+
 // In all of these, `from` is measured from the shape's centre.
 
 FV_KERNEL vcontact v_sweep_plane(vvec3 from, vvec3 travel, vvec3 normal, vfloat radius) {
@@ -86,77 +100,4 @@ FV_KERNEL vcontact v_sweep_box(vvec3 from, vvec3 travel, vmat3 axes, vvec3 half_
     vfloat rounding = 1e-6f * (v_box_reach(p) + v_box_reach(d));
     contact.share = v_select(v_less(rounding, beyond), v_splat(FV_NO_CONTACT), contact.share);
     return contact;
-}
-
-// A particle in a part of a step.
-FV_STRUCT(vflight) {
-    vvec3 position;
-    vvec3 velocity;
-    vvec3 acceleration;
-    vvec3 carried; // A velocity that is not its own.
-    vfloat drag;
-    vfloat left; // Seconds.
-};
-
-FV_KERNEL vflight v_fly(vflight from, vfloat duration) {
-    vstep factors = v_step(from.drag, duration);
-    vflight to = from;
-    to.position =
-        v3_add_scaled(v3_next_position(factors, from.position, from.velocity, from.acceleration),
-                      from.carried, duration);
-    to.velocity = v3_next_velocity(factors, from.velocity, from.acceleration);
-    to.left = from.left - duration;
-    return to;
-}
-
-// Flies up to a plane, and ends at least `skin` in front of it.
-FV_KERNEL vflight v_fly_to_contact(vflight from, vcontact contact, vfloat skin) {
-    vfloat zero = v_splat(0.0f);
-    vfloat gap = v_max(contact.gap, zero);
-    vfloat rise = v3_dot(v3_add(from.velocity, from.carried), contact.normal);
-    vfloat lift =
-        v3_dot(v3_add_scaled(from.acceleration, from.velocity, -from.drag), contact.normal);
-    vfloat root = v_sqrt(v_max(rise * rise - 2.0f * lift * gap, zero));
-    // Two forms of one root of gap + rise t + lift t^2 / 2, each of which loses no digits.
-    vfloat tiny = v_splat(1e-15f);
-    vfloat time = v_select(v_less(zero, rise), (rise + root) / v_max(-lift, tiny),
-                           2.0f * gap / v_max(root - rise, tiny));
-    vflight to = v_fly(from, v_min(time, from.left));
-    vfloat flown = v3_dot(v3_subtract(to.position, from.position), contact.normal);
-    vfloat height = v_max(gap + flown, skin);
-    to.position = v3_add_scaled(to.position, contact.normal, height - (contact.gap + flown));
-    return to;
-}
-
-// A hop that would take under twice this long is rest instead. It is over half a substep, so a
-// particle bounces on a floor at most once in each.
-#define FV_SHORTEST_RISE 0.01f
-
-// How hard the particle is pressed against a surface, as an acceleration.
-FV_KERNEL vfloat v_pressure(vflight flight, vvec3 normal) {
-    return v_max(-v3_dot(flight.acceleration, normal), v_splat(0.0f));
-}
-
-// Friction is Coulomb's, in an impact and in sliding alike, so neither depends on the frame rate.
-FV_KERNEL vflight v_rebound(vflight flight, vvec3 normal, vfloat bounce, vfloat friction) {
-    vfloat zero = v_splat(0.0f);
-    vvec3 velocity = v3_add(flight.velocity, flight.carried);
-    vfloat rise = v3_dot(velocity, normal);
-    vfloat impact = v_max(-rise, zero);
-    vfloat pressure = v_pressure(flight, normal);
-    vfloat leaving = v_max(rise, impact * bounce);
-    vmask hops = v_less(pressure * FV_SHORTEST_RISE, leaving);
-    leaving = v_select(hops, leaving, zero);
-    pressure = v_select(hops, zero, pressure);
-
-    vvec3 sliding = v3_flatten(velocity, normal);
-    sliding =
-        v3_add(sliding, v_brake(sliding, friction * v_max(leaving - rise, zero), v_splat(1.0f)));
-    vflight after = flight;
-    after.velocity = v3_subtract(v3_add_scaled(sliding, normal, leaving), flight.carried);
-    after.acceleration = v3_add_scaled(flight.acceleration, normal, pressure);
-    vvec3 unbraked = v3_add_scaled(sliding, v3_flatten(after.acceleration, normal), flight.left);
-    after.acceleration = v3_add(after.acceleration,
-                                v_brake(unbraked, friction * pressure * flight.left, flight.left));
-    return after;
 }

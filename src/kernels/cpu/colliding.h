@@ -1,0 +1,46 @@
+// A tile on its way through the rounds of one substep's collisions.
+#ifndef FV_KERNELS_CPU_COLLIDING_H
+#define FV_KERNELS_CPU_COLLIDING_H
+
+#include "kernels/cpu/moving.h"
+
+typedef struct colliding {
+    const tile *t;
+    moving *m; ///< Its positions are where the flights would end.
+    vflight flights[TILE_VECTORS];
+    vmask is_flying[TILE_VECTORS];
+    selection flying;
+    vcontact contacts[TILE_VECTORS];
+    column radii;
+    column last_ages;   ///< At the end of the substep.
+    column supports[6]; ///< A vslide's `support` and `second`, after the first round.
+    column bounces;
+    column frictions;
+    column life_losses;
+
+    // For rays.
+    column cleared[3];                 ///< The last place that rays have shown a way to.
+    column clear_shares;               ///< How much of the way on from there they show.
+    column ray_shares;                 ///< Of the contacts that they found.
+    fv_surface surfaces[FV_TILE_SIZE]; ///< Likewise.
+} colliding;
+
+FV_KERNEL vvec3 travel_of(const colliding *c, int i) {
+    return v3_subtract(get(c->m->positions, i), c->flights[i].position);
+}
+
+/// A gap that is enough that rounding cannot put a particle behind a surface.
+FV_KERNEL vfloat skin_of(const colliding *c, int i) {
+    return 1e-6f * (c->m->units[i] + v_box_reach(c->flights[i].position));
+}
+
+/// Keeps the contacts that come before those that are known.
+FV_KERNEL void offer_contact(colliding *c, int i, vcontact contact) {
+    const fv_run *run = c->t->run;
+    if (run->emitter->is_planar) {
+        contact = v_flatten_contact(contact, splat_vector(run->forces->normal));
+    }
+    c->contacts[i] = v_earlier_contact(c->contacts[i], contact);
+}
+
+#endif
