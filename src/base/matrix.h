@@ -98,4 +98,9 @@ fv_quat fv_matrix_rotation(const fv_matrix *m);
 /// A box around the box when it is mapped.
 fv_bounds fv_map_bounds(const fv_matrix *m, fv_bounds bounds);
 
+static inline fv_bounds fv_grow_bounds(fv_bounds bounds, double margin) {
+    fv_vec3 all_round = {margin, margin, margin};
+    return (fv_bounds){fv_subtract(bounds.min, all_round), fv_add(bounds.max, all_round)};
+}
+
 #endif

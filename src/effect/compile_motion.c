@@ -30,15 +30,15 @@ static fv_vec3 vector_of(const fv_force_def *def, bool is_planar) {
     return def->has_axis ? fv_normalize(def->axis) : usual_axis;
 }
 
-// Three tables, of the x, the y and the z, padded so that a whole vector can be read from each.
+// It is padded, since kernels read on past each vector.
 static const float *compile_grid(fv_compiling *compiling, const fv_force_def *def) {
     size_t count = (size_t)def->vector_count;
     float *grid =
         fv_compile_allocate(compiling, 3 * def->vector_count + FV_TABLE_PADDING, sizeof *grid);
     for (size_t i = 0; grid && i < count; i++) {
-        grid[i] = (float)def->vectors[i].x;
-        grid[count + i] = (float)def->vectors[i].y;
-        grid[2 * count + i] = (float)def->vectors[i].z;
+        grid[3 * i] = (float)def->vectors[i].x;
+        grid[3 * i + 1] = (float)def->vectors[i].y;
+        grid[3 * i + 2] = (float)def->vectors[i].z;
     }
     return grid;
 }
@@ -75,8 +75,10 @@ void fv_note_force(fv_motion_traits *traits, const fv_force_op *force, bool is_f
     traits->has_brakes |= force->type >= FV_FORCE_QUADRATIC_DRAG;
     traits->has_orbit |= force->type == FV_FORCE_ORBIT;
     traits->carries |= force->is_carrying;
-    traits->needs_substeps |=
-        force->type > FV_FORCE_DRAG || force->def->zone.type != FV_ZONE_EVERYWHERE;
+    traits->reads_place |= force->def->zone.type != FV_ZONE_EVERYWHERE ||
+                           force->type == FV_FORCE_RADIAL || force->type == FV_FORCE_TANGENTIAL ||
+                           force->type == FV_FORCE_TURBULENCE;
+    traits->needs_substeps |= force->type > FV_FORCE_DRAG || traits->reads_place;
     if (!is_foreign) {
         note_number(traits, &force->amount);
         traits->reads_speed |= fv_number_reads(&force->radius, FV_INPUT_SPEED);

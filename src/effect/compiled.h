@@ -204,7 +204,7 @@ typedef struct fv_force_op {
     fv_vec3 vector;      ///< The acceleration, the wind or the unit axis.
     fv_number_op amount; ///< The strength, rate or speed.
     fv_number_op radius;
-    const float *grid; ///< Of a vector field: all the x, then the y, then the z.
+    const float *grid; ///< Of a vector field: the x, y and z of each vector.
 } fv_force_op;
 
 static inline bool fv_is_drag(fv_force_type type) {
@@ -216,6 +216,7 @@ typedef struct fv_motion_traits {
     bool has_varying_forces; ///< There is more to it than steady forces.
     bool has_varying_drag;
     bool needs_substeps; ///< Something changes as a particle moves or ages.
+    bool reads_place;
     bool reads_life;
     bool reads_speed;
     bool has_orbit;

@@ -125,9 +125,10 @@ typedef struct fv_run {
     const fv_layout *layout;
     const double *parameters;
     const fv_spline *const *palettes;
-    const fv_pose *frame;           ///< That the particles are measured from.
-    const fv_placed_forces *forces; ///< NULL if all are steady, or they are not needed.
-    fv_scene *scene;                ///< Set while simulating.
+    const fv_pose *frame;                 ///< That the particles are measured from.
+    const fv_placed_forces *forces;       ///< NULL if all are steady, or they are not needed.
+    fv_scene *scene;                      ///< Set while simulating.
+    struct fv_surroundings *surroundings; ///< Likewise, if there are fields to look for.
     fv_ticks now;
     uint32_t seed;
     float start_scale; ///< FV_START_SCALE, where it is not stored.
@@ -163,6 +164,7 @@ typedef struct fv_given {
     bool has_directions;
     fv_start_set changes; ///< Which of the colours, sizes and rotations count. They are stored.
     fv_vec3 up;           ///< The instance's own +y, likewise.
+    fv_vec3 normal;       ///< Of a planar emitter's plane, likewise; otherwise zero.
     fv_matrix to_frame;
 } fv_given;
 
@@ -283,6 +285,9 @@ typedef struct fv_kernels {
 
     /// Sets `min`, `max` and `fastest`. The block must not be empty.
     void (*measure)(const fv_run *run, fv_block *block);
+
+    /// The highest speed that is seen, in the frame's coordinates.
+    float (*top_speed)(const fv_run *run, const fv_block *block);
 
     /// Copies particles to the end of a block that has room for them.
     void (*append)(int stream_count, const fv_block *from, int first, int count, fv_block *to);

@@ -4,33 +4,60 @@
 
 #include "kernels/kernels.h"
 
-/// Who offers something, and to whom.
+/// Who offers something, where, and to whom.
 typedef struct fv_offer {
+    fv_bounds reach;  ///< In the root's frame.
     const void *pool; ///< The field's own, which has it already.
     uint32_t mask;
+    bool loops;
 } fv_offer;
 
-/// Its places are measured from the root's origin, as are those of a collider.
-typedef struct fv_field_force {
-    fv_offer offer;
-    fv_bounds reach;
-    fv_placed_force force;
-} fv_field_force;
-
-typedef struct fv_field_collider {
-    fv_offer offer;
-    fv_collider collider;
-} fv_field_collider;
+typedef struct fv_offers {
+    fv_buffer offers;
+    fv_buffer items; ///< One for each. Their places are measured from the root's origin.
+    int count;
+} fv_offers;
 
 typedef struct fv_fields {
-    fv_buffer forces;
-    fv_buffer colliders;
-    int force_count;
-    int collider_count;
+    fv_offers forces;    ///< Of fv_placed_force.
+    fv_offers colliders; ///< Of fv_collider.
+    bool has_edges;      ///< Some do not reach everywhere.
 } fv_fields;
 
-/// Adds to `placed`, which is measured from `origin`, what is offered to particles within `bounds`.
-void fv_feel_fields(const fv_fields *fields, fv_offer self, fv_bounds bounds, fv_vec3 origin,
-                    bool hits_colliders, fv_placed_forces *placed);
+/// Some particles that look for fields.
+typedef struct fv_seeker {
+    fv_bounds bounds; ///< In the root's frame.
+    double roaming;   ///< How far beyond that they may go.
+    const void *pool;
+    uint32_t mask;
+    bool is_prewarm; ///< What is over in a moment was not there all that while.
+} fv_seeker;
+
+static inline bool fv_has_fields(const fv_fields *fields) {
+    return fields->forces.count + fields->colliders.count > 0;
+}
+
+static inline void fv_clear_fields(fv_fields *fields) {
+    fields->forces.count = fields->colliders.count = 0;
+    fields->has_edges = false;
+}
+
+static inline const fv_placed_force *fv_offered_force(const fv_fields *fields, int index) {
+    return (const fv_placed_force *)fields->forces.items.data + index;
+}
+
+static inline const fv_collider *fv_offered_collider(const fv_fields *fields, int index) {
+    return (const fv_collider *)fields->colliders.items.data + index;
+}
+
+/// Copies an item to the end of the list. False if there is no memory.
+bool fv_add_offer(fv_offers *list, const fv_allocator *allocator, fv_offer offer, const void *item,
+                  size_t size);
+
+/// Lists those in the seeker's reach, in order, and returns how many. Of too many, it keeps the
+/// nearest.
+int fv_choose_offers(const fv_offers *list, const fv_seeker *seeker, int chosen[FV_MAX_FELT]);
+
+void fv_free_fields(fv_fields *fields, const fv_allocator *allocator);
 
 #endif

@@ -1,15 +1,15 @@
 #include "particles/nursery.h"
 
 #include "particles/strands.h"
+#include "particles/surroundings.h"
 #include "particles/sweep.h"
 
 enum {
     OWN_BIRTHS = 1 << 16 // What each emitter may have in a step, whatever the others do.
 };
 
-int fv_step_chunk(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
-                  fv_stepping stepping, fv_chunk *chunk) {
-    int before = chunk->block.count;
+static void move_and_cull(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
+                          fv_stepping stepping, fv_chunk *chunk) {
     bool runs_to_death = run->emitter->motion.runs_to_death;
     if (runs_to_death) {
         store->kernels->advance(run, steady, stepping, &chunk->block);
@@ -20,6 +20,22 @@ int fv_step_chunk(const fv_store *store, const fv_run *run, const fv_steady_forc
     }
     if (!runs_to_death && chunk->block.count > 0) {
         store->kernels->advance(run, steady, stepping, &chunk->block);
+    }
+}
+
+int fv_step_chunk(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
+                  fv_stepping stepping, fv_chunk *chunk) {
+    int before = chunk->block.count;
+    const fv_placed_forces *felt =
+        run->surroundings ? fv_feel_fields(store, run, stepping, chunk) : NULL;
+    if (felt) {
+        fv_run in_fields = *run;
+        in_fields.forces = felt;
+        stepping = fv_stepping_for(&in_fields, stepping.ticks, stepping.is_newborn);
+        move_and_cull(store, &in_fields, steady, stepping, chunk);
+        fv_forget_fields(run->surroundings);
+    } else {
+        move_and_cull(store, run, steady, stepping, chunk);
     }
     return before - chunk->block.count;
 }

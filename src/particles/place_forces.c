@@ -74,6 +74,29 @@ static fv_vec3 place_own_vector(const fv_placement *placement, const fv_compiled
                : place_axis(placement, force->def->axes, force->vector);
 }
 
+// Orbits and limits set positions and velocities outright, so their axes must suit the plane.
+static void fit_to_plane(fv_placed_force *force, fv_vec3 normal) {
+    if (fv_dot(normal, normal) == 0) {
+        return;
+    }
+    if (force->op->type == FV_FORCE_LIMIT) {
+        fv_vec3 across = fv_flatten(force->vector, normal);
+        force->vector = fv_length(across) > 1e-6 ? fv_normalize(across) : (fv_vec3){0, 0, 0};
+    } else if (force->op->type == FV_FORCE_ORBIT && force->is_foreign) {
+        force->amount *= (float)fv_dot(force->vector, normal);
+        force->vector = normal;
+    }
+}
+
+void fv_add_field_force(fv_placed_forces *placed, const fv_placed_force *offered, fv_vec3 origin) {
+    fv_placed_force *force = &placed->each[placed->count++];
+    *force = *offered;
+    force->center = fv_subtract(force->center, origin);
+    force->origin = fv_subtract(force->origin, origin);
+    fit_to_plane(force, placed->normal);
+    fv_note_force(&placed->traits, force->op, true);
+}
+
 static void place_zone(const fv_pose *instance, const fv_zone_def *zone, fv_placed_force *placed) {
     const fv_matrix *axes = instance->has_inverse ? &instance->matrix : &instance->stand_in;
     fv_vec3 half = fv_half_size_of(zone);
@@ -147,10 +170,11 @@ void fv_place_forces(const fv_placement *placement, const fv_compiled_emitter *e
             add_steady_force(placed, force,
                              place_vector(placement, force->def->axes, force->vector), parameters);
         } else {
-            fv_place_force(placement, emitter, force, seconds, &placed->each[placed->count++]);
+            fv_place_force(placement, emitter, force, seconds, &placed->each[placed->count]);
+            fit_to_plane(&placed->each[placed->count++], placed->normal);
         }
     }
-    for (int i = 0; emitter->motion.runs_to_death && i < emitter->collision.collider_count; i++) {
+    for (int i = 0; i < emitter->collision.collider_count; i++) {
         placed->colliders[placed->collider_count++] = fv_place_collider(
             &emitter->collision.colliders[i], placement->instance, frame->position);
     }

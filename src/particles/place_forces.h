@@ -14,6 +14,9 @@ void fv_place_forces(const fv_placement *placement, const fv_compiled_emitter *e
 void fv_place_force(const fv_placement *placement, const fv_compiled_emitter *emitter,
                     const fv_force_op *force, double seconds, fv_placed_force *placed);
 
+/// Adds a field's force to those that are measured from `origin`.
+void fv_add_field_force(fv_placed_forces *placed, const fv_placed_force *offered, fv_vec3 origin);
+
 /// A collider of an instance at this pose, measured from `origin`.
 fv_collider fv_place_collider(const fv_collider *collider, const fv_pose *instance, fv_vec3 origin);
 

@@ -39,6 +39,19 @@ static inline fv_vec3 fv_plane_normal(const fv_matrix *axes) {
     return fv_normalize(fv_cross(axes->x, axes->y));
 }
 
+/// A box in the frame's coordinates around a block's particles.
+static inline fv_bounds fv_block_bounds(const fv_block *block) {
+    return (fv_bounds){
+        fv_add(block->anchor, (fv_vec3){block->min[0], block->min[1], block->min[2]}),
+        fv_add(block->anchor, (fv_vec3){block->max[0], block->max[1], block->max[2]})};
+}
+
+static inline fv_bounds fv_bounds_in_root(const fv_pose *frame, fv_bounds bounds) {
+    fv_vec3 origin = frame->matrix.position;
+    return frame->only_moves ? (fv_bounds){fv_add(bounds.min, origin), fv_add(bounds.max, origin)}
+                             : fv_map_bounds(&frame->matrix, bounds);
+}
+
 // The rest need a frame that has an inverse.
 
 /// The instance's way through its frame from `start` to `end`.

@@ -16,8 +16,8 @@ typedef struct fv_pool {
     uint64_t steady_revision; ///< Of the poses that `steady` is for; 0 to work it out again.
     fv_schedule schedule;
     float velocity[3]; ///< The instance's in the last step, for manual emits to inherit.
-    fv_vec3
-        origin; ///< Of its turbulence, in the frame: where the instance was when it was last empty.
+    /// Of its turbulence, in the frame: where the instance was when it was last empty.
+    fv_vec3 origin;
     struct fv_strands *strands; ///< A page that a ribbon has, or NULL.
 } fv_pool;
 
@@ -40,7 +40,23 @@ typedef enum fv_emission {
 } fv_emission;
 
 /// The kernels' view of the pool, for all but simulating it.
-fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context);
+static inline fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context) {
+    return (fv_run){
+        .emitter = context->emitter,
+        .layout = &pool->chunks.layout,
+        .parameters = context->parameters,
+        .palettes = context->palettes,
+        .frame = context->placement.frame,
+        .now = context->now,
+        .seed = context->seed,
+        .start_scale = pool->start_scale,
+    };
+}
+
+// pool.c
+
+/// What the next start adds to the emitter's `delay`, at random.
+fv_ticks fv_pool_next_delay(const fv_pool *pool, const fv_pool_context *context);
 
 /// Starts the schedule, and if the pool is empty simulates the prewarm up to now.
 void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *context,
@@ -58,6 +74,8 @@ void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context
 void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                     fv_ticks duration, const fv_birth_requests *requests);
 
+// pool_changes.c
+
 /// Moves the particles from `old_frame` to the context's, with nothing changing on screen. The
 /// new frame must have an inverse unless the pool is empty.
 void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context *context,
@@ -70,6 +88,8 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
 
 /// Works out again what the pool keeps from its emitter and parameters, after either changed.
 void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context *context);
+
+// pool_bounds.c
 
 /// A box in the root's frame around the particles' centres. There must be some.
 fv_bounds fv_pool_centers(const fv_pool *pool, const fv_pose *frame);

@@ -7,6 +7,10 @@
 // Requests may be scattered, so they share an anchor from further off than an emitter's own do.
 #define LEAST_REACH 256
 
+// One that is this far from its tile's anchor, in the effect's units, starts another tile. There a
+// float still resolves a thousandth of a unit.
+#define MOST_REACH 8192
+
 // A place in the requests.
 typedef struct cursor {
     const fv_birth_requests *requests;
@@ -23,12 +27,13 @@ static void put_vector(float columns[3][FV_TILE_SIZE], int at, fv_vec3 v) {
 static void put_birth(const fv_birth_request *request, fv_vec3 anchor, fv_births *births,
                       fv_given *given) {
     int at = births->count++;
-    bool is_aimed = fv_dot(request->direction, request->direction) > 1e-24;
+    fv_vec3 direction = fv_flatten(request->direction, given->normal);
+    bool is_aimed = fv_dot(direction, direction) > 1e-24;
     births->times[at] = request->time;
     births->phases[at] = request->phase;
     put_vector(given->positions, at, fv_subtract(request->position, anchor));
     put_vector(given->velocities, at, request->velocity);
-    put_vector(given->directions, at, is_aimed ? fv_normalize(request->direction) : given->up);
+    put_vector(given->directions, at, is_aimed ? fv_normalize(direction) : given->up);
     for (int channel = 0; channel < 4; channel++) {
         given->colors[channel][at] = request->color[channel];
     }
@@ -45,10 +50,17 @@ static void take_tile(cursor *at, int room, fv_nursery *n, fv_births *births, fv
     n->anchor = fv_choose_anchor(n, first->position, LEAST_REACH);
     n->path.from.position = n->path.to.position = n->anchor;
     n->stepping = fv_stepping_for(n->run, n->run->now - first->time, true);
+    // Fast particles may have kept an anchor from further off than that.
+    double reach =
+        MOST_REACH * n->path.scale_to + fv_length(fv_subtract(first->position, n->anchor));
     births->first_id = n->pool->next_id;
     births->count = 0;
     while (births->count < room && at->index < at->requests->count) {
         const fv_birth_request *request = fv_nth_request(at->requests, at->index);
+        fv_vec3 offset = fv_subtract(request->position, n->anchor);
+        if (births->count > 0 && fv_dot(offset, offset) > reach * reach) {
+            return;
+        }
         births->ranks[births->count] = (fv_rank){at->taken, request->count};
         put_birth(request, n->anchor, births, given);
         if (++at->taken == request->count) {
@@ -63,6 +75,9 @@ static void start_given(const fv_pool_context *context, const fv_birth_requests 
     memset(given, 0, sizeof *given);
     given->changes = requests->changes;
     given->up = fv_normalize(fv_aiming_pose(placement, context->emitter)->matrix.y);
+    if (context->emitter->is_planar) {
+        given->normal = fv_plane_normal(&fv_aiming_pose(placement, context->emitter)->matrix);
+    }
     given->to_frame = fv_matrix_inverse(&placement->frame->matrix);
     for (int i = 0; i < requests->count; i++) {
         given->has_directions |= !fv_same_vector(requests->items[i].direction, (fv_vec3){0, 0, 0});

@@ -11,11 +11,19 @@ typedef struct activity {
     float phase;  // In its cycle, halfway through that share.
 } activity;
 
+// When its present or first cycle starts, on its instance's clock.
+static fv_ticks beginning_of(const fv_instance_record *instance, const fv_pool *pool,
+                             const fv_pool_context *context) {
+    const fv_compiled_emitter *emitter = context->emitter;
+    return instance->is_starting ? context->now - emitter->prewarm + emitter->delay +
+                                       fv_pool_next_delay(pool, context)
+                                 : pool->schedule.cycle_start;
+}
+
 static activity activity_of(const fv_instance_record *instance, const fv_emitter_def *def,
-                            double dt) {
+                            fv_ticks beginning, double dt) {
     double length = instance->is_paused ? 0 : dt * instance->time_scale;
-    double start = fv_seconds_from_ticks(instance->clock.now - instance->started_at) +
-                   def->prewarm - def->delay;
+    double start = fv_seconds_from_ticks(instance->clock.now - beginning);
     double first = fv_max(start, 0);
     double last = def->loop ? start + length : fv_min(start + length, def->duration);
     bool is_running = start >= 0 && (def->loop || start < def->duration);
@@ -26,13 +34,29 @@ static activity activity_of(const fv_instance_record *instance, const fv_emitter
     };
 }
 
-static fv_bounds reach_of(const fv_force_def *def, const fv_pose *instance) {
+static const fv_bounds everywhere = {{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL},
+                                     {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
+
+// All that its zone covers during the step.
+static fv_bounds reach_of_force(const fv_force_def *def, const fv_placement *placement) {
     if (def->zone.type == FV_ZONE_EVERYWHERE) {
-        return (fv_bounds){{-HUGE_VAL, -HUGE_VAL, -HUGE_VAL}, {HUGE_VAL, HUGE_VAL, HUGE_VAL}};
+        return everywhere;
     }
     fv_vec3 half = fv_half_size_of(&def->zone);
-    return fv_map_bounds(&instance->matrix,
-                         (fv_bounds){fv_subtract(def->center, half), fv_add(def->center, half)});
+    fv_bounds zone = {fv_subtract(def->center, half), fv_add(def->center, half)};
+    return fv_bounds_union(fv_map_bounds(placement->instance_before, zone),
+                           fv_map_bounds(&placement->instance->matrix, zone));
+}
+
+static fv_bounds reach_of_collider(const fv_collider *collider) {
+    if (collider->type == FV_COLLIDER_PLANE) {
+        return everywhere;
+    }
+    const fv_vec3 *axes = collider->axes;
+    fv_matrix place = {axes[0], axes[1], axes[2], collider->center};
+    fv_bounds core = {fv_scale(collider->half_size, -1), collider->half_size};
+    core.max.x += collider->length;
+    return fv_grow_bounds(fv_map_bounds(&place, core), collider->radius);
 }
 
 static fv_placed_force place_for_others(const fv_world *world, const fv_pool_context *context,
@@ -57,32 +81,35 @@ static fv_placed_force place_for_others(const fv_world *world, const fv_pool_con
     return force;
 }
 
+static void add_offer(fv_store *store, fv_offers *list, fv_offer offer, const void *item,
+                      size_t size) {
+    store->fields.has_edges |= offer.reach.max.x < HUGE_VAL;
+    store->ran_out_of_memory |= !fv_add_offer(list, &store->allocator, offer, item, size);
+}
+
 static void offer_field(fv_world *world, const fv_instance_record *instance, int index, double dt) {
-    fv_fields *fields = &world->store.fields;
+    fv_store *store = &world->store;
     const fv_pool *pool = &instance->parts.emitters[index].pool;
     fv_pool_context context = fv_context_of(world, instance, index);
     const fv_compiled_emitter *emitter = context.emitter;
     const fv_pose *pose = context.placement.instance;
-    activity now = activity_of(instance, emitter->def, dt);
-    size_t forces = (size_t)fields->force_count + (size_t)emitter->force_count;
-    size_t colliders = (size_t)fields->collider_count + (size_t)emitter->collision.collider_count;
-    if (now.share == 0 || !pose->has_inverse || !context.placement.frame->has_inverse ||
-        !fv_store_reserve(&world->store, &fields->forces, forces * sizeof(fv_field_force)) ||
-        !fv_store_reserve(&world->store, &fields->colliders,
-                          colliders * sizeof(fv_field_collider))) {
+    activity now = activity_of(instance, emitter->def, beginning_of(instance, pool, &context), dt);
+    if (now.share == 0 || !pose->has_inverse || !context.placement.frame->has_inverse) {
         return;
     }
     fv_run run = fv_pool_run(pool, &context);
-    fv_offer offer = {pool, emitter->field_mask};
+    fv_offer offer = {.pool = pool, .mask = emitter->field_mask, .loops = emitter->loops};
     for (int i = 0; i < emitter->force_count; i++) {
         const fv_force_op *op = &emitter->forces[i];
-        ((fv_field_force *)fields->forces.data)[fields->force_count++] = (fv_field_force){
-            offer, reach_of(op->def, pose), place_for_others(world, &context, &run, op, now, dt)};
+        fv_placed_force force = place_for_others(world, &context, &run, op, now, dt);
+        offer.reach = reach_of_force(op->def, &context.placement);
+        add_offer(store, &store->fields.forces, offer, &force, sizeof force);
     }
     for (int i = 0; i < emitter->collision.collider_count; i++) {
-        ((fv_field_collider *)fields->colliders.data)[fields->collider_count++] =
-            (fv_field_collider){offer, fv_place_collider(&emitter->collision.colliders[i], pose,
-                                                         (fv_vec3){0, 0, 0})};
+        fv_collider collider =
+            fv_place_collider(&emitter->collision.colliders[i], pose, (fv_vec3){0, 0, 0});
+        offer.reach = reach_of_collider(&collider);
+        add_offer(store, &store->fields.colliders, offer, &collider, sizeof collider);
     }
 }
 
@@ -90,8 +117,7 @@ void fv_gather_fields(fv_world *world, double dt) {
     for (int index = world->first; world->field_instances > 0 && index != FV_NONE;) {
         fv_instance_record *instance = fv_record_at(world, index);
         index = instance->next;
-        // What is offered points into the effect, so an edit must not replace that later in the
-        // step.
+        // Offers point into the effect, so an edit must not replace that later in the step.
         if (!instance->parts.compiled->has_fields || !instance->is_emitting ||
             !fv_take_up_edit(world, instance)) {
             continue;

@@ -118,7 +118,7 @@ bool fv_world_step(fv_world *world, double dt) {
         step_instance(world, instance, dt);
         index = instance->next;
     }
-    world->store.fields.force_count = world->store.fields.collider_count = 0;
+    fv_clear_fields(&world->store.fields);
     remove_finished(world);
     fv_publish_events(world);
     fv_nodes_end_step(&world->nodes, dt > 0);

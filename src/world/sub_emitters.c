@@ -4,6 +4,10 @@
 #include "base/matrix.h"
 #include "world/ribbons.h"
 
+enum {
+    MOST_REQUESTS = 1 << 20 // That wait at one time. One occurrence can lead to many.
+};
+
 // One of a parent's sub emitters.
 typedef struct asking {
     fv_world *world;
@@ -73,6 +77,10 @@ static void ask_for(const asking *ask, const fv_occurrence *occurrence) {
     fv_consequences *all = &ask->world->consequences;
     const fv_sub_emitter_def *def = ask->op->def;
     int count = count_births(ask, occurrence);
+    if (count > 0 && all->request_count == MOST_REQUESTS) {
+        ask->world->store.scene.missed++;
+        return;
+    }
     size_t size = ((size_t)all->request_count + 1) * sizeof(fv_birth_request);
     if (count == 0 || !fv_store_reserve(&ask->world->store, &all->requests, size)) {
         return;

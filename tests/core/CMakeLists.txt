@@ -2,8 +2,9 @@ add_library(core_test_support STATIC support.c random_effect.c)
 favilla_configure_test(core_test_support)
 target_link_libraries(core_test_support PUBLIC test_common)
 
-foreach(name children data determinism draw effect emission forces instances materials melonjs memory motion
-        nodes order palettes paths ribbons shapes spaces surfaces sweeps values)
+foreach(name children data determinism draw effect emission fields forces instances materials
+        melonjs memory motion nodes order palettes paths ribbons shapes spaces surfaces sweeps
+        values)
     favilla_add_test(${name} SOURCES test_${name}.c LIBRARIES core_test_support)
 endforeach()
 

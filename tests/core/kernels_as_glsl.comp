@@ -19,6 +19,18 @@ float v_lookup(vtable table, int row, uint index) {
     return table_entries[table.first + row * table.size + int(index)];
 }
 
+struct vrun {
+    float at[8];
+};
+
+vrun v_lookup_run(vtable table, uint index) {
+    vrun run;
+    for (int n = 0; n < 8; n++) {
+        run.at[n] = table_entries[table.first + int(index) + n];
+    }
+    return run;
+}
+
 #include "kernels/shared/real.h"
 #include "kernels/shared/random.h"
 #include "kernels/shared/spline.h"

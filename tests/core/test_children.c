@@ -266,6 +266,18 @@ TEST(the_game_gives_births_their_places_and_looks_in_any_space) {
     assert_int_equal(alive(world), 3);
 }
 
+TEST(births_a_world_apart_in_one_emit_each_keep_their_precision) {
+    fv_world *world = new_world();
+    fv_instance instance = play(world, new_emitter("'name': 'e', 'start': {'speed': 0.1}"));
+    fv_vec3 places[] = {{0, 0, 0}, {0, 1e6 + 0.001, 0}, {0, 0.002, 0}};
+    fv_emit_def def = {.count = COUNT_OF(places), .positions = places};
+    assert_true(fv_instance_emit_at(world, instance, "e", &def, NULL));
+    run(world, 0.5, 60);
+    for (int i = 0; i < COUNT_OF(places); i++) {
+        assert_near(particles_of(world).at[i].position.y, places[i].y + 0.05, 1e-6);
+    }
+}
+
 static void meddle(void *user, const fv_particle_span *span) {
     *(int *)user += span->count;
     for (int i = 0; i < span->count; i++) {
@@ -356,6 +368,7 @@ int main(void) {
         ENTRY(events_have_their_own_times_and_places_and_a_fixed_order),
         ENTRY(every_birth_and_death_is_told_once_and_in_order),
         ENTRY(the_game_gives_births_their_places_and_looks_in_any_space),
+        ENTRY(births_a_world_apart_in_one_emit_each_keep_their_precision),
         ENTRY(the_game_changes_the_living_in_the_roots_axes),
         ENTRY(a_light_has_its_particles_colour_and_brightness),
         ENTRY(lights_keep_to_their_share_and_the_strongest_are_listed),

@@ -276,67 +276,6 @@ TEST(a_random_delay_is_drawn_for_each_play) {
     }
 }
 
-// Fields.
-
-static fv_instance play_at(fv_world *world, fv_effect *effect, fv_transform transform) {
-    fv_play_def def = fv_default_play_def();
-    def.transform = transform;
-    return play_with(world, effect, def);
-}
-
-static void add_mote(fv_world *world, const char *members, fv_vec3 at) {
-    fv_effect *effect = new_emitter("'start': {'lifetime': 100}, %s", members);
-    fv_instance_emit(world, play_at(world, effect, pose(at, vec(0, 0, 40), vec(3, 3, 3))), NULL, 1);
-}
-
-TEST(wind_acts_on_every_emitter_that_feels_it_until_it_is_stopped) {
-    fv_world *world = new_world();
-    add_mote(world, "'space': 'local'", vec(0, 0, 0));
-    add_mote(world, "'field_response': 0.5", vec(0, 0, 0));
-    add_mote(world, "'field_mask': 2", vec(0, 0, 0));
-    fv_instance wind =
-        play_at(world,
-                new_emitter("'field': true, 'forces': [{'type': 'drag', 'wind': [2, 0, 0], "
-                            "'rate': {'value': 1, 'times': 'p'}}]"),
-                pose(vec(9, 9, 9), vec(0, 0, 0), vec(2, 2, 2)));
-    fv_instance_set_parameter(world, wind, "p", 3);
-    run(world, 1, 60);
-    fv_instance_stop(world, wind);
-    run(world, 1, 60);
-    particles all = particles_of(world);
-    assert_near_vector(all.at[0].velocity, vec(4 * (1 - exp(-3)), 0, 0), 1e-4);
-    assert_near_vector(all.at[1].velocity, vec(4 * (1 - exp(-1.5)), 0, 0), 1e-4);
-    assert_near_vector(all.at[2].velocity, vec(0, 0, 0), 0);
-}
-
-TEST(a_blast_gives_the_same_kick_at_any_frame_rate_and_spares_what_is_out_of_reach) {
-    for (int i = 0; i < COUNT_OF(rates); i++) {
-        fv_world *world = new_world();
-        add_mote(world, "'space': 'root'", vec(1e6, 2, 0));
-        add_mote(world, "'space': 'root'", vec(1e6, 0, 9));
-        fv_play_def def = fv_default_play_def();
-        def.transform = fv_transform_at(1e6, 0, 0);
-        fv_play(world,
-                new_emitter("'field': true, 'loop': false, 'delay': 0.013, 'duration': 0.02, "
-                            "'forces': [{'type': 'radial', "
-                            "'strength': {'curve': [[0, 200], [1, 0]]}, 'zone': {'type': 'sphere', "
-                            "'radius': 5}}]"),
-                &def);
-        run(world, 0.5, rates[i]);
-        assert_near_vector(particles_of(world).at[0].velocity, vec(0, 2, 0), 1e-3);
-        assert_near_vector(particles_of(world).at[1].velocity, vec(0, 0, 0), 0);
-        assert_int_equal(fv_world_get_stats(world).instances, 2);
-    }
-}
-
-TEST(a_field_acts_once_on_its_own_particles) {
-    fv_world *world = new_world();
-    fv_instance_emit(world, play(world, new_emitter("'field': true, 'forces': [" GRAVITY "]")),
-                     NULL, 1);
-    run(world, 0.5, 60);
-    assert_near(particles_of(world).at[0].velocity.y, -5, 1e-4);
-}
-
 TEST(wrong_forces_are_refused_with_the_cause) {
     static const char *const cases[][2] = {
         {"'emitters': [{'forces': [{'type': 'vector_field'}]}]",
@@ -379,9 +318,6 @@ int main(void) {
         ENTRY(hue_turns_red_to_green_and_leaves_grey),
         ENTRY(an_aligned_particle_keeps_its_heading_at_rest_and_follows_a_tiny_velocity),
         ENTRY(a_random_delay_is_drawn_for_each_play),
-        ENTRY(wind_acts_on_every_emitter_that_feels_it_until_it_is_stopped),
-        ENTRY(a_blast_gives_the_same_kick_at_any_frame_rate_and_spares_what_is_out_of_reach),
-        ENTRY(a_field_acts_once_on_its_own_particles),
         ENTRY(wrong_forces_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -111,9 +111,7 @@ static void add_terrain(fv_world *world, double highest) {
 }
 
 TEST(on_jagged_terrain_none_falls_through_and_all_come_to_rest) {
-    static const struct {
-        double highest, friction;
-    } grounds[] = {{4, 0.1}, {1, 0.6}};
+    static const struct { double highest, friction; } grounds[] = {{4, 0.1}, {1, 0.6}};
     for (int i = 0; i < 4; i++) {
         fv_world *world = new_world();
         add_terrain(world, grounds[i / 2].highest);

@@ -86,4 +86,26 @@ FV_KERNEL vfloat v_lookup(vtable table, int row, vuint index) {
     return v_gather(entries, table.size, index);
 }
 
+/// Numbers that lie side by side in a table.
+typedef struct vrun {
+    vfloat at[8];
+} vrun;
+
+/// Those from each lane's `index` on. Reading them whole is several times faster than gathering.
+FV_KERNEL vrun v_lookup_run(vtable table, vuint index) {
+    uint32_t starts[FV_LANES];
+    float runs[FV_LANES][8];
+    memcpy(starts, &index, sizeof starts);
+    for (int lane = 0; lane < FV_LANES; lane++) {
+        memcpy(runs[lane], table.rows + starts[lane], sizeof runs[lane]);
+    }
+    vuint words[8];
+    vrun run;
+    v_load_records(runs, words);
+    for (int n = 0; n < 8; n++) {
+        run.at[n] = v_from_bits(words[n]);
+    }
+    return run;
+}
+
 #endif

@@ -24,7 +24,7 @@ FV_KERNEL void measure_axis(fv_block *block, int axis) {
     block->max[axis] = highest_lane(max);
 }
 
-static void measure_speed(const fv_run *run, fv_block *block) {
+static float top_speed(const fv_run *run, const fv_block *block) {
     vfloat fastest = v_splat(0.0f);
     for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
         tile t = tile_at(run, block, first);
@@ -35,17 +35,14 @@ static void measure_speed(const fv_run *run, fv_block *block) {
             fastest = v_max(v_select(lanes_in_use(i, t.count), squared, v_splat(0.0f)), fastest);
         }
     }
-    block->fastest = sqrtf(highest_lane(v_min(fastest, v_splat(FLT_MAX))));
+    return sqrtf(highest_lane(v_min(fastest, v_splat(FLT_MAX))));
 }
 
 static void measure(const fv_run *run, fv_block *block) {
     for (int axis = 0; axis < 3; axis++) {
         measure_axis(block, axis);
     }
-    block->fastest = 0;
-    if (run->emitter->material.stretch > 0) {
-        measure_speed(run, block);
-    }
+    block->fastest = run->emitter->material.stretch > 0 ? top_speed(run, block) : 0;
 }
 
 // The commonest case needs no tiles: the axes are independent, and one step serves everyone.

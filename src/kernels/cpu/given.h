@@ -31,6 +31,17 @@ static void aim_given(const tile *t, const fv_given *given) {
     }
 }
 
+static void flatten_velocities(const tile *t, const fv_given *given) {
+    triple velocities = stream_triple(t, FV_VELOCITY);
+    vmat3 to_root = splat_axes(&t->run->frame->matrix);
+    vvec3 normal = splat_vector(given->normal);
+    vvec3 normal_in_frame = splat_vector(fv_map_vector(&given->to_frame, given->normal));
+    for (int i = 0; i < t->vectors; i++) {
+        vvec3 v = get(velocities, i);
+        put(velocities, i, v3_add_scaled(v, normal_in_frame, -v3_dot(v3_map(to_root, v), normal)));
+    }
+}
+
 static void tint(const tile *t, const float colors[4][FV_TILE_SIZE]) {
     column rgba[4];
     evaluate_start_color(t, rgba);
@@ -59,6 +70,9 @@ static void take_given(const tile *t, const fv_given *given) {
         if (given->changes & fv_start_values(FV_START_ROTATION, 1)) {
             stored_stream(t, layout, FV_START_ROTATION)[i] += given_value(given->rotations, i);
         }
+    }
+    if (t->run->emitter->is_planar) {
+        flatten_velocities(t, given);
     }
     if (given->changes & FV_STORED_RGBA) {
         tint(t, given->colors);

@@ -42,27 +42,55 @@ FV_KERNEL triple seen_velocities(const tile *t, column out[3]) {
     return column_triple(out);
 }
 
-static void update_headings(const tile *t) {
-    column spare[3];
-    triple velocities = in_root_axes(t, seen_velocities(t, spare), spare);
-    vquat to_frame = splat_quat(fv_quat_reverse(fv_pose_rotation(t->run->frame)));
-    turn_streams stored = stored_turns(t);
+// Unit vectors in the frame's turned axes, or zero for particles at rest.
+static void find_ways(const tile *t, column ways[3]) {
+    triple velocities = in_root_axes(t, seen_velocities(t, ways), ways);
+    if (!t->run->frame->only_moves) {
+        vquat to_frame = splat_quat(fv_quat_reverse(fv_pose_rotation(t->run->frame)));
+        for (int i = 0; i < t->vectors; i++) {
+            put(velocities, i, v_quat_turn(to_frame, get(velocities, i)));
+        }
+    }
     for (int i = 0; i < t->vectors; i++) {
-        vvec3 velocity = v_quat_turn(to_frame, get(velocities, i));
-        vquat old = get_turn(stored, i);
-        vvec3 heading = v_quat_up(old);
-        vmask is_moving = v_less(v_splat(LEAST_SPEED * LEAST_SPEED), v3_dot(velocity, velocity));
-        vvec3 wanted = v3_select(is_moving, v3_normalize(velocity), heading);
-        put_turn(stored, i, v_quat_multiply(v_quat_between(heading, wanted), old));
+        put(column_triple(ways), i,
+            v_direction_beyond(get(velocities, i), v_splat(LEAST_SPEED * LEAST_SPEED)));
+    }
+}
+
+// It takes several short loops, since in one long one each step waits for the last.
+static void update_headings(const tile *t) {
+    column ways[3];
+    vquat turned[TILE_VECTORS];
+    turn_streams stored = stored_turns(t);
+    find_ways(t, ways);
+    for (int i = 0; i < t->vectors; i++) {
+        // Toward zero it is no turn at all.
+        vvec3 way = get(column_triple(ways), i);
+        vvec3 heading = v_quat_up(get_turn(stored, i));
+        turned[i] = v_quat_toward(heading, way);
+        if (v_mask_bits(v_are_opposites(heading, way))) {
+            turned[i] = v_quat_between(heading, way);
+        }
+    }
+    for (int i = 0; i < t->vectors; i++) {
+        turned[i] = v_quat_multiply(turned[i], get_turn(stored, i));
+    }
+    for (int i = 0; i < t->vectors; i++) {
+        put_turn(stored, i, turned[i]);
     }
 }
 
 /// Unit vectors in the root's axes.
 static void find_headings(const tile *t, triple headings) {
-    vquat frame = splat_quat(fv_pose_rotation(t->run->frame));
     turn_streams stored = stored_turns(t);
     for (int i = 0; i < t->vectors; i++) {
-        put(headings, i, v_quat_turn(frame, v_quat_up(get_turn(stored, i))));
+        put(headings, i, v_quat_up(get_turn(stored, i)));
+    }
+    if (!t->run->frame->only_moves) {
+        vquat frame = splat_quat(fv_pose_rotation(t->run->frame));
+        for (int i = 0; i < t->vectors; i++) {
+            put(headings, i, v_quat_turn(frame, get(headings, i)));
+        }
     }
 }
 

@@ -13,6 +13,7 @@ const fv_kernels FV_KERNELS_NAME = {
     .find_deaths = find_deaths,
     .advance = advance,
     .measure = measure,
+    .top_speed = top_speed,
     .append = append,
     .restream = restream,
     .rebase = rebase,

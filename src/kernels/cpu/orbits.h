@@ -17,8 +17,14 @@ static bool find_orbit_speeds(const tile *t, const fv_placed_force *force, movin
 static void orbit(const tile *t, const fv_placed_force *force, const vfloat *speeds, moving *m) {
     vvec3 axis = splat_vector(force->vector);
     center c = center_of(force, m);
+    vfloat usual_degrees = speeds[0] * m->durations[0];
+    vangle usual = v_angle(usual_degrees * TURNS_PER_DEGREE);
     for (int i = 0; i < t->vectors; i++) {
-        vangle angle = v_angle(speeds[i] * m->durations[i] * TURNS_PER_DEGREE);
+        vfloat degrees = speeds[i] * m->durations[i];
+        vangle angle = usual;
+        if (v_mask_bits(v_less(degrees, usual_degrees) | v_less(usual_degrees, degrees))) {
+            angle = v_angle(degrees * TURNS_PER_DEGREE);
+        }
         vvec3 middle = center_at(c, m, i, 0.5f);
         vvec3 offset = v3_subtract(get(m->positions, i), middle);
         put(m->positions, i, v3_add(middle, v3_turn(offset, axis, angle)));
@@ -67,7 +73,9 @@ static void add_orbit_velocities(tile t, moving *m) {
     triple sums = column_triple(m->carried);
     column life;
     column degrees;
-    find_life_at(&t, m, 1.0f, life);
+    if (placed->traits.reads_life) {
+        find_life_at(&t, m, 1.0f, life);
+    }
     t.time = life;
     for (int index = 0; index < placed->count; index++) {
         const fv_placed_force *force = &placed->each[index];

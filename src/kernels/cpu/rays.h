@@ -16,7 +16,7 @@ typedef struct rays {
     selection which;
     column starts[3];
     column ends[3];
-    column points[3]; // What they find.
+    column points[3];  // What they find.
     column normals[3]; // Zero for a miss.
     fv_surface surfaces[FV_TILE_SIZE];
 } rays;

@@ -191,21 +191,56 @@ static void add_travel(const tile *t, moving *m, vfloat *distances) {
     }
 }
 
+// Whether a whole number may lie from `from` to `to`, each of which may be out by `doubt`.
+FV_KERNEL vmask may_pass_mark(vfloat from, vfloat to, vfloat doubt) {
+    const float most = 4e6f;
+    return v_less(v_min(from - doubt, v_splat(most - 1)),
+                  v_whole_part(v_clamp(to + doubt, 0.0f, most)));
+}
+
+// Most particles pass no mark in a substep, and floats are enough to tell which those are.
+static void find_marked(const tile *t, const moving *m, const vfloat *before, const vfloat *after,
+                        selection *marked) {
+    column ages;
+    find_ages(t, ages);
+    const fv_compiled_emitter *emitter = t->run->emitter;
+    *marked = (selection){.has_any = false};
+    for (int slot = 0; slot < emitter->child_count; slot++) {
+        float rate = (float)emitter->children[slot].def->rate;
+        float density = (float)emitter->children[slot].def->per_distance;
+        for (int i = 0; rate > 0 && i < t->vectors; i++) {
+            vfloat start = ages[i] - time_to_go(m, i, 0.0f);
+            marked->bits[i] |= v_mask_bits(may_pass_mark(
+                start * rate, (start + m->lengths[i]) * rate, ages[i] * rate * 1e-5f + 1e-3f));
+        }
+        for (int i = 0; density > 0 && i < t->vectors; i++) {
+            vfloat to = after[i] * density;
+            marked->bits[i] |=
+                v_mask_bits(may_pass_mark(before[i] * density, to, to * 1e-5f + 1e-3f));
+        }
+    }
+}
+
 /// The substep must be over.
 static void report_paths(const tile *t, moving *m) {
-    column ages;
     column spare;
     column before;
-    reporter r;
-    find_ages_at(t, m, 1.0f, ages);
-    start_report(&r, t, FV_ON_PATH, m->anchor, ages);
     const vfloat *after = start_values(t, FV_START_TRAVEL, spare);
     copy(t, after, before);
     if (fv_is_stored(t->run->layout, FV_START_TRAVEL)) {
         add_travel(t, m, stored_stream(t, t->run->layout, FV_START_TRAVEL));
     }
+    selection marked;
+    find_marked(t, m, before, after, &marked);
+    if (next_selected(t, &marked, 0) == t->count) {
+        return;
+    }
+    column ages;
+    reporter r;
+    find_ages_at(t, m, 1.0f, ages);
+    start_report(&r, t, FV_ON_PATH, m->anchor, ages);
     fv_ticks now = t->run->now;
-    for (int n = 0; n < t->count; n++) {
+    for (int n = next_selected(t, &marked, 0); n < t->count; n = next_selected(t, &marked, n + 1)) {
         stretch way = {n, birth_time(t, n), {0}, {lane_value(before, n), lane_value(after, n)}};
         fv_ticks whole = m->stepping.is_newborn ? now - way.birth : m->stepping.ticks;
         fv_ticks death = death_time(&r, n);

@@ -122,7 +122,7 @@ static void take_substeps(tile t, moving *m) {
         if (traits->runs_to_death) {
             stop_at_deaths(&t, m, durations);
         }
-        if (traits->needs_substeps) {
+        if (traits->reads_place) {
             foresee_halfway(&t, m);
         }
         if (traits->reads_life) {

@@ -26,13 +26,10 @@ FV_KERNEL vbracket v_bracket(vfloat coordinate, float count, float stride) {
     return bracket;
 }
 
-FV_KERNEL vvec3 v_grid_vector(vtable grid, vfloat place) {
-    vuint index = v_round_to_int(place);
-    return v3(v_lookup(grid, 0, index), v_lookup(grid, 1, index), v_lookup(grid, 2, index));
-}
-
+// At the end of a row the blend is 0, so what follows it does not matter.
 FV_KERNEL vvec3 v_grid_row(vtable grid, vbracket x, vfloat first) {
-    return v3_lerp(v_grid_vector(grid, first + x.before), v_grid_vector(grid, first + x.after),
+    vrun pair = v_lookup_run(grid, v_round_to_int(first + x.before) * 3U);
+    return v3_lerp(v3(pair.at[0], pair.at[1], pair.at[2]), v3(pair.at[3], pair.at[4], pair.at[5]),
                    x.blend);
 }
 

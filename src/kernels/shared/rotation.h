@@ -47,13 +47,23 @@ FV_KERNEL vvec3 v_quat_up(vquat q) {
               2.0f * (q.v.y * q.v.z + q.w * q.v.x));
 }
 
-// The least turn from one unit vector to another, at any length. Between opposites in the xy
-// plane, it is about z.
-FV_KERNEL vquat v_quat_between(vvec3 from, vvec3 to) {
+// Whether two unit vectors are too near to opposites for v_quat_toward.
+FV_KERNEL vmask v_are_opposites(vvec3 from, vvec3 to) {
     vvec3 halfway = v3_add(from, to);
-    vmask is_opposite = v_less(v3_dot(halfway, halfway), v_splat(1e-7f));
-    halfway = v3_select(is_opposite, v3_frame_around(from).x, halfway);
+    return v_less(v3_dot(halfway, halfway), v_splat(1e-7f));
+}
+
+// The least turn from one unit vector to another, at any length.
+FV_KERNEL vquat v_quat_toward(vvec3 from, vvec3 to) {
+    vvec3 halfway = v3_add(from, to);
     // This is the same as from . halfway, and loses no digits as they near opposites.
-    vfloat w = v_select(is_opposite, v_splat(0.0f), 0.5f * v3_dot(halfway, halfway));
-    return v_quat(v3_cross(from, halfway), w);
+    return v_quat(v3_cross(from, halfway), 0.5f * v3_dot(halfway, halfway));
+}
+
+// The same for any two. Between opposites in the xy plane, it is about z.
+FV_KERNEL vquat v_quat_between(vvec3 from, vvec3 to) {
+    vmask is_opposite = v_are_opposites(from, to);
+    vquat turn = v_quat_toward(from, to);
+    return v_quat(v3_select(is_opposite, v3_cross(from, v3_frame_around(from).x), turn.v),
+                  v_select(is_opposite, v_splat(0.0f), turn.w));
 }
