@@ -307,6 +307,18 @@ static void a_loop_has_no_seam(void **state) {
     fv_json_free(facts);
 }
 
+static void trails_are_baked_for_as_long_as_they_last(void **state) {
+    (void)state;
+    put_emitters(
+        "{\"loop\": false, \"spawn\": {\"bursts\": [{\"count\": 1}]}, \"start\": {\"speed\": 3},"
+        "\"sub_emitters\": [{\"on\": \"path\", \"emitter\": \"t\", \"rate\": 20}],"
+        "\"render\": {\"type\": \"none\"}}, {\"name\": \"t\", \"render\": {\"type\": \"ribbon\"}}");
+    run_well("bake fx.json -o fx.png --frames 4 --size 32x32");
+    fv_tree *facts = fv_json_load("fx.sheet.json", NULL, NULL);
+    assert_false(at(facts, "loop")->boolean);
+    fv_json_free(facts);
+}
+
 static void bad_requests_write_nothing(void **state) {
     (void)state;
     put_emitters("{}");
@@ -336,6 +348,7 @@ int main(void) {
         scratch_test(the_frame_holds_all_of_it_and_little_else),
         scratch_test(the_frame_follows_a_shader_past_the_bounds),
         scratch_test(a_loop_has_no_seam),
+        scratch_test(trails_are_baked_for_as_long_as_they_last),
         scratch_test(bad_requests_write_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -140,6 +140,23 @@ static void note_decals(script_facts *facts, const scene_entry *entry) {
     facts->settled = fmax(facts->settled, entry->time + length);
 }
 
+static bool is_zero(const fv_number *number) {
+    return !number->is_range && number->min.key_count == 0 && number->min.constant == 0;
+}
+
+// Such an emitter ends with its parents, whatever its own `loop` says.
+static bool is_only_a_child(const fv_effect_def *def, const fv_emitter_def *emitter) {
+    const fv_spawn_def *spawn = &emitter->spawn;
+    bool is_child = false;
+    for (int i = 0; emitter->name && i < def->emitter_count; i++) {
+        for (int slot = 0; slot < def->emitters[i].sub_emitter_count; slot++) {
+            is_child |= strcmp(def->emitters[i].sub_emitters[slot].emitter, emitter->name) == 0;
+        }
+    }
+    return is_child && spawn->burst_count == 0 && is_zero(&spawn->rate) &&
+           is_zero(&spawn->per_distance);
+}
+
 static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
     const fv_world *world = rehearsal->stage.world;
     if (actor->shown) {
@@ -158,7 +175,7 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
         double life = longest_life(world, actor->instance, &emitter->start.lifetime);
         double play = emitter->delay + emitter->random_delay + emitter->duration + life + aftermath;
         rehearsal->longest_play = fmax(rehearsal->longest_play, slowness * play);
-        if (emitter->loop) {
+        if (emitter->loop && !is_only_a_child(def, emitter)) {
             facts->cycle = fmax(facts->cycle, slowness * emitter->duration);
         }
         facts->is_planar = emitter->planar && (facts->is_planar || facts->emitter_count == 0);
