@@ -113,7 +113,7 @@ static strand *seek(const tracing *job, uint64_t name, int *at) {
             last = middle;
         }
     }
-    return strands[*at].name == name ? &job->strands[*at] : NULL;
+    return *at < job->strand_count && strands[*at].name == name ? &job->strands[*at] : NULL;
 }
 
 static void set_head(strand *found, fv_vec3 head) {

@@ -44,7 +44,8 @@ static fv_vec3 point(const float v[3]) {
 static void check_quad(const fv_batch *batch, int first, const vertex corners[6]) {
     const fv_edges *edges = fv_batch_stream(batch, FV_STREAM_EDGES);
     unsigned met = 0;
-    for (const vertex *v = corners; v < corners + 6; v++) {
+    for (int i = 0; i < 6; i++) {
+        const vertex *v = &corners[i];
         int is_next =
             fabsf(v->uv[0] - edges[first + 1].u / 2) < fabsf(v->uv[0] - edges[first].u / 2);
         const fv_edges *own = &edges[first + is_next];
@@ -74,13 +75,14 @@ static void check_batch(const fv_expander_def *def, const fv_draw_list *list, in
             room);
         size_t used = 0;
         for (int end = first + done.particles; first < end; first++) {
+            if (edges[first].along == 0) {
+                continue;
+            }
             vertex corners[6];
-            for (int i = 0; edges[first].along > 0 && i < 6; i++, used++) {
+            for (int i = 0; i < 6; i++, used++) {
                 corners[i] = vertices[has_indices ? indices[used] : used];
             }
-            if (edges[first].along > 0) {
-                check_quad(batch, first, corners);
-            }
+            check_quad(batch, first, corners);
         }
         assert_int_equal(used, has_indices ? done.indices : done.vertices);
     }
