@@ -9,6 +9,7 @@
 #define WRITTEN_VECTORS (FV_MAX_WRITTEN / 4)
 #define FRAGMENT_BIT (1U << FV_STAGE_FRAGMENT)
 #define NOT_CARRIED (-1)
+#define MOST_UNROLLED 4 ///< Each costs the compiler another copy of the code for curves.
 
 typedef struct plan {
     bool is_color[FV_MAX_SHADER_CHANNELS];
@@ -69,20 +70,29 @@ static void put_channel(fv_source *source, const plan *p, int slot) {
     fv_put(source, "; }\n");
 }
 
-/// Evaluates the channels, unless this stage has no use for any.
+static bool is_evaluated(const fv_source *source, const plan *p, int slot) {
+    bool is_read = fv_channel_uses(source->pipeline->shader)[slot].stages & (1U << source->stage);
+    bool is_carried = p->places[slot] != NOT_CARRIED;
+    return source->stage == FV_STAGE_VERTEX ? is_read || is_carried : is_read && !is_carried;
+}
+
+/// A few channels get a line each. More share a loop, which is slower to run.
 static void put_evaluation(fv_source *source, const plan *p, const fv_shader *shader) {
-    bool is_needed = false;
+    int count = 0;
     bool has_kind[2] = {false, false};
     for (int slot = 0; slot < shader->channel_count; slot++) {
-        bool is_read = fv_channel_uses(shader)[slot].stages & (1U << source->stage);
-        bool is_carried = p->places[slot] != NOT_CARRIED;
-        is_needed |=
-            source->stage == FV_STAGE_VERTEX ? is_read || is_carried : is_read && !is_carried;
+        count += is_evaluated(source, p, slot);
         has_kind[p->is_color[slot]] = true;
     }
-    if (is_needed) {
+    if (count > MOST_UNROLLED) {
         fv_print(source, "    fv_evaluate_channels(%s, %s);\n", has_kind[0] ? "true" : "false",
                  has_kind[1] ? "true" : "false");
+        return;
+    }
+    for (int slot = 0; slot < shader->channel_count; slot++) {
+        if (is_evaluated(source, p, slot)) {
+            fv_print(source, "    fv_channels[%d] = vec4(fv_data_%d(FV_NO_VALUE));\n", slot, slot);
+        }
     }
 }
 
