@@ -17,6 +17,9 @@ typedef struct fv_particle_mesh {
     int index_count;
 } fv_particle_mesh;
 
+/// Fails unless it has whole triangles, whose indices are in range, and finite positions.
+FV_API bool fv_mesh_check(const fv_particle_mesh *mesh, fv_error *error);
+
 /// Room for any built-in mesh.
 #define FV_BUILTIN_MESH_VERTICES 231
 #define FV_BUILTIN_MESH_INDICES 1080

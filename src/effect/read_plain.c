@@ -75,12 +75,18 @@ bool fv_read_bool(fv_reading *reading, const fv_tree *tree, const fv_place *plac
     return true;
 }
 
+// What HTML's canvas and melonJS call a blend mode. The nearest spelling is another mode.
+static const char *our_word_for(const char *word) {
+    return fv_same_word(word, "add") || fv_same_word(word, "lighter") ? "additive" : word;
+}
+
 bool fv_read_keyword(fv_reading *reading, const fv_tree *tree, const char *const *keywords,
                      const fv_place *place, int *index) {
     if (!fv_expect_type(tree, FV_TREE_STRING, place, reading->error)) {
         return false;
     }
     int found = fv_find_word(keywords, tree->string);
+    found = found < 0 ? fv_find_word(keywords, our_word_for(tree->string)) : found;
     if (found < 0) {
         return FV_FAIL_AT(reading->error, place, "unknown keyword \"%.60s\"%s", tree->string,
                           fv_hint_for(tree->string, keywords).text);

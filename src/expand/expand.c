@@ -53,20 +53,6 @@ void fv_expander_destroy(fv_expander *expander) {
     }
 }
 
-static bool check_mesh(const fv_particle_mesh *mesh, fv_error *error) {
-    if (!mesh->positions || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 ||
-        mesh->index_count % 3 != 0) {
-        return fv_fail(error, FV_ERROR_INVALID, "the mesh needs positions and whole triangles");
-    }
-    for (int i = 0; i < mesh->index_count; i++) {
-        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count) {
-            return fv_fail(error, FV_ERROR_INVALID, "index %d of the mesh is past its %d vertices",
-                           i, mesh->vertex_count);
-        }
-    }
-    return true;
-}
-
 static bool choose_mesh(const fv_expander *expander, const fv_expand_source *source,
                         fv_expand_job *job, fv_error *error) {
     const fv_material *material = job->material;
@@ -75,7 +61,7 @@ static bool choose_mesh(const fv_expander *expander, const fv_expand_source *sou
     job->mesh_is_closed = is_mesh && (!source->mesh || source->mesh_is_closed);
     if (is_mesh && source->mesh) {
         job->mesh = source->mesh;
-        return check_mesh(job->mesh, error);
+        return fv_mesh_check(job->mesh, error);
     }
     return !is_mesh || !material->mesh ||
            fv_fail(error, FV_ERROR_NOT_FOUND, "%s: give this mesh as the source's `mesh`",

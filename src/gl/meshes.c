@@ -2,7 +2,6 @@
 
 #include "program.h"
 
-#include <math.h>
 #include <string.h>
 
 typedef struct mesh_vertex {
@@ -23,25 +22,6 @@ void fv_gl_meshes_init(fv_gl_meshes *meshes, fv_gl_mesh_loader loader,
     *meshes = (fv_gl_meshes){loader, {allocator, sizeof(cached_mesh), {0}}};
 }
 
-static bool check_mesh(const fv_particle_mesh *mesh, fv_error *error) {
-    if (!mesh->positions || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 ||
-        mesh->index_count % 3 != 0) {
-        return fv_fail(error, FV_ERROR_INVALID, "the mesh needs positions and whole triangles");
-    }
-    for (int i = 0; i < mesh->index_count; i++) {
-        if (mesh->indices[i] >= (uint32_t)mesh->vertex_count) {
-            return fv_fail(error, FV_ERROR_INVALID, "index %d is %u, but there are %d vertices", i,
-                           mesh->indices[i], mesh->vertex_count);
-        }
-    }
-    for (size_t i = 0; i < 3 * (size_t)mesh->vertex_count; i++) {
-        if (!isfinite(mesh->positions[i])) {
-            return fv_fail(error, FV_ERROR_INVALID, "vertex %zu is not finite", i / 3);
-        }
-    }
-    return true;
-}
-
 static void copy_part(float *part, size_t size, const float *array, size_t index) {
     if (array) {
         memcpy(part, (const char *)array + index * size, size);
@@ -58,7 +38,7 @@ static GLuint make_buffer(GLenum target, const void *data, size_t size) {
 
 static bool upload(cached_mesh *entry, const fv_gl_mesh *source, const fv_allocator *allocator) {
     const fv_particle_mesh *mesh = &source->mesh;
-    if (!check_mesh(mesh, &entry->failure)) {
+    if (!fv_mesh_check(mesh, &entry->failure)) {
         return false;
     }
     size_t size = (size_t)mesh->vertex_count * sizeof(mesh_vertex);

@@ -2,7 +2,7 @@ include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 target_sources(favilla PRIVATE builtin_textures.c texture_figures.c texture_marks.c
     texture_noise.c premultiply.c view_uniforms.c
-    attributes.c closed_mesh.c compile_log.c pipeline.c source.c source_channels.c
+    attributes.c compile_log.c mesh.c pipeline.c source.c source_channels.c
     shader.c shader_channels.c shader_declarations.c shader_outline.c shader_stages.c
     shader_tokens.c shader_types.c shader_uv.c table.c table_batches.c
     table_decals.c table_values.c)

@@ -187,6 +187,7 @@ static void check_follows_shaders_meshes_and_textures(void **state) {
     assert_int_equal(result->status, 0);
     assert_string_equal(result->out, "a.tga\na.obj\na.glsl\nlib/b.glsl\n");
     assert_contains(result->err, "lib/b.glsl:4: emitter \"rocks\" has no channel \"push\"");
+    assert_contains(result->err, "reads zero; did you mean \"Push\"?\n");
     assert_contains(result->err, "has no uniform \"wind\"");
     assert_true(!strstr(result->err, "gain") && !strstr(result->err, "mask"));
 }

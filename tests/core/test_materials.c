@@ -186,8 +186,17 @@ TEST(settings_that_cannot_be_drawn_are_refused_with_the_cause) {
     }
 }
 
+TEST(additive_has_its_other_names) {
+    const char *const names[] = {"add", "Lighter"};
+    for (int i = 0; i < COUNT_OF(names); i++) {
+        fv_effect *effect = new_emitter("'render': {'blend': '%s'}", names[i]);
+        assert_int_equal(fv_effect_material(effect, 0)->blend, FV_BLEND_ADDITIVE);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        ENTRY(additive_has_its_other_names),
         ENTRY(a_flipbook_shows_the_frames_that_its_settings_call_for),
         ENTRY(a_flipbook_at_the_frame_rate_shows_each_frame_once),
         ENTRY(ranges_pick_rows_and_frames_evenly),

@@ -135,7 +135,7 @@ static void a_mesh_file_is_the_hosts_to_give(void **state) {
     assert_true(run_trial(t) && t->done.indices == 0);
 
     indices[2] = 3;
-    assert_fails(t, "index 2 of the mesh");
+    assert_fails(t, "index 2 is 3, but there are 3 vertices");
     mesh.index_count = 2;
     assert_fails(t, "whole triangles");
 }

@@ -8,6 +8,17 @@
 #include <favilla/json.h>
 
 #include <stdio.h>
+#include <strings.h>
+
+// A channel that the input's name matches but for its case, or NULL.
+static const char *likely_channel(const fv_material *material, const fv_shader_input *input) {
+    for (int i = 0; input->kind == FV_SHADER_CHANNEL && i < material->channel_count; i++) {
+        if (strcasecmp(material->channels[i].name, input->name) == 0) {
+            return material->channels[i].name;
+        }
+    }
+    return NULL;
+}
 
 static void print_notes(const listed_material *item, const char *path) {
     static const char *const results[][2] = {
@@ -21,10 +32,15 @@ static void print_notes(const listed_material *item, const char *path) {
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
         if (!input->has_default && fv_material_find_input(material, input) < 0) {
-            fprintf(stderr, "%s: note: %s:%d: %s \"%s\" has no %s \"%s\", so it %s\n", path,
+            fprintf(stderr, "%s: note: %s:%d: %s \"%s\" has no %s \"%s\", so it %s", path,
                     input->file, input->line,
                     material->type == FV_RENDER_DECAL ? "decal" : "emitter", item->name,
                     results[input->kind][0], input->name, results[input->kind][1]);
+            const char *likely = likely_channel(material, input);
+            if (likely) {
+                fprintf(stderr, "; did you mean \"%s\"?", likely);
+            }
+            fputc('\n', stderr);
         }
     }
 }
