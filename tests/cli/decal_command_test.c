@@ -52,6 +52,24 @@ static void every_format_faces_out_of_a_mirrored_model(void **state) {
     }
 }
 
+static void it_faces_out_of_a_skin_whose_skeleton_is_mirrored(void **state) {
+    (void)state;
+    gltf_data data = {0};
+    add_floats(&data, "VEC3", 0, 0, 0, 1, 0, 0, 0, 1, 0);
+    add_shorts(&data, "VEC4", [11] = 0);
+    add_floats(&data, "VEC4", [0] = 1, [4] = 1, [8] = 1, [11] = 0);
+    add_floats(&data, "MAT4", [0] = 1, [5] = 1, [10] = 1, [15] = 1);
+    put_gltf("fin.gltf", &data,
+             "\"scenes\": [{\"nodes\": [0, 1]}],"
+             "\"nodes\": [{\"mesh\": 0, \"skin\": 0}, {\"scale\": [1, -1, 1]}],"
+             "\"skins\": [{\"joints\": [1], \"inverseBindMatrices\": 3}],"
+             "\"meshes\": [{\"primitives\": [{\"attributes\":"
+             "  {\"POSITION\": 0, \"JOINTS_0\": 1, \"WEIGHTS_0\": 2}}]}]");
+    model *written = project("fin.gltf --position 0.25,-0.25,0 --size 0.2", "out.obj");
+    assert_near(facing_area(&written->meshes[0]).z, 0.04, 1e-6);
+    model_free(written);
+}
+
 static void it_aims_at_the_middle_and_takes_a_pose(void **state) {
     (void)state;
     put_arm("arm.gltf");
@@ -91,6 +109,7 @@ static void failures_name_the_cause_and_lose_nothing(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(every_format_faces_out_of_a_mirrored_model),
+        scratch_test(it_faces_out_of_a_skin_whose_skeleton_is_mirrored),
         scratch_test(it_aims_at_the_middle_and_takes_a_pose),
         scratch_test(failures_name_the_cause_and_lose_nothing),
     };

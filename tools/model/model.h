@@ -175,7 +175,7 @@ typedef struct model_pose {
     const model *source;
     fv_matrix *locals;  ///< For each node, in its parent.
     fv_matrix *nodes;   ///< For each node, in the model's frame.
-    float (*bones)[16]; ///< Column-major. From a mesh's coordinates to the model's frame.
+    float (*bones)[16]; ///< Column-major. They apply before model_part_matrix.
     float *weights;
 } model_pose;
 
@@ -188,7 +188,7 @@ void model_pose_free(model_pose *pose);
 void model_pose_set(model_pose *pose, int clip, double seconds);
 
 /// From a part's coordinates to the model's frame. Bones alone place a skinned part, so for one
-/// of those this does nothing.
+/// of those this does nothing but mirror it, if they do.
 fv_matrix model_part_matrix(const model_pose *pose, int part);
 
 /// The pose of a part's geometry, in the model's frame. It points into `pose`.

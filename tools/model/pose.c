@@ -92,6 +92,25 @@ static void apply_clip(model_pose *pose, const model_clip *clip, double seconds)
     }
 }
 
+static fv_matrix bone_matrix(const model_pose *pose, const model_part *part, int index) {
+    const model_bone *bone = &pose->source->meshes[part->mesh].bones[index];
+    const fv_matrix *node = &pose->nodes[bone->node < 0 ? part->node : bone->node];
+    return matrix_product(node, &bone->inverse_bind);
+}
+
+// A mirror above a skeleton is taken out of its bones, so that any part's matrix gives its winding.
+fv_matrix model_part_matrix(const model_pose *pose, int part) {
+    const model_part *chosen = &pose->source->parts[part];
+    const model_mesh *mesh = &pose->source->meshes[chosen->mesh];
+    if (mesh->bone_count == 0) {
+        return pose->nodes[chosen->node];
+    }
+    fv_matrix bone = bone_matrix(pose, chosen, mesh->joints[0]);
+    fv_matrix flip = matrix_identity();
+    flip.x.x = matrix_mirrors(&bone) ? -1 : 1;
+    return flip;
+}
+
 static void place_nodes_and_bones(model_pose *pose) {
     const model *source = pose->source;
     for (int i = 0; i < source->node_count; i++) {
@@ -102,10 +121,10 @@ static void place_nodes_and_bones(model_pose *pose) {
     for (int p = 0; p < source->part_count; p++) {
         const model_part *part = &source->parts[p];
         const model_mesh *mesh = &source->meshes[part->mesh];
+        fv_matrix flip = model_part_matrix(pose, p);
         for (int i = 0; i < mesh->bone_count; i++) {
-            const model_bone *bone = &mesh->bones[i];
-            const fv_matrix *node = &pose->nodes[bone->node < 0 ? part->node : bone->node];
-            fv_matrix skin = matrix_product(node, &bone->inverse_bind);
+            fv_matrix bone = bone_matrix(pose, part, i);
+            fv_matrix skin = matrix_product(&flip, &bone);
             matrix_to_floats(&skin, pose->bones[part->first_bone + i]);
         }
     }
@@ -140,12 +159,6 @@ void model_pose_free(model_pose *pose) {
     free(pose->bones);
     free(pose->weights);
     *pose = (model_pose){0};
-}
-
-fv_matrix model_part_matrix(const model_pose *pose, int part) {
-    const model_part *chosen = &pose->source->parts[part];
-    bool is_skinned = pose->source->meshes[chosen->mesh].bone_count > 0;
-    return is_skinned ? matrix_identity() : pose->nodes[chosen->node];
 }
 
 static fv_matrix blend_bones(const model_pose *pose, const model_part *part, int vertex) {
