@@ -261,6 +261,10 @@ static bool update_poses(rehearsal_state *rehearsal, const scene_entry *entry) {
 static bool run_through(rehearsal_state *rehearsal) {
     const scene_script *script = rehearsal->script;
     scene_stage *stage = &rehearsal->stage;
+    for (int i = 0; i < stage->model_count; i++) {
+        fv_receiver_set_mask(stage->world, stage->models[i].receiver,
+                             0); // Decals then cost nothing.
+    }
     for (int i = 0; i < script->thing_count; i++) {
         if (!note_actor(rehearsal, &stage->actors[i])) {
             return false;
