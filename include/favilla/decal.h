@@ -72,6 +72,7 @@ typedef struct fv_decal_def {
 
     int group; ///< Groups have separate batches, and can be removed as one. 0.
     /// In place of its kind's, unless it is 0. Where the kind has none, it fades out at the end.
+    /// INFINITY makes it stay, as it is at the start of its life.
     double lifetime;
 
     /// For posters and other dressing: the world's limits neither count nor evict it. One that

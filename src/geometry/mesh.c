@@ -27,6 +27,10 @@ static bool check_counts(const fv_mesh_def *def, fv_error *error) {
     if (def->index_count > 0 && !def->indices.data) {
         return fv_fail(error, FV_ERROR_INVALID, "indices: the array is missing");
     }
+    // A forgotten count would quietly make a mesh that nothing marks.
+    if (def->indices.data && def->index_count == 0 && def->vertex_count > 0) {
+        return fv_fail(error, FV_ERROR_INVALID, "the mesh has indices, but index_count is 0");
+    }
     if (corner_count(def) % 3 != 0) {
         return fv_fail(error, FV_ERROR_INVALID, "%s is %d, which is not three for each triangle",
                        def->indices.data ? "index_count" : "with no indices, vertex_count",

@@ -59,7 +59,8 @@ static bool check_def(fv_world *world, const fv_decal_def *def) {
     // An empty list is most likely a forgotten count, and would quietly mark nothing.
     return (!def->receivers ||
             fv_check_range(world, "receiver_count", def->receiver_count, 1, MOST_LISTED)) &&
-           fv_check_range(world, "a decal's lifetime", def->lifetime, 0, FV_MAX_SECONDS);
+           (def->lifetime == INFINITY ||
+            fv_check_range(world, "a decal's lifetime", def->lifetime, 0, FV_MAX_SECONDS));
 }
 
 static const fv_decal_kind_def *kind_def_of(const fv_looks *looks) {
@@ -96,7 +97,7 @@ static void choose_lifetime(fv_world *world, int index, int material, double giv
     bool has_own = kind_def_of(&looks)->has_lifetime;
     double lifetime = has_own ? fv_sample_start(&looks, FV_START_LIFETIME, record->id) : INFINITY;
     record->lifetime = (float)fv_max(given > 0 ? given : lifetime, 1 / FV_TICKS_PER_SECOND);
-    fv_request_of(&world->decals, index)->fades_at_end = given > 0 && !has_own;
+    fv_request_of(&world->decals, index)->fades_at_end = given > 0 && !isinf(given) && !has_own;
 }
 
 static void fill_request(fv_request *request, const fv_decal_def *def, const fv_projection *box) {

@@ -50,6 +50,19 @@ TEST(a_kind_gives_the_size_and_the_values_over_life) {
     assert_int_equal(stats_of(world).batches, 0);
 }
 
+TEST(an_infinite_lifetime_outlasts_the_kinds) {
+    fv_world *world = new_world();
+    add_sheet(world, 1);
+    fv_effect *effect = new_effect("'emitters': [], 'decals': {'burn': {'lifetime': 1, 'alpha': "
+                                   "{'curve': [[0, 0.5], [1, 0]]}}}");
+    fv_decal_def def = decal_at(0, 0, 1);
+    def.material = fv_decal_material_create(world, &(fv_decal_material_def){.effect = effect});
+    def.lifetime = INFINITY;
+    fv_decal decal = stamp(world, def);
+    step(world, 100);
+    assert_near(info_of(world, decal).alpha, 0.5, 1e-3);
+}
+
 TEST(a_kind_turns_the_picture_anticlockwise) {
     fv_world *world = new_world();
     add_sheet(world, 1);
@@ -151,6 +164,7 @@ TEST(wrong_materials_and_decals_are_refused_with_the_cause) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_kind_gives_the_size_and_the_values_over_life),
+        ENTRY(an_infinite_lifetime_outlasts_the_kinds),
         ENTRY(a_kind_turns_the_picture_anticlockwise),
         ENTRY(random_sizes_differ_from_decal_to_decal_and_repeat_from_run_to_run),
         ENTRY(edits_reach_live_decals),

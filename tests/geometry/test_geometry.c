@@ -87,6 +87,8 @@ TEST(a_wrong_mesh_is_refused_with_its_cause) {
     expect_refusal(&def, "normals: the stride is 3 bytes");
     mesh.positions[5][2] = NAN;
     expect_refusal(&def, "positions: vertex 5");
+    def.index_count = 0;
+    expect_refusal(&def, "index_count is 0");
     def.index_count = 4;
     expect_refusal(&def, "not three for each triangle");
     def.vertex_count = FV_MAX_VERTICES + 1;

@@ -230,6 +230,23 @@ TEST(the_lift_opens_no_crack_between_two_targets) {
     assert_int_equal(on_ridge, 4);
 }
 
+TEST(the_lift_opens_no_crack_at_the_sharpest_edge_that_is_marked_by_default) {
+    double slope = tan(10.1 * 3.14159265 / 180);
+    clear_mesh(&mesh);
+    add_sheet(&mesh, vec(-slope, 0, -1), vec(slope, 0, 1), vec(0, 1, 0), 1);
+    add_sheet(&mesh, vec(slope, 0, -1), vec(slope, 0, -1), vec(0, 1, 0), 1);
+    fv_projection p = box_at(origin, forward, vec(1, 3, 1));
+    fv_decal_mesh decal = project_at_rest(&p, &mesh);
+    int on_edge = 0;
+    for (int i = 0; i < decal.vertex_count; i++) {
+        if (position_of(decal, i).z > -0.1) {
+            assert_near(position_of(decal, i).x, 0, 1e-4);
+            on_edge++;
+        }
+    }
+    assert_int_equal(on_edge, 4);
+}
+
 TEST(the_two_sides_of_a_sheet_are_lifted_apart) {
     make_wall(2);
     add_sheet(&mesh, origin, vec(0, 1, 0), vec(1, 0, 0), 2);
@@ -333,6 +350,7 @@ int main(void) {
         DECAL_ENTRY(tangents_follow_the_uvs_through_mirrors_flips_and_back_faces),
         DECAL_ENTRY(the_lift_opens_no_crack_at_the_corner_of_a_cube),
         DECAL_ENTRY(the_lift_opens_no_crack_between_two_targets),
+        DECAL_ENTRY(the_lift_opens_no_crack_at_the_sharpest_edge_that_is_marked_by_default),
         DECAL_ENTRY(the_two_sides_of_a_sheet_are_lifted_apart),
         DECAL_ENTRY(up_along_the_direction_is_replaced),
         DECAL_ENTRY(a_bullet_hole_is_right_on_a_huge_triangle_and_far_out_in_a_mesh),
