@@ -36,8 +36,6 @@ static void give_planned_births(fv_nursery *n, fv_plan *plan, fv_cap *cap) {
     double lifetime =
         fv_number_largest(&run->emitter->start[FV_START_LIFETIME], run->parameters) * 1.00001 +
         run->emitter->afterlife;
-    fv_ticks oldest = fv_earlier(run->now - n->path.start, fv_ticks_from_seconds(lifetime));
-    n->stepping = fv_stepping_for(run, oldest, true);
     skip_the_dead(n, plan, cap, lifetime);
 
     fv_births births;
@@ -111,7 +109,6 @@ void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *con
     }
     n.source = fv_source_of_emit(count);
     n.strand = pool->next_id;
-    n.stepping = fv_stepping_for(run, 0, true);
     fv_find_path(&n.place.placement, run->emitter, run->now, run->now, &n.path);
     n.path.velocity = (fv_vec3){pool->velocity[0], pool->velocity[1], pool->velocity[2]};
 

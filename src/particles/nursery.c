@@ -116,6 +116,7 @@ bool fv_add_tile(fv_nursery *n, fv_births *births) {
     if (fv_is_ribbon(n->run->emitter)) {
         fv_mark_strands(n, births, &tile.block);
     }
-    fv_step_chunk(store, n->run, &n->pool->steady, n->stepping, &tile);
+    fv_stepping stepping = fv_stepping_for(n->run, n->run->now - births->times[0], true);
+    fv_step_chunk(store, n->run, &n->pool->steady, stepping, &tile);
     return fv_chunks_add(&n->pool->chunks, store, &tile);
 }

@@ -13,7 +13,6 @@ typedef struct fv_nursery {
     fv_birthplace place;
     const fv_sampler *sampler; ///< NULL unless the shape has a surface.
     fv_path path;
-    fv_stepping stepping;
     fv_vec3 anchor;
     float largest;
     uint32_t source;    ///< Of a ribbon's births that are not given one.

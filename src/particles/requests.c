@@ -49,7 +49,6 @@ static void take_tile(cursor *at, int room, fv_nursery *n, fv_births *births, fv
     const fv_birth_request *first = fv_nth_request(at->requests, at->index);
     n->anchor = fv_choose_anchor(n, first->position, LEAST_REACH);
     n->path.from.position = n->path.to.position = n->anchor;
-    n->stepping = fv_stepping_for(n->run, n->run->now - first->time, true);
     // Fast particles may have kept an anchor from further off than that.
     double reach =
         MOST_REACH * n->path.scale_to + fv_length(fv_subtract(first->position, n->anchor));

@@ -76,7 +76,6 @@ static void end_strand(fv_nursery *n, fv_ticks time, float phase) {
         pool->chunks.count < emitter->max_particles) {
         fv_births birth = {
             .count = 1, .first_id = pool->next_id, .times = {time}, .phases = {phase}};
-        n->stepping = fv_stepping_for(n->run, n->run->now - time, true);
         if (fv_prepare_births(n) && fv_room_for_births(n) > 0) {
             fv_add_tile(n, &birth);
         }

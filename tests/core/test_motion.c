@@ -276,6 +276,27 @@ TEST(a_random_delay_is_drawn_for_each_play) {
     }
 }
 
+TEST(the_largest_forces_together_leave_every_number_finite) {
+    fv_world *world = world_playing(new_effect(
+        "'emitters': [{'name': 'child', 'forces': [{'type': 'quadratic_drag'}]},"
+        "{'spawn': {'rate': 5}, 'events': {'death': true}, 'render': {'align': true}, 'forces': ["
+        "{'type': 'turbulence', 'strength': 1e9, 'weights': [1e9, 1e9, 1e9]},"
+        "{'type': 'quadratic_drag', 'rate': 1e9, 'wind': [1e9, 0, 0]},"
+        "{'type': 'orbit', 'speed': 1e9}], 'start': {'size': 1e9},"
+        "'sub_emitters': [{'on': 'death', 'emitter': 'child', 'inherit_velocity': 1e9}]}]"));
+    for (int n = 0; n < 8; n++) {
+        step(world, 0.3);
+        particles all = particles_of(world);
+        for (const fv_particle *p = all.at; p < all.at + all.count; p++) {
+            assert_true(isfinite(length_of(p->position) + length_of(p->velocity) + p->rotation));
+        }
+        fv_events events = fv_world_events(world);
+        for (const fv_event *e = events.items; e < events.items + events.count; e++) {
+            assert_true(isfinite(length_of(e->position) + length_of(e->velocity)));
+        }
+    }
+}
+
 TEST(wrong_forces_are_refused_with_the_cause) {
     static const char *const cases[][2] = {
         {"'emitters': [{'forces': [{'type': 'vector_field'}]}]",
@@ -318,6 +339,7 @@ int main(void) {
         ENTRY(hue_turns_red_to_green_and_leaves_grey),
         ENTRY(an_aligned_particle_keeps_its_heading_at_rest_and_follows_a_tiny_velocity),
         ENTRY(a_random_delay_is_drawn_for_each_play),
+        ENTRY(the_largest_forces_together_leave_every_number_finite),
         ENTRY(wrong_forces_are_refused_with_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

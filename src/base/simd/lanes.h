@@ -23,7 +23,9 @@
 #if defined(__GNUC__)
 #define FV_KERNEL static inline __attribute__((always_inline))
 #define FV_PREFETCH(address) __builtin_prefetch(address)
+#define FV_UNROLL _Pragma("GCC unroll 16")
 #else
+#define FV_UNROLL
 #define FV_KERNEL static inline
 #define FV_PREFETCH(address) ((void)(address))
 #endif
@@ -96,6 +98,7 @@ FV_KERNEL vrun v_lookup_run(vtable table, vuint index) {
     uint32_t starts[FV_LANES];
     float runs[FV_LANES][8];
     memcpy(starts, &index, sizeof starts);
+    FV_UNROLL
     for (int lane = 0; lane < FV_LANES; lane++) {
         memcpy(runs[lane], table.rows + starts[lane], sizeof runs[lane]);
     }

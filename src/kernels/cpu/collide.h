@@ -16,7 +16,7 @@ static void start_flights(colliding *c, triple free_ends) {
     moving *m = c->m;
     const fv_collision_def *def = t->run->emitter->collision.def;
     column spare;
-    const vfloat *sizes = def->size_radius > 0 ? start_values(t, FV_START_SIZE, spare) : m->units;
+    const vfloat *sizes = def->size_radius > 0 ? start_values(t, FV_START_SIZE, spare) : NULL;
     find_ages_at(t, m, 1.0f, c->last_ages);
     c->flying.has_any = false;
     for (int i = 0; i < t->vectors; i++) {
@@ -29,7 +29,8 @@ static void start_flights(colliding *c, triple free_ends) {
             .drag = m->drags[i],
             .left = m->durations[i],
         };
-        c->radii[i] = ((float)def->radius + sizes[i] * (float)(def->size_radius / 2)) * m->units[i];
+        vfloat by_size = sizes ? sizes[i] * (float)(def->size_radius / 2) : v_splat(0.0f);
+        c->radii[i] = (by_size + (float)def->radius) * m->units[i];
         c->is_flying[i] = lanes_in_use(i, t->count) & v_less(v_splat(0.0f), m->durations[i]) &
                           v_less(v_splat((float)def->grace), c->last_ages[i]);
         select_lanes(&c->flying, i, c->is_flying[i]);
@@ -67,22 +68,33 @@ FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 
                                 : v_sweep_sphere(from, travel, radius);
 }
 
-// Whether any of the flights comes within the ball that holds the shape.
-FV_KERNEL bool comes_near(const colliding *c, vvec3 from, int i, float extent) {
+// Most flights come nowhere near a shape, which a ball around it is enough to tell.
+FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, float ball, vvec3 from,
+                           int i) {
     vvec3 travel = travel_of(c, i);
-    vfloat reach = 1.75f * c->radii[i] + extent;
-    vfloat most = 2.01f * (reach * reach + v3_dot(travel, travel));
-    return (v_mask_bits(v_less(v3_dot(from, from), most)) & c->flying.bits[i]) != 0;
+    vvec3 axis = splat_vector(collider->axes[0]);
+    if (collider->type == FV_COLLIDER_PLANE) {
+        return v_less(v3_dot(from, axis) - c->radii[i] + v3_dot(travel, axis), v_splat(0.0f));
+    }
+    vvec3 offset = v3_add_scaled(from, axis, v_splat((float)(-collider->length / 2)));
+    vfloat reach = 1.75f * c->radii[i] + ball; // A box grows by the radius along each axis.
+    // This is at least the square of the reach plus the travel.
+    return v_less(v3_dot(offset, offset), 1.26f * reach * reach + 5.0f * v3_dot(travel, travel));
 }
 
 static void sweep_collider(colliding *c, fv_collider collider) {
     vvec3 middle = splat_vector(fv_subtract(collider.center, c->m->anchor));
-    bool is_endless = collider.type == FV_COLLIDER_PLANE;
-    float extent = (float)fv_collider_extent(&collider);
+    float ball = (float)(fv_length(collider.half_size) + collider.length / 2 + collider.radius);
     for (int i = 0; i < c->t->vectors; i++) {
+        if (!c->flying.bits[i]) {
+            continue;
+        }
         vvec3 from = v3_subtract(c->flights[i].position, middle);
-        if (c->flying.bits[i] && (is_endless || comes_near(c, from, i, extent))) {
-            offer_contact(c, i, sweep(c, &collider, from, i));
+        vmask is_near = comes_near(c, &collider, ball, from, i);
+        if (v_mask_bits(is_near) & c->flying.bits[i]) {
+            vcontact contact = sweep(c, &collider, from, i);
+            contact.share = v_select(is_near, contact.share, v_splat(FV_NO_CONTACT));
+            offer_contact(c, i, contact);
         }
     }
 }

@@ -111,7 +111,10 @@ static void look_ahead(colliding *c, rays *all) {
         put(column_triple(all->starts), i, start);
         put(column_triple(all->ends), i,
             v3_add_scaled(end, v3_normalize(way), RAY_REACH * ray_radius(c, i)));
-        select_lanes(&all->which, i, c->is_flying[i] & v_less(v_splat(1e-24f), v3_dot(way, way)));
+        vfloat squared = v3_dot(way, way);
+        select_lanes(&all->which, i,
+                     c->is_flying[i] & v_less(v_splat(1e-24f), squared) &
+                         v_less(squared, v_splat(HUGE_VALF)));
     }
     cast_rays(c, all);
     take_hits(c, all);

@@ -30,11 +30,18 @@ static void report_look(const reporter *r, int particle, fv_occurrence *occurren
     column spare;
     float scale = lane_value(start_values(&r->t, FV_START_SCALE, spare), particle);
     float width = lane_value(r->seen.sizes[0], particle) * r->seen.size_factor;
-    occurrence->size = scale > 0 ? (float)fv_max(width / scale, 0) : 0;
+    occurrence->size = scale > 0 ? (float)fv_clamp(width / scale, 0, FV_MAX_NUMBER) : 0;
     occurrence->rotation = lane_value(r->seen.rotations, particle);
     for (int channel = 0; channel < 3; channel++) {
-        occurrence->color[channel] = (float)fv_max(lane_value(r->seen.rgba[channel], particle), 0);
+        occurrence->color[channel] =
+            (float)fv_clamp(lane_value(r->seen.rgba[channel], particle), 0, FV_MAX_NUMBER);
     }
+}
+
+// What has run away within this step must not pass that on.
+static fv_vec3 within(fv_vec3 v, double most) {
+    return (fv_vec3){fv_clamp(v.x, -most, most), fv_clamp(v.y, -most, most),
+                     fv_clamp(v.z, -most, most)};
 }
 
 /// NULL if there is no room for it.
@@ -50,8 +57,8 @@ static fv_occurrence *report(const reporter *r, int particle, fv_ticks time, fv_
     memcpy(&occurrence->id, (const float *)stream(&r->t, FV_ID) + particle, sizeof occurrence->id);
     occurrence->time = fv_earlier(time, run->now);
     occurrence->life = (float)fv_min(age / lane_value(r->lifetimes, particle), 1);
-    occurrence->position = fv_add(r->anchor, position);
-    occurrence->velocity = velocity;
+    occurrence->position = fv_add(r->anchor, within(position, FV_MAX_COORDINATE));
+    occurrence->velocity = within(velocity, FV_MAX_COORDINATE);
     if (run->emitter->reports_look) {
         report_look(r, particle, occurrence);
     }

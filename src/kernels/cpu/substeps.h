@@ -176,6 +176,19 @@ static void load_carried(const tile *t, moving *m) {
     map_vectors(t, &t->run->frame->matrix, carried, carried);
 }
 
+// The largest values that an effect allows can together overflow a float. This brings them back.
+static void rein_in(const tile *t, triple vectors) {
+    const float most = (float)FV_MAX_COORDINATE;
+    for (int i = 0; i < t->vectors; i++) {
+        vvec3 v = get(vectors, i);
+        if (v_mask_bits(v_less(v3_dot(v, v), v_splat(most * most))) != (1U << FV_LANES) - 1) {
+            put(vectors, i,
+                v3(v_clamp(v.x, -most, most), v_clamp(v.y, -most, most),
+                   v_clamp(v.z, -most, most)));
+        }
+    }
+}
+
 static void push_tile(const tile *t, fv_stepping stepping, fv_vec3 anchor) {
     const fv_run *run = t->run;
     triple positions = stream_triple(t, FV_POSITION);
@@ -199,9 +212,12 @@ static void push_tile(const tile *t, fv_stepping stepping, fv_vec3 anchor) {
         apply_change(t, m.positions, positions);
         apply_change(t, m.velocities, velocities);
     }
+    rein_in(t, positions);
+    rein_in(t, velocities);
     if (run->emitter->motion.carries) {
-        map_vectors(t, &run->forces->to_frame, column_triple(m.carried),
-                    stream_triple(t, fv_stream_of(run->layout, FV_START_CARRIED)));
+        triple carried = stream_triple(t, fv_stream_of(run->layout, FV_START_CARRIED));
+        map_vectors(t, &run->forces->to_frame, column_triple(m.carried), carried);
+        rein_in(t, carried);
     }
 }
 
