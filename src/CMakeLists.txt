@@ -14,8 +14,8 @@ add_library(favilla
     particles/births.c particles/bursts.c particles/cap.c particles/chunks.c particles/fields.c
     particles/flow.c particles/nursery.c particles/place_forces.c particles/placement.c
     particles/pool.c particles/pool_bounds.c particles/pool_changes.c particles/requests.c
-    particles/schedule.c particles/store.c particles/strands.c particles/surfaces.c
-    particles/surroundings.c particles/sweep.c particles/written.c
+    particles/schedule.c particles/sieve.c particles/store.c particles/strands.c
+    particles/surfaces.c particles/surroundings.c particles/sweep.c particles/written.c
     world/batch.c world/camera.c world/consequences.c world/control.c world/data.c world/draw.c
     world/draw_batches.c world/draw_order.c world/draw_write.c world/fields.c world/frames.c
     world/impacts.c world/inspect.c world/instance.c world/lights.c world/looks.c world/node.c

@@ -3,10 +3,10 @@
 #define FV_PARTICLES_FIELDS_H
 
 #include "kernels/kernels.h"
+#include "particles/sieve.h"
 
-/// Who offers something, where, and to whom.
+/// Who offers something, and to whom.
 typedef struct fv_offer {
-    fv_bounds reach;  ///< In the root's frame.
     const void *pool; ///< The field's own, which has it already.
     uint32_t mask;
     bool loops;
@@ -14,8 +14,10 @@ typedef struct fv_offer {
 
 typedef struct fv_offers {
     fv_buffer offers;
-    fv_buffer items; ///< One for each. Their places are measured from the root's origin.
+    fv_buffer items;   ///< One for each. Their places are measured from the root's origin.
+    fv_buffer reaches; ///< Likewise: a box in the root's frame.
     int count;
+    fv_sieve sieve; ///< Of the reaches.
 } fv_offers;
 
 typedef struct fv_fields {
@@ -51,13 +53,16 @@ static inline const fv_collider *fv_offered_collider(const fv_fields *fields, in
 }
 
 /// Copies an item to the end of the list. False if there is no memory.
-bool fv_add_offer(fv_offers *list, const fv_allocator *allocator, fv_offer offer, const void *item,
-                  size_t size);
+bool fv_add_offer(fv_offers *list, const fv_allocator *allocator, fv_offer offer, fv_bounds reach,
+                  const void *item, size_t size);
+
+/// Readies the list to be chosen from. If there is no memory it empties it, and returns false.
+bool fv_close_offers(fv_offers *list, const fv_allocator *allocator);
 
 /// Lists those in the seeker's reach, in order, and returns how many. Of too many, it keeps the
 /// nearest.
 int fv_choose_offers(const fv_offers *list, const fv_seeker *seeker, int chosen[FV_MAX_FELT]);
 
-void fv_free_fields(fv_fields *fields, const fv_allocator *allocator);
+void fv_free_offers(fv_offers *list, const fv_allocator *allocator);
 
 #endif

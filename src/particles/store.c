@@ -59,7 +59,8 @@ bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kern
 void fv_store_free(fv_store *store) {
     fv_buffer_free(&store->deaths, &store->allocator);
     fv_buffer_free(&store->scene.occurrences, &store->allocator);
-    fv_free_fields(&store->fields, &store->allocator);
+    fv_free_offers(&store->fields.forces, &store->allocator);
+    fv_free_offers(&store->fields.colliders, &store->allocator);
     if (store->scratch) {
         fv_store_give(store, store->scratch, scratch_class());
     }

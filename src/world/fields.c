@@ -81,10 +81,10 @@ static fv_placed_force place_for_others(const fv_world *world, const fv_pool_con
     return force;
 }
 
-static void add_offer(fv_store *store, fv_offers *list, fv_offer offer, const void *item,
-                      size_t size) {
-    store->fields.has_edges |= offer.reach.max.x < HUGE_VAL;
-    store->ran_out_of_memory |= !fv_add_offer(list, &store->allocator, offer, item, size);
+static void add_offer(fv_store *store, fv_offers *list, fv_offer offer, fv_bounds reach,
+                      const void *item, size_t size) {
+    store->fields.has_edges |= reach.max.x < HUGE_VAL;
+    store->ran_out_of_memory |= !fv_add_offer(list, &store->allocator, offer, reach, item, size);
 }
 
 static void offer_field(fv_world *world, const fv_instance_record *instance, int index, double dt) {
@@ -102,14 +102,14 @@ static void offer_field(fv_world *world, const fv_instance_record *instance, int
     for (int i = 0; i < emitter->force_count; i++) {
         const fv_force_op *op = &emitter->forces[i];
         fv_placed_force force = place_for_others(world, &context, &run, op, now, dt);
-        offer.reach = reach_of_force(op->def, &context.placement);
-        add_offer(store, &store->fields.forces, offer, &force, sizeof force);
+        add_offer(store, &store->fields.forces, offer, reach_of_force(op->def, &context.placement),
+                  &force, sizeof force);
     }
     for (int i = 0; i < emitter->collision.collider_count; i++) {
         fv_collider collider =
             fv_place_collider(&emitter->collision.colliders[i], pose, (fv_vec3){0, 0, 0});
-        offer.reach = reach_of_collider(&collider);
-        add_offer(store, &store->fields.colliders, offer, &collider, sizeof collider);
+        add_offer(store, &store->fields.colliders, offer, reach_of_collider(&collider), &collider,
+                  sizeof collider);
     }
 }
 
@@ -128,4 +128,7 @@ void fv_gather_fields(fv_world *world, double dt) {
             }
         }
     }
+    fv_store *store = &world->store;
+    store->ran_out_of_memory |= !fv_close_offers(&store->fields.forces, &store->allocator);
+    store->ran_out_of_memory |= !fv_close_offers(&store->fields.colliders, &store->allocator);
 }

@@ -93,6 +93,38 @@ TEST(among_hundreds_of_fields_particles_feel_those_where_they_are) {
     assert_near_vector(all.at[2].position, vec(3000, 4, 5), 1e-3);
 }
 
+TEST(each_particle_feels_just_the_random_zones_that_it_is_in) {
+    enum {
+        ZONES = 200,
+        MOTES = 300
+    };
+    dice d = {5};
+    fv_world *world = new_world();
+    fv_effect *field = new_emitter("'field': true, 'forces': [{'type': 'acceleration', 'vector': "
+                                   "[0, 0.001, 0], 'zone': {'type': 'sphere'}}]");
+    fv_vec3 centers[ZONES];
+    double radii[ZONES];
+    for (int i = 0; i < ZONES; i++) {
+        centers[i] = roll_vector(&d, -20, 20);
+        radii[i] = roll(&d, 0.5, 12);
+        play_at(world, field, pose(centers[i], vec(0, 0, 0), scaled(vec(1, 1, 1), radii[i])));
+    }
+    fv_effect *mote = new_emitter("'spawn': {'bursts': [{'count': 1}]}");
+    for (int i = 0; i < MOTES; i++) {
+        play_at(world, mote, pose(roll_vector(&d, -30, 30), vec(0, 0, 0), vec(1, 1, 1)));
+    }
+    run(world, 0.02, 100);
+    particles all = particles_of(world);
+    assert_int_equal(all.count, MOTES);
+    for (const fv_particle *p = all.at; p < all.at + all.count; p++) {
+        double push = 0;
+        for (int i = 0; i < ZONES; i++) {
+            push += length_of(fv_subtract(p->position, centers[i])) < radii[i] ? radii[i] : 0;
+        }
+        assert_near(p->velocity.y / (0.001 * 0.02), push, 0.01);
+    }
+}
+
 TEST(a_lone_particle_meets_a_far_field_within_one_step) {
     for (int i = 0; i < COUNT_OF(rates); i++) {
         fv_world *world = new_world();
@@ -150,6 +182,7 @@ int main(void) {
         ENTRY(a_blast_gives_the_same_kick_at_any_frame_rate_and_spares_what_is_out_of_reach),
         ENTRY(a_field_acts_once_on_its_own_particles),
         ENTRY(among_hundreds_of_fields_particles_feel_those_where_they_are),
+        ENTRY(each_particle_feels_just_the_random_zones_that_it_is_in),
         ENTRY(a_lone_particle_meets_a_far_field_within_one_step),
         ENTRY(a_prewarm_feels_the_wind_and_not_a_passing_blast),
         ENTRY(a_field_waits_for_its_own_random_delay),
