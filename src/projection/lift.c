@@ -9,6 +9,12 @@
 // The longest offset, in lifts. A knife's edge would want a far longer one.
 #define LONGEST_MITRE 3.0f
 
+// A mitre that raises a corner's faces by less is leant towards the projector, if they all face it.
+#define LEAST_HEIGHT 0.25f
+
+// Fronts and backs that a mitre raises by less are as good as two sides of one sheet.
+#define SHEET_HEIGHT 0.02f
+
 // How much each round of solving holds back, so that a straight crease, which leaves the offset
 // free along its length, does not let it run off.
 #define DAMPING 0.015f
@@ -21,6 +27,7 @@ typedef struct crease {
     quad squares;  // xx, yy and zz.
     quad products; // xy, yz and zx.
     quad offset;
+    bool has_fronts, has_backs;
 } crease;
 
 // The corners of smooth places share this one, which is quicker than telling them apart.
@@ -100,6 +107,9 @@ static uint32_t number_creases(places p) {
         p.crease_of[corner] = count;
         p.crease_of[corner] = p.crease_of[leader];
         count += corner == leader;
+        bool is_back = q_lane(p.corners[corner].normals, 2) < 0;
+        p.creases[p.crease_of[corner]].has_fronts |= !is_back;
+        p.creases[p.crease_of[corner]].has_backs |= is_back;
     }
     return count;
 }
@@ -161,14 +171,36 @@ static void find_mitres(places p) {
     }
 }
 
-// A mitre cannot raise both sides of a sheet, so they part.
+// Where many faces meet, the nearest offset may sink one. The projector's axis raises all that face
+// the same way, so leaning towards it for one corner undoes nothing that was done for another.
+static void lean_mitres(places p) {
+    for (uint32_t i = 0; i < p.creased_count; i++) {
+        uint32_t corner = p.marked[p.creased[i]];
+        crease *c = &p.creases[p.crease_of[corner]];
+        quad own = p.corners[corner].normals;
+        float height = q_dot(c->offset, own);
+        float least = LEAST_HEIGHT * q_lane(own, 3);
+        if (height >= least || (c->has_fronts && c->has_backs)) {
+            continue;
+        }
+        quad axis = q_make(0, 0, c->has_fronts ? LONGEST_MITRE : -LONGEST_MITRE, 0);
+        float gain = q_dot(axis, own) - height;
+        if (gain > 0) {
+            float share = fminf((least - height) / gain, 1);
+            c->offset = q_add_scaled(c->offset, q_sub(axis, c->offset), share);
+        }
+    }
+}
+
+// No offset can raise both sides of a sheet, so they part.
 static void give_out_mitres(places p) {
     for (uint32_t i = 0; i < p.creased_count; i++) {
         uint32_t corner = p.marked[p.creased[i]];
-        quad mitre = p.creases[p.crease_of[corner]].offset;
+        const crease *c = &p.creases[p.crease_of[corner]];
         quad own = p.corners[corner].normals;
-        bool is_raised = q_dot(mitre, own) > 0.25f * q_lane(own, 3);
-        p.offsets[corner] = is_raised ? mitre : q_normalize_or(q_xyz(own), mitre);
+        bool parts =
+            q_dot(c->offset, own) < SHEET_HEIGHT * q_lane(own, 3) && c->has_fronts && c->has_backs;
+        p.offsets[corner] = parts ? q_normalize_or(q_xyz(own), c->offset) : c->offset;
     }
 }
 
@@ -182,6 +214,7 @@ static bool mitre_creases(fv_cutter *cutter, places p) {
     p.crease_count = number_creases(p);
     add_faces_to_creases(p, fv_items(cutter, FV_LIST_FACES), fv_count(cutter, FV_LIST_FACES));
     find_mitres(p);
+    lean_mitres(p);
     give_out_mitres(p);
     return true;
 }

@@ -4,7 +4,7 @@ add_library(geometry_test_support STATIC meshes.c rig.c)
 favilla_configure_test(geometry_test_support)
 target_link_libraries(geometry_test_support PUBLIC core_test_support Threads::Threads)
 
-foreach(name deforming geometry heightfield projection reference)
+foreach(name deforming geometry heightfield lift projection reference)
     favilla_add_test(cut_${name} SOURCES test_${name}.c LIBRARIES geometry_test_support)
 endforeach()
 
