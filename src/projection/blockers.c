@@ -15,7 +15,7 @@ enum {
     CELLS_PER_BLOCKER = 16,
 };
 
-static fv_plane plane_from(fv_vec3 normal, double height) {
+FV_QUAD fv_plane plane_from(fv_vec3 normal, double height) {
     double length = fv_length(normal);
     double factor = length > 1e-30 ? 1 / length : 0;
     quad unit = fv_quad_from_vec3(fv_scale(normal, factor));
@@ -34,7 +34,7 @@ static bool cast_shadow(const fv_vec3 p[3], double near_z, fv_plane planes[FV_SH
     // The face's depth at (x, y) is slope . (x, y) + depth.
     fv_vec3 slope = {-normal.x / normal.z, -normal.y / normal.z, 0};
     double depth = p[0].z - fv_dot(slope, p[0]);
-    double reach = fv_max(fv_length(p[0]), fv_max(fv_length(p[1]), fv_length(p[2])));
+    double reach = sqrt(fv_max(fv_dot(p[0], p[0]), fv_max(fv_dot(p[1], p[1]), fv_dot(p[2], p[2]))));
     double gap = LEAST_GAP + ROUNDING_GAP * reach * (1 + fv_length(slope));
     planes[0] = plane_from((fv_vec3){slope.x, slope.y, -1}, depth - gap);
     double side = normal.z > 0 ? 1 : -1;
@@ -67,6 +67,8 @@ static void make_blockers(fv_cutter *cutter) {
         if (has_area && cast_shadow(points, q_lane(cutter->cut.half_size, 2), b->planes)) {
             b->first_four =
                 q_transpose(&(qmatrix){b->planes[0], b->planes[1], b->planes[2], b->planes[3]});
+            b->xs = q_make((float)points[0].x, (float)points[1].x, (float)points[2].x, 0);
+            b->ys = q_make((float)points[0].y, (float)points[1].y, (float)points[2].y, 0);
             count++;
         }
     }
@@ -113,7 +115,7 @@ fv_cell_range fv_cells_under(const fv_cutter *cutter, fv_box box) {
 static uint64_t lay_grid(fv_cutter *cutter) {
     fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
     uint32_t count = fv_count(cutter, FV_LIST_BLOCKERS);
-    cutter->grid_size = (int)fv_clamp(sqrt(count) / 2, 1, LARGEST_GRID);
+    cutter->grid_size = (int)fv_clamp(sqrt(count) / 3, 1, LARGEST_GRID);
     for (;; cutter->grid_size /= 2) {
         for (int axis = 0; axis < 2 && cutter->grid_size > 1; axis++) {
             draw_lines(cutter, axis);
@@ -129,6 +131,22 @@ static uint64_t lay_grid(fv_cutter *cutter) {
     }
 }
 
+static inline void write_keys(const fv_cutter *cutter, uint32_t entry, const fv_blocker *b, int x,
+                              int y) {
+    const float keys[FV_KEY_COUNT] = {
+        [FV_KEY_MIN_X] = q_lane(b->box.min, 0),
+        [FV_KEY_MIN_Y] = q_lane(b->box.min, 1),
+        [FV_KEY_MINUS_MAX_X] = -q_lane(b->box.max, 0),
+        [FV_KEY_MINUS_MAX_Y] = -q_lane(b->box.max, 1),
+        [FV_KEY_MINUS_MAX_Z] = -q_lane(b->box.max, 2),
+        [FV_KEY_COLUMN] = (float)(x == b->cells.min_x ? -1 : x),
+        [FV_KEY_ROW] = (float)(y == b->cells.min_y ? -1 : y),
+    };
+    for (size_t kind = 0; kind < FV_KEY_COUNT; kind++) {
+        fv_keys(cutter, kind)[entry] = keys[kind];
+    }
+}
+
 // Counts each blocker in its cells, or with `entries` takes it off that count and writes it there.
 static void visit_cells(const fv_cutter *cutter, uint32_t *entries) {
     const fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
@@ -140,6 +158,7 @@ static void visit_cells(const fv_cutter *cutter, uint32_t *entries) {
                 uint32_t *cell = &cells[y * cutter->grid_size + x];
                 if (entries) {
                     entries[--*cell] = i;
+                    write_keys(cutter, *cell, &blockers[i], x, y);
                 } else {
                     ++*cell;
                 }
@@ -157,6 +176,10 @@ static void fill_grid(const fv_cutter *cutter, size_t cell_count) {
         cells[i] += cells[i - 1];
     }
     visit_cells(cutter, fv_items(cutter, FV_LIST_CELL_ENTRIES));
+    for (size_t kind = 0; kind < FV_KEY_COUNT; kind++) {
+        memset(fv_keys(cutter, kind) + fv_count(cutter, FV_LIST_CELL_ENTRIES), 0,
+               3 * sizeof(float));
+    }
 }
 
 bool fv_index_blockers(fv_cutter *cutter) {
@@ -169,9 +192,11 @@ bool fv_index_blockers(fv_cutter *cutter) {
     uint64_t entries = lay_grid(cutter);
     size_t cells = (size_t)cutter->grid_size * (size_t)cutter->grid_size;
     if (!fv_make_room(cutter, FV_LIST_CELLS, cells + 1, sizeof(uint32_t)) ||
-        !fv_make_room(cutter, FV_LIST_CELL_ENTRIES, entries, sizeof(uint32_t))) {
+        !fv_make_room(cutter, FV_LIST_CELL_ENTRIES, entries, sizeof(uint32_t)) ||
+        !fv_make_room(cutter, FV_LIST_CELL_KEYS, entries + 3, FV_KEY_COUNT * sizeof(float))) {
         return false;
     }
+    cutter->lists[FV_LIST_CELL_ENTRIES].count = (uint32_t)entries;
     fill_grid(cutter, cells);
     return true;
 }

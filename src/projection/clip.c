@@ -114,7 +114,7 @@ static bool add_polygon(fv_cutter *cutter, fv_joiner *j, uint32_t face, const fv
 
 static bool add_visible_parts(fv_cutter *cutter, fv_joiner *j, uint32_t face,
                               const fv_polygon *polygon) {
-    if (!fv_find_visible_parts(cutter, polygon)) {
+    if (!fv_find_visible_parts(cutter, &j->faces[face], polygon)) {
         return false;
     }
     const fv_polygon *parts = fv_items(cutter, FV_LIST_VISIBLE);

@@ -1,48 +1,44 @@
 // Gives each vertex of the triangles that a search found one corner, in box space.
 #include "projection/cutter.h"
 
-typedef struct table_slot {
-    uint32_t vertex;
-    uint32_t corner;
-} table_slot;
+// A target with no more vertices gets a slot for each, which is quicker than hashing them.
+#define MOST_DIRECT_VERTICES 65536
 
 typedef struct corner_table {
-    table_slot *slots;
+    uint32_t *corners; // FV_NONE in an empty slot. Hashed ones are each followed by their vertex.
     int bits;
     uint32_t count;
 } corner_table;
 
-// Whether the vertex is new cannot be predicted, so nothing branches on it.
-FV_QUAD uint32_t corner_for(corner_table *table, uint32_t vertex) {
-    size_t place = fv_table_slot(vertex, table->bits);
-    while (fv_is_taken(table->slots[place].corner, table->slots[place].vertex ^ vertex)) {
-        place = (place + 1) & ((1U << table->bits) - 1);
+FV_QUAD size_t hashed_slot(corner_table *table, uint32_t vertex) {
+    size_t slot = fv_table_slot(vertex, table->bits);
+    while (fv_is_taken(table->corners[2 * slot], table->corners[2 * slot + 1] ^ vertex)) {
+        slot = (slot + 1) & ((1U << table->bits) - 1);
     }
-    uint32_t known = table->slots[place].corner;
-    uint32_t corner = known < table->count ? known : table->count;
-    table->count += known == FV_NONE;
-    table->slots[place].vertex = vertex;
-    return table->slots[place].corner = corner;
+    table->corners[2 * slot + 1] = vertex;
+    return 2 * slot;
 }
 
-// Gives each vertex one corner, and fills FV_LIST_NEAR.
-static bool number_corners(fv_cutter *cutter) {
+// Whether the vertex is new cannot be predicted, so nothing branches on it.
+FV_QUAD uint32_t corner_for(corner_table *table, uint32_t vertex, bool is_direct) {
+    uint32_t *slot = &table->corners[is_direct ? vertex : hashed_slot(table, vertex)];
+    uint32_t known = *slot;
+    uint32_t corner = known < table->count ? known : table->count;
+    table->count += known == FV_NONE;
+    return *slot = corner;
+}
+
+// Fills FV_LIST_NEAR and adds to FV_LIST_CORNER_VERTICES.
+FV_QUAD void renumber_triangles(fv_cutter *cutter, corner_table table, bool is_direct) {
     size_t count = fv_count(cutter, FV_LIST_TRIANGLES);
-    int bits = 0;
-    // write_faces reads up to three triangles more.
-    if (!fv_clear_table(cutter, 4 * count, sizeof(table_slot), &bits) ||
-        !fv_make_room(cutter, FV_LIST_NEAR, count + 3, sizeof(fv_triangle)) ||
-        !fv_make_room(cutter, FV_LIST_CORNER_VERTICES, 3 * count, sizeof(uint32_t))) {
-        return false;
-    }
-    corner_table table = {fv_items(cutter, FV_LIST_TABLE), bits, fv_count(cutter, FV_LIST_CORNERS)};
     const fv_triangle *found = fv_items(cutter, FV_LIST_TRIANGLES);
     fv_triangle *near = fv_items(cutter, FV_LIST_NEAR);
+    table.count = fv_count(cutter, FV_LIST_CORNERS);
     for (size_t i = 0; i < count; i++) {
         fv_triangle triangle = found[i];
-        near[i].corners[0] = corner_for(&table, triangle.corners[0]);
-        near[i].corners[1] = corner_for(&table, triangle.corners[1]);
-        near[i].corners[2] = corner_for(&table, triangle.corners[2]);
+        near[i].corners[0] = corner_for(&table, triangle.corners[0], is_direct);
+        near[i].corners[1] = corner_for(&table, triangle.corners[1], is_direct);
+        near[i].corners[2] = corner_for(&table, triangle.corners[2], is_direct);
         near[i].number = triangle.number;
     }
     uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
@@ -54,7 +50,45 @@ static bool number_corners(fv_cutter *cutter) {
         }
     }
     cutter->lists[FV_LIST_CORNER_VERTICES].count = table.count;
+}
+
+static bool number_by_hashing(fv_cutter *cutter) {
+    int bits = 0;
+    if (!fv_clear_table(cutter, 4 * (uint64_t)fv_count(cutter, FV_LIST_TRIANGLES),
+                        2 * sizeof(uint32_t), &bits)) {
+        return false;
+    }
+    renumber_triangles(cutter, (corner_table){fv_items(cutter, FV_LIST_TABLE), .bits = bits},
+                       false);
     return true;
+}
+
+// The slots are emptied again one by one, so the time does not follow the size of the mesh.
+static bool number_directly(fv_cutter *cutter, size_t vertex_count) {
+    fv_buffer *buffer = &cutter->lists[FV_LIST_VERTEX_CORNERS].buffer;
+    size_t old_size = buffer->size;
+    if (!fv_make_room(cutter, FV_LIST_VERTEX_CORNERS, vertex_count, sizeof(uint32_t))) {
+        return false;
+    }
+    memset((char *)buffer->data + old_size, 0xff, buffer->size - old_size);
+    uint32_t *slots = buffer->data;
+    renumber_triangles(cutter, (corner_table){.corners = slots}, true);
+    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    uint32_t end = fv_count(cutter, FV_LIST_CORNER_VERTICES);
+    for (uint32_t corner = fv_count(cutter, FV_LIST_CORNERS); corner < end; corner++) {
+        slots[vertices[corner]] = FV_NONE;
+    }
+    return true;
+}
+
+// Gives each vertex one corner.
+static bool number_corners(fv_cutter *cutter, int vertex_count) {
+    size_t count = fv_count(cutter, FV_LIST_TRIANGLES);
+    // write_faces reads up to three triangles more.
+    return fv_make_room(cutter, FV_LIST_NEAR, count + 3, sizeof(fv_triangle)) &&
+           fv_make_room(cutter, FV_LIST_CORNER_VERTICES, 3 * count, sizeof(uint32_t)) &&
+           (vertex_count <= MOST_DIRECT_VERTICES ? number_directly(cutter, (size_t)vertex_count)
+                                                 : number_by_hashing(cutter));
 }
 
 static void skin_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
@@ -103,7 +137,7 @@ static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser
 
 bool fv_add_corners(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
     part->corners.begin = fv_count(cutter, FV_LIST_CORNERS);
-    if (!number_corners(cutter)) {
+    if (!number_corners(cutter, poser->surface->layout.vertex_count)) {
         return false;
     }
     part->corners.end = fv_count(cutter, FV_LIST_CORNER_VERTICES);

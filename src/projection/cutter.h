@@ -98,6 +98,7 @@ typedef enum fv_list_name {
     FV_LIST_TRIANGLES,       ///< fv_triangle: what the latest search found.
     FV_LIST_NEAR,            ///< fv_triangle: the same, with corners for vertices.
     FV_LIST_TABLE,           ///< The hash table of the stage that is running.
+    FV_LIST_VERTEX_CORNERS,  ///< uint32_t: a corner for each vertex, all FV_NONE between uses.
     FV_LIST_CORNERS,         ///< fv_corner.
     FV_LIST_CORNER_VERTICES, ///< uint32_t: the vertex of each.
     FV_LIST_CORNER_SIDES,    ///< uint32_t: fv_sides_passed for each.
@@ -115,6 +116,7 @@ typedef enum fv_list_name {
     FV_LIST_LINES,           ///< float: where each column of their grid starts, then each row.
     FV_LIST_CELLS,        ///< uint32_t: where each cell's entries start, and where the last's end.
     FV_LIST_CELL_ENTRIES, ///< uint32_t: blockers.
+    FV_LIST_CELL_KEYS,    ///< float: see fv_keys.
     FV_LIST_PIECES,       ///< fv_polygon: what is still to be tried of one face.
     FV_LIST_VISIBLE,      ///< fv_polygon: what is left of one face.
     FV_LIST_VERTICES,     ///< The result: fv_decal_vertex,
@@ -201,6 +203,6 @@ bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
 
 /// Fills FV_LIST_VISIBLE with the parts of a face's piece that no other face hides.
-bool fv_find_visible_parts(fv_cutter *cutter, const fv_polygon *polygon);
+bool fv_find_visible_parts(fv_cutter *cutter, const fv_face *face, const fv_polygon *polygon);
 
 #endif

@@ -19,6 +19,17 @@ typedef struct fv_polygon {
     fv_polygon_point points[FV_MAX_POLYGON_POINTS];
 } fv_polygon;
 
+/// Quicker than assigning, which would copy the unused points too.
+static inline void fv_copy_polygon(fv_polygon *to, const fv_polygon *from) {
+    to->count = from->count;
+    for (int i = 0; i < 3; i++) {
+        to->points[i] = from->points[i];
+    }
+    for (int i = 3; i < from->count; i++) {
+        to->points[i] = from->points[i];
+    }
+}
+
 /// The normal in three lanes, and the height of the origin above the plane in the last.
 typedef quad fv_plane;
 

@@ -66,6 +66,58 @@ TEST(a_decal_across_a_joint_stays_on_the_surface_as_it_bends) {
     }
 }
 
+TEST(refitted_weights_bow_less_than_merged_ones_at_every_angle_of_a_hinge) {
+    // Bone 1 takes over across one cell, from x = 0 to x = 1, and the box ends half way.
+    clear_mesh(&mesh);
+    add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 2);
+    mesh.bone_count = 2;
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        mesh.bones[i][0] = mesh.positions[i][0] > 0;
+        mesh.weights[i][0] = 1;
+    }
+    test_pose made = bent(20);
+    fv_projection p = box_at(origin, forward, vec(1, 0.6, 1));
+    p.lift = 0;
+    fv_decal_mesh decal = project(&p, new_geometry(&mesh), mesh_pose_of(&made));
+    int bowed = 0;
+    for (int degrees = -90; degrees <= 90; degrees += 30) {
+        test_pose now = bent(degrees);
+        for (int i = 0; i < decal.vertex_count; i++) {
+            double x = fmax(decal.vertices[i].position[0], 0);
+            double merged_bow = x * (1 - x) * 2 * fabs(sin(degrees * PI / 360));
+            fv_vec3 truth = source_point(&mesh, &now, &decal.sources[i]);
+            assert_near_vector(skinned(decal, i, &now), truth, 0.9 * merged_bow + 1e-6);
+            bowed += merged_bow > 0.1;
+        }
+    }
+    assert_true(bowed >= 12);
+}
+
+TEST(a_mesh_with_very_many_vertices_gets_the_same_decal) {
+    enum {
+        MANY = 100000
+    };
+    static float positions[MANY][3];
+    make_joint();
+    mesh.bone_count = 0;
+    mesh.has_normals = false;
+    memcpy(positions, mesh.positions, sizeof mesh.positions);
+    fv_mesh_def def = def_of(&mesh);
+    def.positions.data = positions;
+    def.vertex_count = MANY;
+    fv_projection p = box_at(vec(0.1, 0.2, 0), vec(0.2, 0.1, -1), vec(1, 1, 1));
+    fv_decal_mesh large;
+    assert_true(fv_project_mesh(&def, NULL, &p, &large, NULL));
+    fv_decal_mesh small = project_at_rest(&p, &mesh);
+    assert_true(small.vertex_count > 100);
+    assert_int_equal(large.vertex_count, small.vertex_count);
+    assert_int_equal(large.index_count, small.index_count);
+    assert_memory_equal(large.vertices, small.vertices,
+                        sizeof *small.vertices * small.vertex_count);
+    assert_memory_equal(large.indices, small.indices, sizeof *small.indices * small.index_count);
+    fv_decal_mesh_free(&large, NULL);
+}
+
 TEST(weights_are_merged_by_bone_and_the_heaviest_are_kept) {
     clear_mesh(&mesh);
     add_sheet(&mesh, origin, vec(1, 0, 0), vec(0, 1, 0), 1);
@@ -242,6 +294,8 @@ TEST(a_wrong_pose_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         DECAL_ENTRY(a_decal_across_a_joint_stays_on_the_surface_as_it_bends),
+        DECAL_ENTRY(refitted_weights_bow_less_than_merged_ones_at_every_angle_of_a_hinge),
+        DECAL_ENTRY(a_mesh_with_very_many_vertices_gets_the_same_decal),
         DECAL_ENTRY(weights_are_merged_by_bone_and_the_heaviest_are_kept),
         DECAL_ENTRY(bones_that_scale_or_mirror_leave_the_front_and_the_lift_right),
         DECAL_ENTRY(a_decal_made_on_a_morphed_shape_is_right_at_other_weights),

@@ -98,6 +98,19 @@ static fv_vec3 decal_moments(fv_decal_mesh decal, const test_pose *pose) {
     return sum;
 }
 
+static void check_skin(const fv_decal_skin *skin, int limit) {
+    double sum = 0;
+    for (int i = 0; i < FV_MAX_INFLUENCES; i++) {
+        assert_true(skin->weights[i] >= 0 && (i == 0 || skin->weights[i] <= skin->weights[i - 1]));
+        assert_true(skin->weights[i] > 0 ? i < limit : skin->bones[i] == 0);
+        for (int earlier = 0; earlier < i && skin->weights[i] > 0; earlier++) {
+            assert_int_not_equal(skin->bones[earlier], skin->bones[i]);
+        }
+        sum += skin->weights[i];
+    }
+    assert_near(sum, 1, 1e-6);
+}
+
 static void check_vertex(const fv_projection *p, const test_pose *pose, fv_decal_mesh decal,
                          int i) {
     const fv_decal_vertex *vertex = &decal.vertices[i];
@@ -112,6 +125,9 @@ static void check_vertex(const fv_projection *p, const test_pose *pose, fv_decal
     assert_near(vertex->color[3], 0.5, 0.5);
     for (int k = 0; k < 3; k++) {
         assert_int_equal(source->corners[k], mesh.triangles[source->triangle][k]);
+    }
+    if (decal.skins) {
+        check_skin(&decal.skins[i], p->max_influences);
     }
 }
 
