@@ -31,8 +31,8 @@ static void watch_decal(const workload *self, const fv_geometry *geometry,
         for (int i = 0; i < decal->vertex_count; i++) {
             const fv_decal_skin *skin = &decal->skins[i];
             fv_vec3 truth = point_of_skin(&self->mesh, &decal->sources[i], &pose);
-            fv_vec3 skinned =
-                skin_point(decal->vertices[i].position, skin->bones, skin->weights, &pose);
+            fv_vec3 skinned = skin_point(decal->vertices[i].position, skin->bones, skin->weights,
+                                         FV_MAX_INFLUENCES, &pose);
             fv_vec3 followed = {moved[i].position[0], moved[i].position[1], moved[i].position[2]};
             worst->by_weights = fmax(worst->by_weights, fv_length(fv_subtract(skinned, truth)));
             worst->by_sources = fmax(worst->by_sources, fv_length(fv_subtract(followed, truth)));
@@ -41,7 +41,7 @@ static void watch_decal(const workload *self, const fv_geometry *geometry,
     free(moved);
 }
 
-void measure_drift(const workload *self) {
+static drift find_worst(const workload *self, int max_influences) {
     fv_error error;
     fv_mesh_def def = mesh_def_of(&self->mesh);
     fv_geometry *geometry = fv_geometry_from_mesh(&def, &error);
@@ -51,12 +51,20 @@ void measure_drift(const workload *self) {
     for (int i = 0; i < self->shot_count; i++) {
         fv_projection projection = projection_of(self, i);
         projection.lift = 0;
+        projection.max_influences = max_influences;
         fv_target target = {geometry, pose_of(self, i)};
         require(fv_cutter_project(cutter, &projection, &target, 1, &error), &error);
         fv_decal_mesh decal = fv_cutter_mesh(cutter, 0);
         watch_decal(self, geometry, &decal, &worst);
     }
-    printf("%g %g\n", worst.by_weights * 1000, worst.by_sources * 1000);
     fv_cutter_destroy(cutter);
     fv_geometry_release(geometry);
+    return worst;
+}
+
+void measure_drift(const workload *self) {
+    drift four = find_worst(self, INFLUENCES);
+    drift usual = find_worst(self, fv_default_projection().max_influences);
+    printf("%g %g %g\n", four.by_weights * 1000, usual.by_weights * 1000,
+           fmax(four.by_sources, usual.by_sources) * 1000);
 }

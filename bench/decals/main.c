@@ -4,8 +4,8 @@
 //   bench_decals decals|fronts|prepare|drift|drops FILE character MODEL SUBDIVISIONS SIZE SHOTS
 //
 // `decals` prints microseconds and triangles for each decal, `prepare` milliseconds and the mesh's
-// triangles, and `drift` two distances in millimetres. `fronts` is `decals` with the default facing
-// test.
+// triangles, and `drift` three distances in millimetres. `fronts` is `decals` with the default
+// facing test.
 #include "timing.h"
 #include "workload.h"
 

@@ -46,7 +46,7 @@ if [ -f "$model" ]; then
     drift=$("$bench" drift "$scratch/workload" character "$model" 0 0.25 200)
     echo "$drift" | LC_ALL=C awk '{
         printf "Worst drift from the skin: %.1f mm through four bone weights, ", $1
-        printf "%.4f mm through sources.\n", $2
+        printf "%.1f mm through the default eight, %.4f mm through sources.\n", $2, $3
     }'
     drops=$("$bench" drops "$scratch/workload" character "$model" 2 0.1 500)
     echo "$drops" | LC_ALL=C awk '{

@@ -79,10 +79,10 @@ fv_projection projection_of(const workload *self, int index) {
     return projection;
 }
 
-fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *weights,
+fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *weights, int count,
                    const fv_mesh_pose *pose) {
     double sum[3] = {0, 0, 0};
-    for (int i = 0; i < INFLUENCES; i++) {
+    for (int i = 0; i < count; i++) {
         const float *m = pose->bones + (size_t)bones[i] * 16;
         for (int k = 0; k < 3; k++) {
             sum[k] += weights[i] * ((double)m[k] * point[0] + (double)m[4 + k] * point[1] +
@@ -93,7 +93,8 @@ fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *wei
 }
 
 fv_vec3 skin_vertex(const mesh *self, uint32_t vertex, const fv_mesh_pose *pose) {
-    return skin_point(self->positions[vertex], self->bones[vertex], self->weights[vertex], pose);
+    return skin_point(self->positions[vertex], self->bones[vertex], self->weights[vertex],
+                      INFLUENCES, pose);
 }
 
 void write_workload(const workload *self, const char *path) {

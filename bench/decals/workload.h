@@ -55,7 +55,7 @@ fv_mesh_pose pose_of(const workload *self, int index);
 fv_projection projection_of(const workload *self, int index);
 
 /// Where the bones take a point.
-fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *weights,
+fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *weights, int count,
                    const fv_mesh_pose *pose);
 fv_vec3 skin_vertex(const mesh *self, uint32_t vertex, const fv_mesh_pose *pose);
 
@@ -67,7 +67,8 @@ workload make_grid(int triangle_count, int shot_count);
 /// The first part of a skinned model, through its first clip.
 workload make_character(const char *path, int subdivisions, double size, int shot_count);
 
-/// Prints, in millimetres, how far decals stray through their weights and through their sources.
+/// Prints, in millimetres, how far decals stray through four weights, through the default number of
+/// them, and through their sources.
 void measure_drift(const workload *self);
 
 /// Prints the microseconds and the impacts in a step of 500 drops: without decals, then with them.
