@@ -79,7 +79,7 @@ FV_QUAD uint32_t find_near(const fv_cutter *cutter, const quad limits[FV_KEY_COU
         }
         near |= passed << i;
     }
-    return near & UINT32_MAX >> (FV_BATCH - count);
+    return near & (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
 FV_QUAD const fv_blocker *find_among(const fv_cutter *cutter, fv_range range,
