@@ -55,7 +55,7 @@ static void shift_weights(fv_influence *list, int count, const float *bones, qua
         pulls[i] = q_sub(pulls[i], mean);
         variance += list[i].weight * q_dot(pulls[i], pulls[i]);
     }
-    float rate = 1 / (DAMPING * variance + LARGE_SHIFT_DAMPING * q_dot(bow, bow));
+    float rate = 1 / (DAMPING * variance + LARGE_SHIFT_DAMPING * q_dot(bow, bow) + 1e-30f);
     for (int i = 0; i < count && rate > 0; i++) {
         list[i].weight *= fmaxf(1 + rate * q_dot(pulls[i], bow), 0.01f);
     }

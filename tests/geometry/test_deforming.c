@@ -93,6 +93,55 @@ TEST(refitted_weights_bow_less_than_merged_ones_at_every_angle_of_a_hinge) {
     assert_true(bowed >= 12);
 }
 
+TEST(the_two_sides_of_a_seam_stay_together_as_a_joint_bends) {
+    // Two sheets meet at y = 0. Bone 1 takes over along x, and bone 2 has as much weight as bone 3.
+    clear_mesh(&mesh);
+    add_sheet(&mesh, vec(0, 1, 0), vec(1, 0, 0), vec(0, 1, 0), 2);
+    add_sheet(&mesh, vec(0, -1, 0), vec(-1, 0, 0), vec(0, -1, 0), 2);
+    mesh.bone_count = 4;
+    for (int i = 0; i < mesh.vertex_count; i++) {
+        float x = mesh.positions[i][0];
+        memcpy(mesh.bones[i], (uint8_t[3]){x > 0, x > 0 ? 3 : 2, x > 0 ? 2 : 3}, 3);
+        memcpy(mesh.weights[i], (float[3]){6, 1, 1}, 3 * sizeof(float));
+    }
+    test_pose made = bent(40);
+    test_pose now = bent(-70);
+    set_bone(&now, 2, pose(vec(0, 0, 1), origin, vec(1, 1, 1)));
+    fv_projection p = box_at(origin, forward, vec(0.8, 0.6, 2));
+    int pairs = 0;
+    for (p.max_influences = 1; p.max_influences <= 4; p.max_influences++) {
+        fv_decal_mesh decal = project(&p, new_geometry(&mesh), mesh_pose_of(&made));
+        for (int i = 0; i < decal.vertex_count; i++) {
+            for (int other = 0; other < i; other++) {
+                fv_vec3 gap = fv_subtract(source_point(&mesh, &made, &decal.sources[i]),
+                                          source_point(&mesh, &made, &decal.sources[other]));
+                if (fv_length(gap) < 1e-6) {
+                    assert_near_vector(skinned(decal, i, &now), skinned(decal, other, &now), 1e-5);
+                    pairs++;
+                }
+            }
+        }
+    }
+    assert_true(pairs >= 12);
+}
+
+TEST(bones_that_flatten_or_shrink_a_mesh_give_finite_vertices) {
+    const fv_vec3 scales[] = {{1, 1, 0}, {1, 1, 1e-9}, {0, 0, 0}, {1e-14, 1e-14, 1e-14}};
+    make_joint();
+    fv_geometry *geometry = new_geometry(&mesh);
+    fv_projection p = box_at(origin, forward, vec(0.9, 0.5, 1));
+    for (int i = 0; i < COUNT_OF(scales); i++) {
+        test_pose now = rest_pose();
+        set_bone(&now, 1, pose(origin, vec(0, 20, 0), scales[i]));
+        fv_decal_mesh decal = project(&p, geometry, mesh_pose_of(&now));
+        assert_true(decal.vertex_count > 50);
+        for (int v = 0; v < decal.vertex_count; v++) {
+            assert_true(isfinite(fv_length(skinned(decal, v, &now))));
+            assert_near(fv_length(from_floats(decal.vertices[v].tangent)), 1, 1e-5);
+        }
+    }
+}
+
 TEST(a_mesh_with_very_many_vertices_gets_the_same_decal) {
     enum {
         MANY = 100000
@@ -295,6 +344,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         DECAL_ENTRY(a_decal_across_a_joint_stays_on_the_surface_as_it_bends),
         DECAL_ENTRY(refitted_weights_bow_less_than_merged_ones_at_every_angle_of_a_hinge),
+        DECAL_ENTRY(the_two_sides_of_a_seam_stay_together_as_a_joint_bends),
+        DECAL_ENTRY(bones_that_flatten_or_shrink_a_mesh_give_finite_vertices),
         DECAL_ENTRY(a_mesh_with_very_many_vertices_gets_the_same_decal),
         DECAL_ENTRY(weights_are_merged_by_bone_and_the_heaviest_are_kept),
         DECAL_ENTRY(bones_that_scale_or_mirror_leave_the_front_and_the_lift_right),
