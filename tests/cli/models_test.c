@@ -43,6 +43,17 @@ static void a_model_rests_moves_changes_its_clip_and_goes(void **state) {
     assert_position(sim("--time 9"), 0, 4, 1 + sqrt(0.5), sqrt(0.5));
 }
 
+static void bench_replays_an_effect_beside_a_model_that_never_rests(void **state) {
+    (void)state;
+    put_arm("arm.gltf");
+    put_scene(STRINGIZE(
+        "models": [{"file": "arm.gltf", "animation": 0}],
+        "instances": [{"effect": {"emitters": [{"loop": false, "start": {"lifetime": 0.5},
+                                                "spawn": {"bursts": [{"count": 600}]}}]}}]));
+    // They are alive for 29 of the 60 frames of each play.
+    assert_contains(run("bench scene.json")->out, "live             290\n");
+}
+
 static void particles_are_born_on_mesh_files_and_on_models(void **state) {
     (void)state;
     put_file("tile.obj", "v 1 0 0\nv 0 2 0\nv 0 0 3\nf 1 2 3\n");
@@ -188,6 +199,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(joints_carry_instances_and_are_frames),
         scratch_test(a_model_rests_moves_changes_its_clip_and_goes),
+        scratch_test(bench_replays_an_effect_beside_a_model_that_never_rests),
         scratch_test(particles_are_born_on_mesh_files_and_on_models),
         scratch_test(particles_come_in_the_cameras_order),
         scratch_test(instances_have_their_own_data),

@@ -71,16 +71,16 @@ static bool warm_up(frame_meter *meter) {
     if (!run_frames(meter, duration) || !run_frames(meter, 2 * FRAME_SECONDS)) {
         return false;
     }
-    meter->replays = scene_is_finished(meter->stage);
+    meter->replays = scene_effects_are_over(meter->stage);
     return true;
 }
 
-// One cycle of a scene that goes on, or one play of a scene that finishes.
+// One cycle of a scene that goes on, or one play of a scene whose effects finish.
 static bool run_round(frame_meter *meter) {
     if (!meter->replays) {
         return run_frames(meter, scene_cycle(meter->stage));
     }
-    if (scene_is_finished(meter->stage) && !scene_replay(meter->stage, meter->error)) {
+    if (scene_effects_are_over(meter->stage) && !scene_replay(meter->stage, meter->error)) {
         return false;
     }
     long last_frame = meter->frames + lround(LONGEST_STRETCH_SECONDS / FRAME_SECONDS);
@@ -88,7 +88,7 @@ static bool run_round(frame_meter *meter) {
         if (!run_frame(meter)) {
             return false;
         }
-    } while (meter->frames < last_frame && !scene_is_finished(meter->stage));
+    } while (meter->frames < last_frame && !scene_effects_are_over(meter->stage));
     return true;
 }
 

@@ -63,8 +63,11 @@ const fv_world *scene_world(const scene *self);
 /// Seconds stepped since the start.
 double scene_time(const scene *self);
 
-/// Whether nothing more will happen: the timeline has run out, every instance has finished, no
-/// model is animated and no decal is changing.
+/// Whether the timeline has run out and every instance has finished.
+bool scene_effects_are_over(const scene *self);
+
+/// Whether nothing more will happen: the effects are over, no model is animated and no decal is
+/// changing.
 bool scene_is_finished(const scene *self);
 
 /// A model at play. It is also its receiver's user data.

@@ -172,22 +172,33 @@ double scene_time(const scene *self) {
     return self->stage.time;
 }
 
-bool scene_is_finished(const scene *self) {
+bool scene_effects_are_over(const scene *self) {
     const scene_stage *stage = &self->stage;
-    fv_decal_stats decals = fv_world_get_decal_stats(stage->world);
-    if (stage->next_entry < self->script.entry_count || stage->time < self->facts.settled ||
-        decals.waiting > 0 || decals.fading > 0) {
+    if (stage->next_entry < self->script.entry_count || stage->time < self->facts.settled) {
         return false;
     }
     for (int i = 0; i < stage->copies * self->script.thing_count; i++) {
         fv_instance_state state;
-        if (stage_is_animated(stage, &stage->actors[i]) ||
-            (fv_instance_get_state(stage->world, stage->actors[i].instance, &state) &&
-             (state.emitting || state.alive > 0))) {
+        if (fv_instance_get_state(stage->world, stage->actors[i].instance, &state) &&
+            (state.emitting || state.alive > 0)) {
             return false;
         }
     }
     return true;
+}
+
+bool scene_is_finished(const scene *self) {
+    const scene_stage *stage = &self->stage;
+    fv_decal_stats decals = fv_world_get_decal_stats(stage->world);
+    if (decals.waiting > 0 || decals.fading > 0) {
+        return false;
+    }
+    for (int i = 0; i < stage->copies * self->script.thing_count; i++) {
+        if (stage_is_animated(stage, &stage->actors[i])) {
+            return false;
+        }
+    }
+    return scene_effects_are_over(self);
 }
 
 int scene_model_count(const scene *self) {
