@@ -8,6 +8,7 @@
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make docs       rewrites docs/reference.md from the schema
+#   make gallery    redraws the pictures of docs/gallery.md
 #   make lint       clang-format, clang-tidy, shellcheck, tsc and eslint
 #   make format     rewrites the code with clang-format
 #   make clean      removes build/
@@ -39,7 +40,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all demo test sanitize tsan cross docs bench lint format clean
+.PHONY: all demo test sanitize tsan cross docs gallery bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -65,6 +66,10 @@ cross:
 
 docs: all
 	build/tools/reference/favilla_reference >docs/reference.md
+
+gallery: all
+	$(NEED) $(DRAW_PACKAGES) imagemagick
+	sh scripts/gallery.sh build/favilla
 
 bench:
 	$(NEED) $(BENCH_PACKAGES)

@@ -20,3 +20,5 @@ set_tests_properties(shipped_files_are_valid PROPERTIES FAIL_REGULAR_EXPRESSION 
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/*/*.md)
 add_test(NAME links_lead_somewhere COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check-links.sh ${pages})
+
+add_test(NAME gallery_has_every_effect COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/gallery.sh --check)
