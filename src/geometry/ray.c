@@ -85,14 +85,14 @@ static void keep_those_in(const packet *p, fv_box box, const ray_list *from, ray
     close.count = kept->count = 0;
     for (int i = 0; i < from->count; i++) {
         close.indices[close.count] = from->indices[i];
-        close.count += boxes_overlap(p->casts[from->indices[i]].reach, box);
+        close.count += boxes_overlap(p->casts[from->indices[i]].reach, box) ? 1 : 0;
     }
     quad size = q_sub(box.max, box.min);
     for (int i = 0; i < close.count; i++) {
         const cast *c = &p->casts[close.indices[i]];
         bool is_short = (q_less_bits(size, q_sub(c->reach.max, c->reach.min)) & 7U) == 0;
         kept->indices[kept->count] = close.indices[i];
-        kept->count += is_short || passes_through(c, box);
+        kept->count += is_short || passes_through(c, box) ? 1 : 0;
     }
 }
 

@@ -53,6 +53,27 @@ TEST(a_steady_state_allocates_nothing_and_holds_little) {
     assert_int_equal(books.bytes, 0);
 }
 
+TEST(fields_children_and_events_allocate_nothing_in_a_steady_state) {
+    ledger books = {0};
+    fv_world *world = create_world(&books, NULL);
+    fv_effect *blast = new_effect(
+        "'emitters': [{'name': 'spark', 'start': {'lifetime': 0.2}}, {'field': true, 'loop': false,"
+        "'duration': 0.2, 'spawn': {'bursts': [{'count': 20}]}, 'start': {'speed': -4},"
+        "'forces': [{'type': 'tangential', 'zone': {'type': 'sphere'}}], 'events': {'death': true},"
+        "'collision': {'fields': true, 'boxes': [{'center': [0, -2, 0]}]},"
+        "'sub_emitters': [{'on': 'collision', 'emitter': 'spark', 'count': 3}]}]");
+    long settled = 0;
+    for (int frame = 0; frame < 120; frame++) {
+        settled = frame == 60 ? books.allocations : settled;
+        fv_play(world, blast, NULL);
+        step(world, 1.0 / 20);
+    }
+    assert_int_equal(books.allocations, settled);
+    assert_int_equal(alive(world), 19 * 20 + 4 * 60);
+    fv_world_destroy(world);
+    assert_int_equal(books.bytes, 0);
+}
+
 // Counts the calls that fail, each of which must say that memory ran out.
 static void note(bool has_worked, const fv_error *error, int *failures) {
     if (!has_worked) {
@@ -171,6 +192,7 @@ TEST(ribbons_settle_and_survive_each_failure) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_steady_state_allocates_nothing_and_holds_little),
+        ENTRY(fields_children_and_events_allocate_nothing_in_a_steady_state),
         ENTRY(each_allocation_can_fail),
         ENTRY(ribbons_settle_and_survive_each_failure),
     };
