@@ -53,7 +53,8 @@ bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kern
     store->scene.allocator = &store->allocator;
     fv_store_begin_step(store);
     store->scratch = fv_store_take(store, scratch_class());
-    return store->scratch != NULL;
+    store->placed = store->scratch ? fv_allocate(allocator, sizeof *store->placed) : NULL;
+    return store->placed != NULL;
 }
 
 void fv_store_free(fv_store *store) {
@@ -61,6 +62,9 @@ void fv_store_free(fv_store *store) {
     fv_buffer_free(&store->scene.occurrences, &store->allocator);
     fv_free_offers(&store->fields.forces, &store->allocator);
     fv_free_offers(&store->fields.colliders, &store->allocator);
+    if (store->placed) {
+        fv_release(&store->allocator, store->placed, sizeof *store->placed);
+    }
     if (store->scratch) {
         fv_store_give(store, store->scratch, scratch_class());
     }

@@ -33,7 +33,8 @@ typedef struct fv_store {
     fv_allocator allocator;
     void *free_pages[FV_PAGE_CLASSES];
     size_t bytes;
-    float *scratch; ///< Room for a tile with every stream.
+    float *scratch;           ///< Room for a tile with every stream.
+    fv_placed_forces *placed; ///< For the pool in hand. It is too large for the stack of a fiber.
 
     fv_buffer deaths; ///< Working memory for emitters with a cap.
 

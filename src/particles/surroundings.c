@@ -42,7 +42,7 @@ static void place_turbulence(fv_pool *pool, const fv_placement *placement, const
 
 void fv_place_surroundings(fv_surroundings *around, fv_run *run) {
     fv_pool *pool = around->pool;
-    fv_placed_forces *forces = &around->forces;
+    fv_placed_forces *forces = around->forces;
     const fv_placement *real = &around->context->placement;
     fv_placement placement =
         real->frame->has_inverse ? *real : stand_in(pool, real, around->stand_ins);
@@ -119,18 +119,18 @@ const fv_placed_forces *fv_feel_fields(const fv_store *store, const fv_run *run,
     }
     fv_vec3 origin = run->frame->matrix.position;
     for (int i = 0; i < force_count; i++) {
-        fv_add_field_force(&around->forces, fv_offered_force(fields, forces[i]), origin);
+        fv_add_field_force(around->forces, fv_offered_force(fields, forces[i]), origin);
     }
     for (int i = 0; i < collider_count; i++) {
-        fv_collider *collider = &around->forces.colliders[around->forces.collider_count++];
+        fv_collider *collider = &around->forces->colliders[around->forces->collider_count++];
         *collider = *fv_offered_collider(fields, colliders[i]);
         collider->center = fv_subtract(collider->center, origin);
     }
-    return &around->forces;
+    return around->forces;
 }
 
 void fv_forget_fields(fv_surroundings *around) {
-    around->forces.count = around->own_forces;
-    around->forces.collider_count = around->own_colliders;
-    around->forces.traits = around->context->emitter->motion;
+    around->forces->count = around->own_forces;
+    around->forces->collider_count = around->own_colliders;
+    around->forces->traits = around->context->emitter->motion;
 }

@@ -10,17 +10,18 @@ typedef struct fv_surroundings {
     fv_pool *pool;
     const fv_pool_context *context;
     fv_ticks duration;
-    bool is_placed; ///< The rest is set. Steady forces that are known already need none of it.
+    fv_placed_forces *forces;
+    bool is_placed; ///< They and the rest are set. Steady forces that are known need none of it.
     int own_forces; ///< Those of fields follow them.
     int own_colliders;
     fv_pose stand_ins[2]; ///< For a frame with no inverse, and its instance.
-    fv_placed_forces forces;
 } fv_surroundings;
 
 /// Places the emitter's own forces and colliders, and gives them to the run or to the pool.
 void fv_place_surroundings(fv_surroundings *around, fv_run *run);
 
-/// A run that moves the pool through the `duration` up to now. It lasts as long as `around`.
+/// A run that moves the pool through the `duration` up to now. It lasts as long as `around`, and
+/// until the next such run.
 static inline fv_run fv_run_to_simulate(fv_pool *pool, fv_store *store,
                                         const fv_pool_context *context, fv_ticks duration,
                                         fv_surroundings *around) {
@@ -28,6 +29,7 @@ static inline fv_run fv_run_to_simulate(fv_pool *pool, fv_store *store,
     around->pool = pool;
     around->context = context;
     around->duration = duration;
+    around->forces = store->placed;
     around->is_placed = false;
     fv_run run = fv_pool_run(pool, context);
     run.scene = &store->scene;
