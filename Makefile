@@ -6,6 +6,7 @@
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make tsan       runs those that start threads under ThreadSanitizer
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
+#   make web        builds the npm package in web/
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make docs       rewrites docs/reference.md from the schema
 #   make gallery    redraws the pictures of docs/gallery.md
@@ -28,6 +29,7 @@ BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) $(NODE_PACKAGES) g++ libopenscenegraph
 BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server jq
 CROSS_PACKAGES := cmake gcc libc6-dev clang \
 	$(if $(filter aarch64,$(shell uname -m)),,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm32
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
@@ -40,7 +42,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all demo test sanitize tsan cross docs gallery bench lint format clean
+.PHONY: all web demo test sanitize tsan cross docs gallery bench lint format clean
 .NOTPARALLEL:
 
 all:
@@ -75,6 +77,13 @@ bench:
 	$(NEED) $(BENCH_PACKAGES)
 	$(CONFIGURE) bench
 	$(BUILD) bench
+
+web/node_modules: web/package-lock.json
+	$(NEED) $(WEB_PACKAGES)
+	npm --prefix web ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
+
+web: web/node_modules
+	npm --prefix web run --silent build
 
 lint:
 	$(NEED) $(LINT_PACKAGES)
