@@ -4,8 +4,11 @@ pkg_check_modules(IMPORT_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
 
 add_library(favilla_import STATIC
     builder.c
+    colors.c
     embedded.c
     import.c
+    numbers.c
+    placement.c
     source_files.c
     texture_png.c
     xml_reader.c

@@ -4,11 +4,95 @@
 
 #include <math.h>
 #include <stdarg.h>
+#include <stddef.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #define MAX_STEM_BYTES 100
+
+typedef struct builder_block {
+    struct builder_block *next;
+    max_align_t contents[];
+} builder_block;
+
+void builder_free(import_builder *builder) {
+    while (builder->blocks) {
+        builder_block *next = builder->blocks->next;
+        free(builder->blocks);
+        builder->blocks = next;
+    }
+    name_list_free(&builder->noted);
+    name_list_free(&builder->emitter_names);
+    name_list_free(&builder->loaded);
+}
+
+void *builder_allocate(import_builder *builder, size_t count, size_t size) {
+    bool fits = size == 0 || count <= (SIZE_MAX - sizeof(builder_block)) / size;
+    builder_block *block = fits ? calloc(1, sizeof *block + count * size) : NULL;
+    if (!block) {
+        builder->out_of_memory = true;
+        return NULL;
+    }
+    block->next = builder->blocks;
+    builder->blocks = block;
+    return block->contents;
+}
+
+void *builder_copy(import_builder *builder, const void *items, size_t count, size_t size) {
+    void *copy = builder_allocate(builder, count, size);
+    return copy && count > 0 ? memcpy(copy, items, count * size) : copy;
+}
+
+const char *builder_format(import_builder *builder, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vsnprintf(NULL, 0, format, arguments);
+    va_end(arguments);
+    char *text = builder_allocate(builder, (size_t)length + 1, 1);
+    if (!text) {
+        return "";
+    }
+    va_start(arguments, format);
+    vsnprintf(text, (size_t)length + 1, format, arguments);
+    va_end(arguments);
+    return text;
+}
+
+// Shortens a length in bytes so that it cuts no character in two.
+static int whole_characters(const char *text, size_t length) {
+    if (length <= MAX_STEM_BYTES) {
+        return (int)length;
+    }
+    length = MAX_STEM_BYTES;
+    while (length > 0 && ((unsigned char)text[length] & 0xc0) == 0x80) {
+        length--;
+    }
+    return (int)length;
+}
+
+static void replace_letters(char *name, const char *unwanted) {
+    for (char *letter = name; *letter; letter++) {
+        if ((unsigned char)*letter < ' ' || strchr(unwanted, *letter)) {
+            *letter = '_';
+        }
+    }
+}
+
+const char *builder_name_emitter(import_builder *builder, const char *wanted) {
+    wanted = wanted && *wanted ? wanted : "emitter";
+    char name[MAX_STEM_BYTES + 16];
+    int length =
+        snprintf(name, sizeof name, "%.*s", whole_characters(wanted, strlen(wanted)), wanted);
+    replace_letters(name, "\x7f");
+    for (int number = 2; name_list_find(&builder->emitter_names, name); number++) {
+        snprintf(name + length, sizeof name - length, " %d", number);
+    }
+    const name_entry *entry = name_list_add(&builder->emitter_names, name, NULL);
+    builder->out_of_memory = builder->out_of_memory || !entry;
+    return entry ? entry->name : "";
+}
 
 void builder_note(import_builder *builder, const char *format, ...) {
     fv_error line;
@@ -18,7 +102,11 @@ void builder_note(import_builder *builder, const char *format, ...) {
     vsnprintf(text, sizeof text, format, arguments);
     va_end(arguments);
     // Notes quote the file, and this takes out its control characters.
-    fv_fail(&line, FV_OK, "%s", text);
+    const char *subject = builder->subject;
+    fv_fail(&line, FV_OK, "%.200s%s%s", subject ? subject : "", subject ? ": " : "", text);
+    if (name_list_find(&builder->noted, line.message)) {
+        return;
+    }
 
     import_result *result = builder->result;
     char **notes = realloc(result->notes, (result->note_count + 1) * sizeof *notes);
@@ -28,56 +116,68 @@ void builder_note(import_builder *builder, const char *format, ...) {
     }
     if (notes && notes[result->note_count]) {
         result->note_count++;
+        name_list_add(&builder->noted, line.message, NULL);
     } else {
         builder->out_of_memory = true;
     }
 }
 
-static bool is_continuation_byte(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
+static bool is_file_name_taken(const import_result *result, const char *name) {
+    for (int i = 0; i < result->texture_count; i++) {
+        if (strcasecmp(result->textures[i].name, name) == 0) {
+            return true;
+        }
+    }
+    return false;
 }
 
-// A name that means one visible file in the output folder on any system.
-static char *harmless_png_name(const char *wanted) {
+// A new name that means one visible file in the output folder on any system.
+static char *harmless_name(const import_result *result, const char *wanted, const char *extension) {
     const char *stem = file_base_name(wanted);
     stem += strspn(stem, ". ");
-    int length = file_stem_length(stem);
-    if (length > MAX_STEM_BYTES) {
-        length = MAX_STEM_BYTES;
-        while (length > 0 && is_continuation_byte(stem[length])) {
-            length--;
-        }
-    }
+    int length = whole_characters(stem, file_stem_length(stem));
     if (length == 0) {
-        return strdup("texture.png");
+        stem = "texture";
+        length = (int)strlen(stem);
     }
-
-    char name[MAX_STEM_BYTES + sizeof ".png"];
-    snprintf(name, sizeof name, "%.*s.png", length, stem);
-    for (char *letter = name; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || strchr("\x7f:*?\"<>|", *letter)) {
-            *letter = '_';
-        }
+    char name[MAX_STEM_BYTES + 32];
+    snprintf(name, sizeof name, "%.*s%s", length, stem, extension);
+    replace_letters(name, "\x7f:*?\"<>|");
+    for (int number = 2; is_file_name_taken(result, name); number++) {
+        snprintf(name + length, sizeof name - length, "-%d%s", number, extension);
     }
     return strdup(name);
 }
 
-const char *builder_add_texture(import_builder *builder, const char *wanted_name,
-                                import_bytes png) {
+const char *builder_add_file(import_builder *builder, const char *wanted_name,
+                             const char *extension, import_bytes contents) {
     import_result *result = builder->result;
+    for (int i = 0; i < result->texture_count; i++) {
+        const import_texture *other = &result->textures[i];
+        if (other->size == contents.size && memcmp(other->png, contents.data, other->size) == 0) {
+            free(contents.data);
+            return other->name;
+        }
+    }
     import_texture *textures =
         realloc(result->textures, (result->texture_count + 1) * sizeof *textures);
     if (textures) {
         result->textures = textures;
     }
-    char *name = textures ? harmless_png_name(wanted_name) : NULL;
+    char *name = textures ? harmless_name(result, wanted_name, extension) : NULL;
     if (!name) {
-        free(png.data);
+        free(contents.data);
+        builder->out_of_memory = true;
         import_no_memory(builder->error);
         return NULL;
     }
-    textures[result->texture_count++] = (import_texture){name, png.data, png.size};
+    textures[result->texture_count++] = (import_texture){name, contents.data, contents.size};
     return name;
+}
+
+const char *builder_add_texture(import_builder *builder, const char *wanted_name,
+                                import_bytes png) {
+    return builder_add_file(builder, wanted_name, ".png", png);
 }
 
 bool builder_finish(import_builder *builder, const fv_effect_def *def) {

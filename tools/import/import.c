@@ -51,6 +51,7 @@ bool import_file(const char *path, import_result *result, fv_error *error) {
     bool ok = file.size > 0 ? convert(&builder, file)
                             : fv_fail(&cause, FV_ERROR_INVALID, "the file is empty");
     free(file.data);
+    builder_free(&builder);
     if (!ok) {
         import_result_free(result);
         return fv_fail(error, cause.status, "%s: %s", path, cause.message);
