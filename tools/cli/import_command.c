@@ -1,6 +1,7 @@
 // favilla import: writes what tools/import converts. It never writes through a link, never
 // replaces a texture, and replaces an effect that differs only with --force.
 #include "commands.h"
+#include "file_names.h"
 #include "files.h"
 #include "import_names.h"
 
@@ -69,11 +70,12 @@ static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
 
 static bool rename_texture(fv_effect *effect, const char *from, const char *to, fv_error *error) {
     for (int i = 0; i < fv_effect_definition(effect)->emitter_count; i++) {
-        const char *texture = fv_effect_definition(effect)->emitters[i].render.texture;
+        const fv_render_def *render = &fv_effect_definition(effect)->emitters[i].render;
+        bool is_mesh = file_has_extension(from, ".obj");
+        const char *name = is_mesh ? render->mesh : render->texture;
         char field[64];
-        snprintf(field, sizeof field, "emitters[%d].render.texture", i);
-        if (texture && strcmp(texture, from) == 0 &&
-            !fv_effect_set_string(effect, field, to, error)) {
+        snprintf(field, sizeof field, "emitters[%d].render.%s", i, is_mesh ? "mesh" : "texture");
+        if (name && strcmp(name, from) == 0 && !fv_effect_set_string(effect, field, to, error)) {
             return false;
         }
     }
@@ -91,7 +93,8 @@ static bool place_texture(output_file *file, const import_texture *texture, fv_e
         return ok;
     }
     char ending[sizeof "-12345678.png"];
-    snprintf(ending, sizeof ending, "-%08" PRIx32 ".png", hash_bytes(texture->png, texture->size));
+    snprintf(ending, sizeof ending, "-%08" PRIx32 "%s", hash_bytes(texture->png, texture->size),
+             strrchr(texture->name, '.'));
     for (int number = 1; ok && file->is_taken; number++) {
         char name[IMPORT_NAME_SIZE];
         write_import_name(name, texture->name, number, ending);

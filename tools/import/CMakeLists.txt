@@ -7,6 +7,7 @@ add_library(favilla_import STATIC
     colors.c
     embedded.c
     import.c
+    meshes.c
     numbers.c
     placement.c
     source_files.c
@@ -27,5 +28,5 @@ add_library(favilla_import STATIC
 favilla_configure(favilla_import)
 target_include_directories(favilla_import PUBLIC .)
 target_compile_definitions(favilla_import PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(favilla_import PUBLIC favilla favilla_tools_common
+target_link_libraries(favilla_import PUBLIC favilla favilla_model favilla_tools_common
     PRIVATE favilla_json PkgConfig::IMPORT_LIBRARIES m)

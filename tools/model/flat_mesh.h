@@ -31,4 +31,8 @@ bool flat_mesh_can_write(const char *path);
 /// Replaces that file atomically, and writes no other. The mesh must have all its arrays.
 bool flat_mesh_write(const flat_mesh *flat, const char *path, fv_error *error);
 
+/// The text of an OBJ file, from malloc. The mesh needs no tangents, colours or normals. Fails only
+/// for memory.
+bool flat_mesh_to_obj(const flat_mesh *flat, char **text, size_t *size);
+
 #endif

@@ -139,20 +139,23 @@ static bool read_model(sandbox *box, const void *input, void *result, fv_error *
     return ok;
 }
 
-model *model_load(const char *path, fv_error *error) {
-    model_file file = {.path = path};
-    file.bytes.data = fv_file_read(path, MAX_MODEL_BYTES, &file.bytes.size, error);
-    if (!file.bytes.data) {
-        return NULL;
-    }
+model *model_parse(const char *path, fv_bytes bytes, fv_error *error) {
+    model_file file = {.path = path, .bytes = bytes};
     fv_error cause;
     bool is_readable = find_format(path, &file.format, &cause) &&
-                       (file.bytes.size > 0 || fv_fail(&cause, FV_ERROR_INVALID, "it is empty"));
+                       (bytes.size > 0 || fv_fail(&cause, FV_ERROR_INVALID, "it is empty"));
     model *loaded = is_readable ? sandbox_run(read_model, &file, sizeof *loaded, &cause) : NULL;
-    free((void *)file.bytes.data);
     if (!loaded) {
         fv_fail(error, cause.status, "%s: %s", path, cause.message);
     }
+    return loaded;
+}
+
+model *model_load(const char *path, fv_error *error) {
+    fv_bytes bytes;
+    bytes.data = fv_file_read(path, MAX_MODEL_BYTES, &bytes.size, error);
+    model *loaded = bytes.data ? model_parse(path, bytes, error) : NULL;
+    free((void *)bytes.data);
     return loaded;
 }
 

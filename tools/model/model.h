@@ -147,6 +147,9 @@ bool model_recognizes(const char *path);
 /// NULL on failure, with a message that starts with the path.
 model *model_load(const char *path, fv_error *error);
 
+/// The same, from the contents of that file.
+model *model_parse(const char *path, fv_bytes bytes, fv_error *error);
+
 /// NULL is ignored.
 void model_free(model *self);
 

@@ -19,19 +19,24 @@
 #define DATA_URI "data:application/octet-stream;base64,"
 #define ARRAY_COUNT 6
 
-static bool write_obj(FILE *out, const flat_mesh *flat) {
-    fputs("o decal\n", out);
+static bool write_obj(FILE *out, const flat_mesh *flat, const char *name) {
+    fprintf(out, "o %s\n", name);
     for (size_t v = 0; v < (size_t)flat->vertex_count; v++) {
         const float *position = &flat->positions[3 * v];
-        const float *normal = &flat->normals[3 * v];
         fprintf(out, "v %.9g %.9g %.9g\n", position[0], position[1], position[2]);
         fprintf(out, "vt %.9g %.9g\n", flat->uvs[2 * v], 1 - flat->uvs[2 * v + 1]);
-        fprintf(out, "vn %.9g %.9g %.9g\n", normal[0], normal[1], normal[2]);
+        if (flat->normals) {
+            const float *normal = &flat->normals[3 * v];
+            fprintf(out, "vn %.9g %.9g %.9g\n", normal[0], normal[1], normal[2]);
+        }
     }
     for (int i = 0; i < flat->index_count; i++) {
         uint32_t n = flat->indices[i] + 1;
-        fprintf(out, "%s %" PRIu32 "/%" PRIu32 "/%" PRIu32 "%s", i % 3 == 0 ? "f" : "", n, n, n,
-                i % 3 == 2 ? "\n" : "");
+        fprintf(out, "%s %" PRIu32 "/%" PRIu32, i % 3 == 0 ? "f" : "", n, n);
+        if (flat->normals) {
+            fprintf(out, "/%" PRIu32, n);
+        }
+        fputs(i % 3 == 2 ? "\n" : "", out);
     }
     return true;
 }
@@ -159,7 +164,7 @@ static bool write_glb(FILE *out, const gltf_buffer *buffer) {
 
 static bool write_format(FILE *out, const flat_mesh *flat, const char *path) {
     if (file_has_extension(path, ".obj")) {
-        return write_obj(out, flat);
+        return write_obj(out, flat, "decal");
     }
     gltf_buffer buffer = pack_buffer(flat);
     bool ok = buffer.bytes && (file_has_extension(path, ".glb") ? write_glb(out, &buffer)
@@ -183,4 +188,17 @@ bool flat_mesh_write(const flat_mesh *flat, const char *path, fv_error *error) {
             : fv_fail(error, FV_ERROR_MEMORY, "%s: out of memory", path);
     free(bytes);
     return ok;
+}
+
+bool flat_mesh_to_obj(const flat_mesh *flat, char **text, size_t *size) {
+    FILE *out = open_memstream(text, size);
+    if (!out) {
+        return false;
+    }
+    bool ok = write_obj(out, flat, "particle") && !ferror(out);
+    if (fclose(out) != 0 || !ok) {
+        free(*text);
+        return false;
+    }
+    return true;
 }

@@ -25,6 +25,11 @@ static void note_loss(scene *self, const char *what, const fv_error *cause) {
 
 static bool load_mesh(scene *self, name_entry *mesh, fv_error *error) {
     fv_error cause;
+    const import_texture *embedded = import_find_texture(&self->imported, mesh->name);
+    if (embedded) {
+        mesh->value = model_parse(mesh->name, (fv_bytes){embedded->png, embedded->size}, error);
+        return mesh->value != NULL;
+    }
     const model *source = mesh->value = model_load(mesh->name, &cause);
     if (!source) {
         note_loss(self, "mesh", &cause);
