@@ -147,7 +147,7 @@ typedef struct fv_emitter_def {
     fv_collision_def collision;
     bool field;     ///< Its forces and colliders also act on other emitters, while it runs.
     int field_mask; ///< It feels, or acts on, those whose mask shares a bit with this.
-    fv_number field_response; ///< Multiplies the forces of fields.
+    fv_number field_response; ///< Multiplies the forces of fields. 0 unless it is set.
     const fv_sub_emitter_def *sub_emitters;
     int sub_emitter_count;
     fv_events_def events;

@@ -91,6 +91,9 @@ typedef struct fv_material {
     float stretch;
     float pivot[3];
     bool snap;
+    /// Where it is gone and where it is whole, or zeroes. Multiply them by the span's `scale`.
+    float near_fade[2];
+    float screen_size[2]; ///< The least and the most, each 0 for no limit.
     fv_ribbon_facing facing;
     bool repeats; ///< A ribbon's u leaves 0 to 1, and the picture starts again.
     bool lit;

@@ -99,6 +99,19 @@ typedef struct fv_along_def {
     fv_number alpha;
 } fv_along_def;
 
+/// Distances from the eye, multiplied by the instance's scale. Orthographic views have no fade.
+typedef struct fv_near_fade_def {
+    double min; ///< Nearer than this it is gone.
+    double max; ///< Further than this it is whole.
+} fv_near_fade_def;
+
+/// Limits on a particle's largest size, or a ribbon's width, in shares of the view's height.
+typedef struct fv_screen_size_def {
+    double min;
+    bool has_max;
+    double max;
+} fv_screen_size_def;
+
 /// A further texture for a shader.
 typedef struct fv_texture_def {
     const char *name;
@@ -141,6 +154,8 @@ typedef struct fv_render_def {
     fv_sort sort;
     int layer;     ///< Lower layers are drawn first, whatever their depth.
     double offset; ///< Draws particles this much nearer the camera, no larger on screen.
+    fv_near_fade_def near_fade;
+    fv_screen_size_def screen_size;
 
     double soft; ///< Fades particles that are within this distance of the scene behind them.
     bool lit;

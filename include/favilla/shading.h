@@ -179,6 +179,8 @@ typedef struct fv_view_uniforms {
     int32_t light_count;
     float ambient[3];
     float handedness; ///< -1 if cross(right, up) points into the screen, or else 1.
+    /// The view's height at a position is its dot product with the first three, plus the fourth.
+    float height_terms[4];
     /// The direction to a light and 0, or its position and 1; its colour and 1 / range^2.
     float lights[FV_MAX_LIGHTS][8];
 } fv_view_uniforms;
@@ -217,6 +219,9 @@ typedef struct fv_batch_uniforms {
     int32_t looks_at;
     int32_t look_texels;
     int32_t bones_at;
+
+    float near_fade[2];
+    float screen_size[2];
 } fv_batch_uniforms;
 
 FV_API fv_batch_uniforms fv_material_uniforms(const fv_material *material);

@@ -165,6 +165,13 @@ static bool check_flipbook(const fv_flipbook_def *flipbook, const fv_place *pare
     return true;
 }
 
+static bool check_order(double min, double max, const char *name, const fv_place *parent,
+                        fv_error *error) {
+    fv_place place = fv_place_member(parent, name);
+    return min <= max || FV_FAIL_AT(error, &place, "needs a \"max\" of at least its \"min\" of %s",
+                                    fv_format_number(min).text);
+}
+
 static bool check_render(const fv_effect_def *def, const fv_render_def *render,
                          const fv_place *parent, fv_error *error) {
     // Thirds that were typed to three places may add up to a little over 1.
@@ -183,7 +190,10 @@ static bool check_render(const fv_effect_def *def, const fv_render_def *render,
     if (render->has_axis && fv_length(render->axis) == 0) {
         return FV_FAIL_AT(error, &axis, "must not be zero");
     }
-    return check_flipbook(&render->flipbook, &place, error);
+    fv_screen_size_def size = render->screen_size;
+    return check_order(render->near_fade.min, render->near_fade.max, "near_fade", &place, error) &&
+           (!size.has_max || check_order(size.min, size.max, "screen_size", &place, error)) &&
+           check_flipbook(&render->flipbook, &place, error);
 }
 
 // `limit` is how many numbers the game may write to each particle.

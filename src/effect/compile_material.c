@@ -44,6 +44,9 @@ static fv_material describe_material(fv_compiling *compiling, const fv_compiled 
         .stretch = def->type == FV_RENDER_STRETCHED ? (float)def->stretch : 0,
         .pivot = {(float)def->pivot.x, (float)def->pivot.y, (float)def->pivot.z},
         .snap = def->snap,
+        .near_fade = {(float)def->near_fade.min, (float)def->near_fade.max},
+        .screen_size = {(float)def->screen_size.min,
+                        def->screen_size.has_max ? (float)def->screen_size.max : 0},
         .facing = def->facing,
         .repeats =
             def->uv >= FV_UV_DISTANCE || def->scroll != 0 || def->repeat < 0 || def->repeat > 1,

@@ -178,6 +178,8 @@ void fv_compile_motion(fv_compiling *compiling, fv_scope scope, const fv_compile
     emitter->field_response =
         fv_compile_number(compiling, scope, &fv_emitter_record, def, &def->field_response);
     note_number(motion, &emitter->field_response);
+    emitter->feels_field_forces = !fv_number_is(&emitter->field_response, 0);
+    emitter->feels_fields = emitter->feels_field_forces || def->collision.fields;
 
     emitter->collision = compile_collision(compiling, fv_scope_member(scope, "collision"), compiled,
                                            &def->collision);

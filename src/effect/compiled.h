@@ -119,6 +119,8 @@ typedef struct fv_compiled_emitter {
     fv_motion_traits motion;
     bool keeps_heading; ///< FV_START_TURN follows its velocity.
     uint32_t field_mask;
+    bool feels_field_forces;
+    bool feels_fields; ///< Their forces or their colliders.
 
     bool reports[FV_TRIGGER_COUNT]; ///< Something follows from it.
     bool tells[FV_TRIGGER_COUNT];   ///< The game is told of it.

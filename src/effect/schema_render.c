@@ -79,6 +79,24 @@ static const fv_field along_fields[] = {
 const fv_record fv_along_record = RECORD("along", along_fields);
 #undef OWNER
 
+#define OWNER fv_near_fade_def
+static const fv_field near_fade_fields[] = {
+    {FIELD(min, REAL), .unit = "units", NOT_NEGATIVE, .help = "Nearer than this it is gone."},
+    {FIELD(max, REAL), .unit = "units", NOT_NEGATIVE, .help = "Further than this it is whole."},
+};
+static const fv_record near_fade_record = RECORD("near_fade", near_fade_fields);
+#undef OWNER
+
+#define OWNER fv_screen_size_def
+#define HEIGHTS .unit = "view heights", .max = 100
+static const fv_field screen_size_fields[] = {
+    {FIELD(min, REAL), HEIGHTS, .help = "A smaller particle is enlarged to this."},
+    {FIELD(max, REAL), IF_GIVEN(has_max), HEIGHTS, .min = 1e-6,
+     .help = "A larger one is shrunk to this."},
+};
+static const fv_record screen_size_record = RECORD("screen_size", screen_size_fields);
+#undef OWNER
+
 #define RIBBONS .types = TYPE(FV_RENDER_RIBBON)
 #define QUADS_AND_MESHES (TYPE(FV_RENDER_RIBBON) - 1)
 
@@ -137,6 +155,10 @@ static const fv_field render_fields[] = {
     {FIELD(sort, KEYWORD), .keywords = sorts, .help = "The order within an instance."},
     {FIELD(offset, REAL), .unit = "units", ANY,
      .help = "Draws particles this much nearer the camera, and no larger on screen."},
+    {FIELD(near_fade, RECORD), .record = &near_fade_record,
+     .help = "Fades particles as they near the camera."},
+    {FIELD(screen_size, RECORD), .record = &screen_size_record,
+     .help = "Limits how small and how large they are on screen."},
     {FIELD(soft, REAL), .unit = "units", NOT_NEGATIVE,
      .help = "Fades particles that are within this distance of the scene behind them."},
     {FIELD(distortion, REAL), .unit = "sizes", NOT_NEGATIVE,

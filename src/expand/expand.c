@@ -71,7 +71,8 @@ static bool choose_mesh(const fv_expander *expander, const fv_expand_source *sou
 static bool read_source(const fv_expander *expander, const fv_expand_source *source,
                         fv_expand_job *job, fv_error *error) {
     const fv_batch *batch = source->batch;
-    *job = (fv_expand_job){.def = &expander->def, .material = &batch->material};
+    *job =
+        (fv_expand_job){.def = &expander->def, .material = &batch->material, .spans = batch->spans};
     if (source->first < 0 || source->first > batch->count || source->count < 0) {
         fv_fail(error, FV_ERROR_INVALID, "%d particles from %d are not in a batch of %d",
                 source->count, source->first, batch->count);

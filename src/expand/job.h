@@ -22,6 +22,7 @@ typedef struct fv_expand_job {
     const fv_expander_def *def;
     const fv_expand_target *target;
     const fv_material *material;
+    const fv_span *spans;
     fv_view_uniforms view;
     fv_screen screen; ///< Only for `pixels`.
 

@@ -12,7 +12,8 @@ enum {
     WORD_RED_GREEN,
     WORD_BLUE_ALPHA,
     WORD_EMISSION_ROTATION,
-    WORD_EXTRA = 8, ///< A velocity or an orientation.
+    WORD_LIFE_SPAN,
+    WORD_EXTRA, ///< A velocity or an orientation.
     WORD_FRAMES = WORD_EXTRA + 5,
     WORD_FRAME_BLEND,
     WORD_COUNT,

@@ -2,7 +2,7 @@
 #ifndef FV_EXPAND_SEGMENTS_H
 #define FV_EXPAND_SEGMENTS_H
 
-#include "expand/records.h"
+#include "expand/view.h"
 
 // The words of fv_edges.
 enum {
@@ -64,6 +64,17 @@ static int load_segments(const fv_expand_job *job, int *next, segments *out) {
         }
     }
     return out->count;
+}
+
+/// `side` is WORD_TOP or WORD_BOTTOM.
+FV_KERNEL vvec3 edge_as_seen(const fv_expand_job *job, const segments *quads, int end, int side) {
+    vvec3 edge = vector_in(quads->edges[end] + side);
+    if (!has_size_limits(job)) {
+        return edge;
+    }
+    const vuint *words = quads->points[end].words;
+    vvec3 middle = vector_in(words + WORD_POSITION);
+    return v3_lerp(middle, edge, screen_fit_of(job, middle, half_in(words[WORD_SIZE])));
 }
 
 /// The unit normal, from the diagonals, since an end or an edge may have no length.

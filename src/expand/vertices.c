@@ -3,45 +3,31 @@
 #include "expand/colors.h"
 #include "expand/scatter.h"
 #include "expand/segments.h"
-
-FV_KERNEL vvec3 splat_floats(const float floats[3]) {
-    return v3_splat(floats[0], floats[1], floats[2]);
-}
-
-FV_KERNEL vview view_of(const fv_expand_job *job) {
-    return (vview){splat_floats(job->view.right), splat_floats(job->view.up),
-                   splat_floats(job->view.eye),   v_splat(job->view.eye[3]),
-                   v_splat(job->view.y_sign),     v_splat(job->view.handedness)};
-}
+#include "expand/view.h"
 
 static void find_pose(const fv_expand_job *job, const records *particles, vpose *pose) {
     const vuint *words = particles->words;
     vvec3 position = vector_in(words + WORD_POSITION);
-    vfloat width = half_in(words[WORD_SIZE]);
-    vfloat height = half_in(words[WORD_SIZE] >> 16);
+    vvec3 size = size_as_seen(job, particles);
     vfloat turns = v_from_int(words[WORD_EMISSION_ROTATION] >> 16) * (1.0f / 65536.0f);
     switch (job->material->type) {
     case FV_RENDER_BILLBOARD:
-        *pose = v_billboard_pose(view_of(job), position, width, height, turns);
+        *pose = v_billboard_pose(view_of(job), position, size.x, size.y, turns);
         break;
     case FV_RENDER_STRETCHED:
-        *pose = v_stretched_pose(view_of(job), position, width, height,
+        *pose = v_stretched_pose(view_of(job), position, size.x, size.y,
                                  vector_in(words + WORD_EXTRA), v_splat(job->material->stretch));
         break;
     case FV_RENDER_HORIZONTAL:
-        *pose = v_horizontal_pose(position, width, height, turns);
+        *pose = v_horizontal_pose(position, size.x, size.y, turns);
         break;
     case FV_RENDER_VERTICAL:
-        *pose = v_vertical_pose(view_of(job), position, width, height, turns);
+        *pose = v_vertical_pose(view_of(job), position, size.x, size.y, turns);
         break;
     default:
-        *pose = v_oriented_pose(position, v3(width, height, v_from_bits(words[WORD_EXTRA + 4])),
-                                vector_in(words + WORD_EXTRA), v_from_bits(words[WORD_EXTRA + 3]));
+        *pose = v_oriented_pose(position, size, vector_in(words + WORD_EXTRA),
+                                v_from_bits(words[WORD_EXTRA + 3]));
     }
-}
-
-FV_KERNEL vfloat apply_row(const float row[4], vvec3 point) {
-    return v3_dot(splat_floats(row), point) + row[3];
 }
 
 FV_KERNEL vfloat magnitude(vfloat value) {
@@ -174,6 +160,9 @@ static void write_uvs(const fv_expand_job *job, const vregion *region, const siz
 static void write_colors(const fv_expand_job *job, const records *particles, int copy,
                          const destination *to, int vertices) {
     vfloat alpha = half_in(particles->words[WORD_BLUE_ALPHA] >> 16);
+    if (fades_near_eye(job)) {
+        alpha = alpha * near_fade_of(job, particles);
+    }
     if (job->copies > 1) {
         vfloat next = v_from_int(particles->words[WORD_FRAME_BLEND] & 0xffffU) / 65535.0f;
         alpha = alpha * (copy == 0 ? 1.0f - next : next);
@@ -246,7 +235,8 @@ static void write_ribbon_copy(const fv_expand_job *job, const segments *quads, i
         for (int i = 0; i < GROUP; i++) {
             const vuint *edges = quads->edges[end_of_corner(job, group[i])];
             float v = job->mesh->uvs[2 * group[i] + 1];
-            points[i] = vector_in(edges + (v == 0 ? WORD_TOP : WORD_BOTTOM));
+            points[i] = edge_as_seen(job, quads, end_of_corner(job, group[i]),
+                                     v == 0 ? WORD_TOP : WORD_BOTTOM);
             uvs[i].x = region.x + v_from_bits(edges[WORD_U]) * region.width;
             uvs[i].y = region.y + v * region.height;
         }

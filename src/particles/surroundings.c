@@ -106,7 +106,8 @@ const fv_placed_forces *fv_feel_fields(const fv_store *store, const fv_run *run,
     fv_seeker seeker = seeker_for(store, run, stepping, chunk);
     int forces[FV_MAX_FELT];
     int colliders[FV_MAX_FELT];
-    int force_count = fv_choose_offers(&fields->forces, &seeker, forces);
+    int force_count =
+        run->emitter->feels_field_forces ? fv_choose_offers(&fields->forces, &seeker, forces) : 0;
     int collider_count = run->emitter->collision.def->fields
                              ? fv_choose_offers(&fields->colliders, &seeker, colliders)
                              : 0;

@@ -23,6 +23,8 @@ static void set_shape_features(bool *has, const fv_material *material) {
     has[FV_FEATURE_REPEATS] = has[FV_FEATURE_RIBBON] && material->repeats;
     has[FV_FEATURE_PIVOT] = pivot[0] != 0 || pivot[1] != 0 || pivot[2] != 0;
     has[FV_FEATURE_SNAP] = material->snap && !has[FV_FEATURE_MESH];
+    has[FV_FEATURE_NEAR_FADE] = material->near_fade[1] > 0;
+    has[FV_FEATURE_SCREEN_SIZE] = material->screen_size[0] > 0 || material->screen_size[1] > 0;
 }
 
 static void set_surface_features(bool *has, const fv_material *material) {
@@ -60,7 +62,7 @@ fv_features fv_features_of(const fv_pipeline *pipeline) {
         has[FV_FEATURE_STRETCHED] || (shader && (material->streams & (1U << FV_STREAM_VELOCITY)));
     has[FV_FEATURE_TABLE] = has[FV_FEATURE_CHANNELS] || (shader && shader->palette_count > 0) ||
                             has[FV_FEATURE_SOFT] || has[FV_FEATURE_PALETTE] ||
-                            has[FV_FEATURE_DECAL];
+                            has[FV_FEATURE_NEAR_FADE] || has[FV_FEATURE_DECAL];
     return features;
 }
 
@@ -129,6 +131,8 @@ fv_batch_uniforms fv_material_uniforms(const fv_material *material) {
         .palette = material->palette,
     };
     memcpy(result.pivot, material->pivot, sizeof result.pivot);
+    memcpy(result.near_fade, material->near_fade, sizeof result.near_fade);
+    memcpy(result.screen_size, material->screen_size, sizeof result.screen_size);
     if (has_region(material)) {
         memcpy(result.region, material->region, sizeof result.region);
     }

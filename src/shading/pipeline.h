@@ -33,6 +33,8 @@
     X(NEAREST)                                                                                     \
     X(PIVOT)                                                                                       \
     X(SNAP)                                                                                        \
+    X(NEAR_FADE)                                                                                   \
+    X(SCREEN_SIZE)                                                                                 \
     X(LIT)                                                                                         \
     X(ERODES)                                                                                      \
     X(SOFT)                                                                                        \

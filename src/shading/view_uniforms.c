@@ -76,6 +76,9 @@ fv_view_uniforms fv_camera_uniforms(const fv_camera *camera) {
     for (int i = 0; i < 16; i++) {
         result.view_projection[i] = (float)fv_camera_clip_entry(camera, i % 4, i / 4);
     }
+    fv_view_height height = fv_camera_height(camera);
+    store(result.height_terms, height.slope, 1);
+    result.height_terms[3] = (float)height.offset;
     set_distance_terms(&result, camera);
     fv_lighting lighting = default_lighting(&point, camera);
     fv_view_set_lighting(&result, camera, &lighting);

@@ -118,6 +118,29 @@ double fv_camera_depth(const fv_camera *camera, fv_vec3 point) {
              view[14]);
 }
 
+fv_view_height fv_camera_height(const fv_camera *camera) {
+    // How far a unit along the view's y goes in clip space, even if the screen is turned.
+    const float *view = camera->view;
+    double zoom = fv_length((fv_vec3){camera->projection[4], camera->projection[5], 0}) *
+                  fv_length((fv_vec3){view[1], view[5], view[9]});
+    double factor = zoom > 0 ? 2 / zoom : 0;
+    fv_vec3 slope = {fv_camera_clip_entry(camera, 3, 0), fv_camera_clip_entry(camera, 3, 1),
+                     fv_camera_clip_entry(camera, 3, 2)};
+    return (fv_view_height){fv_scale(slope, factor), fv_camera_clip_entry(camera, 3, 3) * factor};
+}
+
+fv_bounds fv_bounds_as_seen(const fv_camera *camera, const fv_compiled_emitter *emitter,
+                            fv_bounds bounds) {
+    fv_view_height height = fv_camera_height(camera);
+    fv_vec3 middle = fv_subtract(fv_scale(fv_add(bounds.min, bounds.max), 0.5), camera->origin);
+    fv_vec3 extent = fv_scale(fv_subtract(bounds.max, bounds.min), 0.5);
+    double tallest =
+        fv_dot(height.slope, middle) + fv_dot(fv_absolute(height.slope), extent) + height.offset;
+    // A ribbon's mitre can be twice its width.
+    double reach = fv_length(emitter->corner) * (fv_is_ribbon(emitter) ? 2 : 1);
+    return fv_grow_bounds(bounds, emitter->material.screen_size[0] * fv_max(tallest, 0) * reach);
+}
+
 fv_viewpoint fv_camera_viewpoint(const fv_camera *camera) {
     const float *v = camera->view;
     fv_matrix view = {

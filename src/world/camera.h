@@ -28,6 +28,18 @@ bool fv_frustum_sees(const fv_frustum *frustum, fv_bounds bounds);
 /// How far in front of the camera a point of the root's frame is.
 double fv_camera_depth(const fv_camera *camera, fv_vec3 point);
 
+/// The view's height at a point is dot(slope, point - origin) + offset.
+typedef struct fv_view_height {
+    fv_vec3 slope;
+    double offset;
+} fv_view_height;
+
+fv_view_height fv_camera_height(const fv_camera *camera);
+
+/// Bounds of the emitter's particles, grown by what its least size on screen may add to them.
+fv_bounds fv_bounds_as_seen(const fv_camera *camera, const fv_compiled_emitter *emitter,
+                            fv_bounds bounds);
+
 fv_viewpoint fv_camera_viewpoint(const fv_camera *camera);
 
 #endif

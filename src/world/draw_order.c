@@ -56,6 +56,9 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
         fv_bounds bounds = fv_emitter_bounds(list->world, instance, i);
         whole = is_first ? bounds : fv_bounds_union(whole, bounds);
         is_first = false;
+        if (emitter->material.screen_size[0] > 0) {
+            bounds = fv_bounds_as_seen(&list->shown.camera, emitter, bounds);
+        }
         bool is_seen = !frustum || !emitter->can_be_culled || fv_frustum_sees(frustum, bounds);
         if (is_seen && !add_piece(list, index, i, bounds)) {
             return false;

@@ -287,6 +287,9 @@ static void roll_rough_parts(workshop *w, int index, fv_emitter_def *def) {
         fv_force_def *force = &w->forces[index][i];
         force->strength.over = force->rate.over = force->speed.over = force->max_speed.over = NULL;
     }
+    if (one_in(w->dice, 2)) {
+        def->field_response = roll_number(w, 0, 1, true);
+    }
     def->events.death = def->events.collision = one_in(w->dice, 3);
     def->render.align = one_in(w->dice, 3);
     if (one_in(w->dice, 3)) {

@@ -1,6 +1,7 @@
 // Fields: forces and colliders that one emitter lends to all the others.
 #include "core/support.h"
 
+#define FEELS "'field_response': 1"
 #define GRAVITY "{'type': 'acceleration', 'vector': [0, -10, 0]}"
 
 static const double rates[] = {10, 60, 240};
@@ -18,9 +19,11 @@ static void add_mote(fv_world *world, const char *members, fv_vec3 at) {
 
 TEST(wind_acts_on_every_emitter_that_feels_it_until_it_is_stopped) {
     fv_world *world = new_world();
-    add_mote(world, "'space': 'local'", vec(0, 0, 0));
+    add_mote(world, FEELS, vec(0, 0, 0));
     add_mote(world, "'field_response': 0.5", vec(0, 0, 0));
-    add_mote(world, "'field_mask': 2", vec(0, 0, 0));
+    add_mote(world, FEELS ", 'field_mask': 2", vec(0, 0, 0));
+    add_mote(world, "'space': 'local'", vec(0, 0, 0));
+    add_mote(world, "'collision': {'fields': true}", vec(0, 0, 0));
     fv_instance wind =
         play_at(world,
                 new_emitter("'field': true, 'forces': [{'type': 'drag', 'wind': [2, 0, 0], "
@@ -33,14 +36,16 @@ TEST(wind_acts_on_every_emitter_that_feels_it_until_it_is_stopped) {
     particles all = particles_of(world);
     assert_near_vector(all.at[0].velocity, vec(4 * (1 - exp(-3)), 0, 0), 1e-4);
     assert_near_vector(all.at[1].velocity, vec(4 * (1 - exp(-1.5)), 0, 0), 1e-4);
-    assert_near_vector(all.at[2].velocity, vec(0, 0, 0), 0);
+    for (int i = 2; i < 5; i++) {
+        assert_near_vector(all.at[i].velocity, vec(0, 0, 0), 0);
+    }
 }
 
 TEST(a_blast_gives_the_same_kick_at_any_frame_rate_and_spares_what_is_out_of_reach) {
     for (int i = 0; i < COUNT_OF(rates); i++) {
         fv_world *world = new_world();
-        add_mote(world, "'space': 'root'", vec(1e6, 2, 0));
-        add_mote(world, "'space': 'root'", vec(1e6, 0, 9));
+        add_mote(world, FEELS ", 'space': 'root'", vec(1e6, 2, 0));
+        add_mote(world, FEELS ", 'space': 'root'", vec(1e6, 0, 9));
         fv_play_def def = fv_default_play_def();
         def.transform = fv_transform_at(1e6, 0, 0);
         fv_play(world,
@@ -58,8 +63,8 @@ TEST(a_blast_gives_the_same_kick_at_any_frame_rate_and_spares_what_is_out_of_rea
 
 TEST(a_field_acts_once_on_its_own_particles) {
     fv_world *world = new_world();
-    fv_instance_emit(world, play(world, new_emitter("'field': true, 'forces': [" GRAVITY "]")),
-                     NULL, 1);
+    fv_instance_emit(
+        world, play(world, new_emitter(FEELS ", 'field': true, 'forces': [" GRAVITY "]")), NULL, 1);
     run(world, 0.5, 60);
     assert_near(particles_of(world).at[0].velocity.y, -5, 1e-4);
 }
@@ -79,8 +84,9 @@ TEST(among_hundreds_of_fields_particles_feel_those_where_they_are) {
     add_row_of_fields(world, 300);
     fv_transform last = fv_transform_at(3000, 0, 0);
     play_at(world,
-            new_effect("'emitters': [{'spawn': {'bursts': [{'count': 1}]}, 'sub_emitters': "
-                       "[{'on': 'birth', 'emitter': 'child'}]}, {'name': 'child'}]"),
+            new_effect("'emitters': [{" FEELS
+                       ", 'spawn': {'bursts': [{'count': 1}]}, 'sub_emitters': "
+                       "[{'on': 'birth', 'emitter': 'child'}]}, {'name': 'child', " FEELS "}]"),
             last);
     play_at(world,
             new_emitter("'spawn': {'bursts': [{'count': 1}]}, 'shape': {'position': [0, 1, 5]},"
@@ -109,7 +115,7 @@ TEST(each_particle_feels_just_the_random_zones_that_it_is_in) {
         radii[i] = roll(&d, 0.5, 12);
         play_at(world, field, pose(centers[i], vec(0, 0, 0), scaled(vec(1, 1, 1), radii[i])));
     }
-    fv_effect *mote = new_emitter("'spawn': {'bursts': [{'count': 1}]}");
+    fv_effect *mote = new_emitter(FEELS ", 'spawn': {'bursts': [{'count': 1}]}");
     for (int i = 0; i < MOTES; i++) {
         play_at(world, mote, pose(roll_vector(&d, -30, 30), vec(0, 0, 0), vec(1, 1, 1)));
     }
@@ -132,7 +138,8 @@ TEST(a_lone_particle_meets_a_far_field_within_one_step) {
                 new_emitter("'field': true, 'forces': [{'type': 'acceleration', 'vector': [10, 0, "
                             "0], 'zone': {'type': 'box', 'size': [9, 5, 9]}}]"),
                 fv_transform_at(0, 7.5, 0));
-        fv_instance_emit(world, play(world, new_emitter("'start': {'speed': 100}")), NULL, 1);
+        fv_instance_emit(world, play(world, new_emitter(FEELS ", 'start': {'speed': 100}")), NULL,
+                         1);
         run(world, 0.1, rates[i]);
         assert_near(particles_of(world).at[0].velocity.x, 0.5, 1e-4);
     }
@@ -143,14 +150,14 @@ TEST(a_prewarm_feels_the_wind_and_not_a_passing_blast) {
     play(world, new_emitter("'field': true, 'forces': [" GRAVITY "]"));
     play(world, new_emitter("'field': true, 'loop': false, 'duration': 0.1, 'forces': [{'type': "
                             "'acceleration', 'vector': [10, 0, 0]}]"));
-    play(world, new_emitter("'prewarm': 0.5, 'spawn': {'bursts': [{'count': 1}]}"));
+    play(world, new_emitter(FEELS ", 'prewarm': 0.5, 'spawn': {'bursts': [{'count': 1}]}"));
     run(world, 0.2, 60);
     assert_near_vector(particles_of(world).at[0].velocity, vec(1, -7, 0), 1e-4);
 }
 
 TEST(a_field_waits_for_its_own_random_delay) {
     fv_world *world = new_world();
-    fv_instance_emit(world, play(world, new_emitter("'start': {'lifetime': 9}")), NULL, 1);
+    fv_instance_emit(world, play(world, new_emitter(FEELS ", 'start': {'lifetime': 9}")), NULL, 1);
     play(world, new_emitter("'field': true, 'random_delay': 2, 'spawn': {'rate': 0.01}, 'start': "
                             "{'lifetime': 9}, 'forces': [" GRAVITY "]"));
     run(world, 2, 60);
@@ -163,8 +170,8 @@ TEST(a_planar_particle_stays_in_its_plane_whatever_acts_on_it) {
     fv_world *world = new_world();
     play(world, new_emitter("'field': true, 'forces': [{'type': 'orbit', 'speed': 150, 'axis': "
                             "[0, 4, 3]}, {'type': 'limit', 'max_speed': 0, 'axis': [1, 1, 1]}]"));
-    fv_instance instance = play(world, new_emitter("'name': 'e', 'planar': true, 'start': "
-                                                   "{'lifetime': 9, 'speed': 1}"));
+    fv_instance instance = play(world, new_emitter(FEELS ", 'name': 'e', 'planar': true, 'start': "
+                                                         "{'lifetime': 9, 'speed': 1}"));
     fv_emit_def def = {.count = 1,
                        .positions = &(fv_vec3){2, 0, 0},
                        .directions = &(fv_vec3){1, 0, 1},

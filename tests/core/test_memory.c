@@ -60,7 +60,7 @@ TEST(fields_children_and_events_allocate_nothing_in_a_steady_state) {
         "'emitters': [{'name': 'spark', 'start': {'lifetime': 0.2}}, {'field': true, 'loop': false,"
         "'duration': 0.2, 'spawn': {'bursts': [{'count': 20}]}, 'start': {'speed': -4},"
         "'forces': [{'type': 'tangential', 'zone': {'type': 'sphere'}}], 'events': {'death': true},"
-        "'collision': {'fields': true, 'boxes': [{'center': [0, -2, 0]}]},"
+        "'field_response': 1, 'collision': {'fields': true, 'boxes': [{'center': [0, -2, 0]}]},"
         "'sub_emitters': [{'on': 'collision', 'emitter': 'spark', 'count': 3}]}]");
     long settled = 0;
     for (int frame = 0; frame < 120; frame++) {

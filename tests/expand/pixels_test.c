@@ -125,7 +125,8 @@ static void assert_same_picture(void) {
     assert_in_range(different, 0, lit / 100);
 }
 
-static void compare(fv_gl_renderer *renderer, const char *type, const model_view *view) {
+static void compare(fv_gl_renderer *renderer, const char *type, const model_view *view,
+                    const char *limits) {
     // Flat triangles are not corrected for perspective, so only their outlines can match in it.
     static const char textured[] = STRINGIZE(, "texture": "a.png", "filter": "nearest", "region": [0.25, 0, 0.75, 1],
                   "flipbook": {"columns": 3, "rows": 2, "blend": true});
@@ -137,11 +138,11 @@ static void compare(fv_gl_renderer *renderer, const char *type, const model_view
             "emission": 2, "color": {"min": "#f88", "max": "#8ff"},
             "start": {"speed": 2, "size": 1.5, "scale": [1, 1.5, 0.7], "spin": 200, "spin_x": 90},
             "render": {"type": "%s", "blend": "additive", "pivot": [0.2, -0.3, 0.1], "offset": 0.5,
-                       "snap": %s %s}}]}),
+                       "snap": %s %s %s}}]}),
                                      type,
                                      view->is_y_down && strcmp(type, "mesh") != 0 ? "true"
                                                                                   : "false",
-                                     view->is_orthographic ? textured : "");
+                                     view->is_orthographic ? textured : "", limits);
     fv_error error = {0};
     fv_effect *effect = fv_effect_parse(text, (size_t)length, NULL, NULL, &error);
     assert_string_equal(error.message, "");
@@ -167,7 +168,11 @@ static void both_draw_the_same_pixels(void **state) {
     for (int i = 0; i < 8 * COUNT_OF(types); i++) {
         model_view view = {
             .eye = {4, 6, 7}, .is_orthographic = i & 1, .is_mirrored = i & 2, .is_y_down = i & 4};
-        compare(*state, types[i / 8], &view);
+        compare(*state, types[i / 8], &view, "");
+        if (i % 8 < 2) {
+            compare(*state, types[i / 8], &view,
+                    STRINGIZE(, "near_fade": {"min": 9, "max": 11}, "screen_size": {"min": 0.3, "max": 0.4}));
+        }
     }
 }
 

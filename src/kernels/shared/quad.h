@@ -31,6 +31,23 @@ FV_KERNEL vvec3 v_to_eye(vview view, vvec3 position) {
     return v3_direction(v3_add_scaled(view.eye, position, -view.perspective));
 }
 
+// The share of its alpha that a particle keeps: none within `gone` of the eye, all past `whole`.
+FV_KERNEL vfloat v_near_fade(vview view, vvec3 position, vfloat gone, vfloat whole) {
+    vfloat away = v3_length(v3_subtract(view.eye, position));
+    vfloat share = v_clamp((away - gone) / v_max(whole - gone, v_splat(1e-12f)), 0.0f, 1.0f);
+    return v_lerp(v_splat(1.0f), share * share * (3.0f - 2.0f * share), view.perspective);
+}
+
+// What multiplies a size to keep it from `least` to `most` of the view's height, which is `height`
+// at the particle. A `most` of 0 is no limit.
+FV_KERNEL vfloat v_screen_fit(vfloat size, vfloat height, vfloat least, vfloat most) {
+    vfloat ahead = v_max(height, v_splat(0.0f));
+    vfloat raised = v_max(size, least * ahead);
+    vfloat fitted = v_select(v_less(v_splat(0.0f), most), v_min(raised, most * ahead), raised);
+    return v_select(v_less(v_splat(1e-20f), size), fitted / v_max(size, v_splat(1e-20f)),
+                    v_splat(1.0f));
+}
+
 // A quad that has no depth of its own measures its pivot's z in widths.
 FV_KERNEL vpose v_quad_pose(vvec3 position, vvec3 right, vvec3 up, vvec3 front, vfloat width,
                             vfloat height) {

@@ -24,6 +24,7 @@ FV_BLOCK(FV_BINDING_VIEW) fv_view_block {
     int fv_light_count;
     vec3 fv_ambient;
     float fv_handedness;
+    vec4 fv_height_terms;
     vec4 fv_lights[2 * FV_MAX_LIGHTS];
 };
 
@@ -43,6 +44,8 @@ FV_BLOCK(FV_BINDING_BATCH) fv_batch_block {
     int fv_looks_at;
     int fv_look_texels;
     int fv_bones_at;
+    vec2 fv_near_fade;
+    vec2 fv_screen_size;
 #if FV_VALUE_COUNT > 0
     vec4 fv_values[FV_VALUE_COUNT];
 #endif
@@ -139,6 +142,22 @@ vec3 fv_direction(vec3 v) {
 
 vec3 fv_to_eye(vec3 position) {
     return fv_direction(fv_eye.xyz - position * fv_eye.w);
+}
+
+vview fv_view() {
+    return vview(fv_lanes(fv_right), fv_lanes(fv_up), fv_lanes(fv_eye.xyz), fv_eye.w, fv_y_sign,
+                 fv_handedness);
+}
+
+// The factors that the material's `near_fade` and `screen_size` ask for.
+float fv_fade_at(vec3 position, float scale) {
+    return v_near_fade(fv_view(), fv_lanes(position), fv_near_fade.x * scale,
+                       fv_near_fade.y * scale);
+}
+
+float fv_fit_at(vec3 position, float size) {
+    return v_screen_fit(size, dot(fv_height_terms, vec4(position, 1.0)), fv_screen_size.x,
+                        fv_screen_size.y);
 }
 
 // Turns a vector anticlockwise about an axis, by an angle in radians.

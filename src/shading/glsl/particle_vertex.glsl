@@ -53,23 +53,37 @@ vec3 fv_frames() {
 #endif
 }
 
+vec3 fv_size() {
+#if FV_FREE || FV_MESH
+    vec3 size = vec3(fv_in_size, fv_in_depth);
+#else
+    vec3 size = vec3(fv_in_size, 0.0);
+#endif
+#if FV_SCREEN_SIZE
+    size *= fv_fit_at(fv_in_position, max(max(size.x, size.y), FV_MESH != 0 ? size.z : 0.0));
+#endif
+#if FV_NEAR_FADE
+    // What has faded away would still cost a screenful of pixels.
+    size *= float(fv_fade_at(fv_in_position, fv_span.x) > 0.0);
+#endif
+    return size;
+}
+
 vpose fv_pose() {
-    vview view = vview(fv_lanes(fv_right), fv_lanes(fv_up), fv_lanes(fv_eye.xyz), fv_eye.w,
-                       fv_y_sign, fv_handedness);
     vvec3 center = fv_lanes(fv_in_position);
+    vec3 size = fv_size();
     float turns = float(fv_in_words.y) / 65536.0;
 #if FV_FREE || FV_MESH
-    return v_oriented_pose(center, fv_lanes(vec3(fv_in_size, fv_in_depth)),
-                           fv_lanes(fv_in_rotation.xyz), fv_in_rotation.w);
+    return v_oriented_pose(center, fv_lanes(size), fv_lanes(fv_in_rotation.xyz), fv_in_rotation.w);
 #elif FV_STRETCHED
-    return v_stretched_pose(view, center, fv_in_size.x, fv_in_size.y,
-                            fv_lanes(fv_in_movement.xyz), fv_stretch);
+    return v_stretched_pose(fv_view(), center, size.x, size.y, fv_lanes(fv_in_movement.xyz),
+                            fv_stretch);
 #elif FV_HORIZONTAL
-    return v_horizontal_pose(center, fv_in_size.x, fv_in_size.y, turns);
+    return v_horizontal_pose(center, size.x, size.y, turns);
 #elif FV_VERTICAL
-    return v_vertical_pose(view, center, fv_in_size.x, fv_in_size.y, turns);
+    return v_vertical_pose(fv_view(), center, size.x, size.y, turns);
 #else
-    return v_billboard_pose(view, center, fv_in_size.x, fv_in_size.y, turns);
+    return v_billboard_pose(fv_view(), center, size.x, size.y, turns);
 #endif
 }
 

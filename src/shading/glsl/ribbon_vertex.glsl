@@ -75,6 +75,11 @@ Vertex fv_read_surface() {
     v.position = v.uv.y == 0.0 ? top.xyz : bottom.xyz;
     v.center = mix(top.xyz, bottom.xyz, 0.5 - fv_pivot.y);
     v.size = vec3(fv_width());
+#if FV_SCREEN_SIZE
+    float fit = fv_fit_at(v.center, v.size.x);
+    v.position = v.center + (v.position - v.center) * fit;
+    v.size *= fit;
+#endif
     v.velocity = fv_movement().xyz;
     v.color = vec3(fv_halves(look.y), fv_halves(look.z).x);
     v.alpha = fv_halves(look.z).y;
@@ -98,7 +103,7 @@ vec4 fv_project(vec3 position) {
 // A quad that narrows would show its diagonal as a kink in the texture, unless v is weighed by
 // the width and divided by it again for each pixel.
 void fv_carry_ribbon(Vertex v) {
-    float width = max(fv_width(), 1e-12);
+    float width = max(FV_SCREEN_SIZE != 0 ? v.size.x : fv_width(), 1e-12);
     fv_carried_ribbon = vec4(v.uv.y * width, width, v.along, fv_particle.age);
 }
 

@@ -9,6 +9,9 @@ Vertex fv_read_vertex() {
     v.age = fv_particle.age;
     v.lifetime = fv_particle.lifetime;
     v.random = fv_random(0);
+#if FV_NEAR_FADE
+    v.alpha *= fv_fade_at(v.center, fv_span.x);
+#endif
 #if !FV_RIBBON
     v.along = 0.0;
 #endif
