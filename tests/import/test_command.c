@@ -241,6 +241,43 @@ static void a_texture_above_the_file_is_read_and_listed(void **state) {
     assert_int_equal(count_files("deep"), 1);
 }
 
+static void a_folder_is_imported_whole(void **state) {
+    (void)state;
+    put_file("game/a/fire.plist", "<plist><dict><key>frames</key><dict/></dict></plist>");
+    put_file("game/b/bad.pex", "<particleEmitterConfig>");
+    put_file("game/c/d/notes.txt", "");
+    put_file("game/.backup/old.pex", "");
+    put_file("game/Assets/notes.txt", "");
+    put_file("game/Library/cached.pex", "");
+    write_effect("game/c/d/fire.plist", "dot.png", 1);
+    write_effect("game/fire.plist", "dot.png", 2);
+    assert_int_equal(symlink("..", "game/c/loop"), 0);
+    assert_int_equal(IMPORT("game/", "-o", "out"), 1);
+    assert_file_has("stderr", "game/b/bad.pex: line 1");
+    assert_file_has("stdout", "[3/4] game/c/d/fire.plist -> out/fire.json, out/dot.png\n");
+    assert_file_has("stdout", "\n4 files: 2 imported (2 notes), 1 with no particles, 1 failed\n");
+    assert_int_equal(texture_grey("out", "fire.json"), 1);
+    assert_int_equal(texture_grey("out", "fire-2.json"), 2);
+    assert_int_equal(count_files("out"), 4);
+
+    assert_int_equal(remove("game/b/bad.pex"), 0);
+    assert_int_equal(IMPORT("game", "./game/fire.plist", "-o", "out"), 0);
+    assert_int_equal(count_files("out"), 4);
+}
+
+static void nothing_to_import_is_an_error(void **state) {
+    (void)state;
+    put_file("game/notes.txt", "");
+    assert_int_equal(IMPORT("game", "-o", "out"), 1);
+    assert_file_has("stderr", "game: there is nothing to import in this folder");
+    put_file("game/Info.plist", "<plist><dict/></plist>");
+    assert_int_equal(IMPORT("game", "-o", "out"), 1);
+    assert_file_has("stderr", "none of the files has particles");
+    assert_int_equal(IMPORT("game/Info.plist", "-o", "out"), 1);
+    assert_file_has("stderr", "game/Info.plist: not a particle file");
+    assert_int_not_equal(access("out", F_OK), 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(it_writes_the_effect_and_its_texture),
@@ -253,6 +290,8 @@ int main(void) {
         scratch_test(effects_of_one_name_are_kept_apart),
         scratch_test(a_lost_texture_is_told_by_every_command),
         scratch_test(a_texture_above_the_file_is_read_and_listed),
+        scratch_test(a_folder_is_imported_whole),
+        scratch_test(nothing_to_import_is_an_error),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -125,7 +125,6 @@ static void bad_values_are_named_with_their_line(void **state) {
         {BASIC "speed=1 Speed=2", "line 7: speed: given twice"},
         {BASIC "emitterType=2", "emitterType: expected 0 (gravity) or 1 (radius), not 2"},
         {"maxParticles=5", "particleLifespan: missing"},
-        {"CFBundleName=Game", "not a particle file"},
     };
     for (int i = 0; i < 2; i++) {
         for (size_t n = 0; n < sizeof cases / sizeof cases[0]; n++) {
@@ -144,13 +143,10 @@ static void bad_structure_is_named(void **state) {
         {PLIST, "<plist><dict>\n<key>speed</key><real>1",
          "line 2, column 24: bad XML: the file ends"},
         {PLIST, "<plist><dict>\n</plist>", "line 2, column 3: bad XML: mismatched tag"},
-        {PLIST, "<plist>\n<array/></plist>", "line 2: not a particle file: expected <dict>"},
-        {PLIST, "<plist><dict><key>frames</key><dict/></dict></plist>", "not a particle file"},
         {PLIST, "<plist><dict><key>speed</key><array/></dict></plist>", "a number, not a list"},
         {PLIST, "<plist><dict><key>speed</key></dict></plist>", "speed has no value"},
         {PLIST, "<plist><dict><real>1</real></dict></plist>", "<real> has no <key>"},
         {PLIST, "bplist00", "cut short or damaged"},
-        {PEX, "<html/>", "line 1: not a particle file"},
         {"effect.txt", "", "cannot be imported"},
     };
     for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
@@ -160,6 +156,20 @@ static void bad_structure_is_named(void **state) {
     assert_refused("absent.pex", FV_ERROR_FILE, "No such file");
     assert_int_equal(mkdir("folder.pex", 0777), 0);
     assert_refused("folder.pex", FV_ERROR_FILE, "this is a directory");
+}
+
+static void other_files_have_no_particles(void **state) {
+    (void)state;
+    static const char *const cases[][3] = {
+        {PLIST, "<plist>\n<array/></plist>", "line 2: not a particle file: expected <dict>"},
+        {PLIST, "<plist><dict><key>frames</key><dict/></dict></plist>", "not a particle file"},
+        {PEX, "<particleEmitterConfig><name value='Game'/></particleEmitterConfig>", "not a par"},
+        {PEX, "<html/>", "line 1: not a particle file"},
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof cases[0]; i++) {
+        put_file(cases[i][0], cases[i][1]);
+        assert_refused(cases[i][0], IMPORT_NO_PARTICLES, cases[i][2]);
+    }
 }
 
 static void write_repeated(const char *path, const char *start, const char *part, int count) {
@@ -185,7 +195,7 @@ static void limits_are_refused(void **state) {
     plist_t nested = clean_dictionary();
     plist_dict_set_item(nested, "frames", plist_new_array());
     write_binary(nested);
-    assert_refused(PLIST, FV_ERROR_INVALID, "not one flat list");
+    assert_refused(PLIST, IMPORT_NO_PARTICLES, "not one flat list");
 
     plist_t wide = clean_dictionary();
     char *filler = calloc(IMPORT_MAX_FILE_BYTES / 2, 1);
@@ -284,6 +294,7 @@ int main(void) {
         scratch_test(a_binary_plist_gives_the_same),
         scratch_test(bad_values_are_named_with_their_line),
         scratch_test(bad_structure_is_named),
+        scratch_test(other_files_have_no_particles),
         scratch_test(limits_are_refused),
         scratch_test(damaged_files_do_no_harm),
         scratch_test(any_numbers_give_an_effect),

@@ -25,8 +25,8 @@ add_subdirectory(graphics)
 
 add_executable(favilla_cli
     bench_command.c check_command.c check_shaders.c material_list.c shader_manifest.c
-    shaders_command.c decal_command.c help.c import_command.c import_names.c main.c options.c
-    sim/decals.c sim/particles.c sim/print.c sim_command.c)
+    shaders_command.c decal_command.c help.c import_command.c import_names.c import_output.c
+    main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
 favilla_configure_tool(favilla_cli)
 target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene favilla_gl)
 set_target_properties(favilla_cli PROPERTIES

@@ -140,15 +140,16 @@ const char check_help[] =
 const char import_help[] =
     "Usage: favilla import FILE... -o DIR [--force]\n"
     "\n"
-    "Converts each Particle Designer .plist or Starling .pex to DIR/NAME.json, with\n"
-    "its texture beside it, and lists what had to be approximated. A second file\n"
-    "with the same name becomes DIR/NAME-2.json.\n"
+    "Converts each FILE to DIR/NAME.json, with its textures beside it, and lists what\n"
+    "was approximated or skipped. FILE is a Godot .tscn or .tres, a Unity .prefab or\n"
+    ".unity, a Particle Designer .plist, a Starling .pex, or a folder to search for\n"
+    "them. A second file with the same name becomes DIR/NAME-2.json.\n"
     "\n"
     "  -o, --output DIR     the folder, which is made if it is missing\n"
     "  --force              replace an effect that is there with other contents\n"
     "\n"
     "Example:\n"
-    "  favilla import fire.plist -o imported\n";
+    "  favilla import MyGame/Assets/Effects -o imported\n";
 
 const char bench_help[] =
     "Usage: favilla bench FILE [OPTIONS]\n"

@@ -1,205 +1,169 @@
-// favilla import: writes what tools/import converts. It never writes through a link, never
-// replaces a texture, and replaces an effect that differs only with --force.
+// favilla import: lists the files, converts each in turn and sums up.
 #include "commands.h"
-#include "file_names.h"
-#include "files.h"
 #include "import_names.h"
+#include "import_output.h"
 
-#include <favilla/json.h>
-#include <import.h>
-#include <inttypes.h>
+#include <folder_walk.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 
-typedef struct output_file {
-    char path[FV_MAX_PATH + 1];
-    const char *name; ///< The end of `path`.
-    const void *bytes;
-    size_t size;
-    bool exists;
-    bool is_taken; ///< What exists is another file, or a link.
-} output_file;
+typedef struct import_run {
+    const options *settings;
+    name_list sources;    ///< An entry has a value if the user named that very file.
+    name_list identities; ///< Each file's device and inode numbers, with its entry in `sources`.
+    name_list names;      ///< Of the effects.
+    import_cache cache;
+    bool has_folder;
+    int found; ///< In the latest folder.
+    int imported;
+    int notes;
+    int without_particles;
+    int failed;
+} import_run;
 
-static bool has_contents(const output_file *file) {
+// The run goes on.
+static void report_failure(import_run *run, const fv_error *cause) {
+    fflush(stdout);
+    fprintf(stderr, "%s\n", cause->message);
+    run->failed++;
+}
+
+// A file that is reached by two paths is listed under the first.
+static name_entry *add_source(import_run *run, const char *path, fv_error *error) {
     struct stat status;
-    file_data there;
-    if (lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (size_t)status.st_size != file->size || !file_read(file->path, &there, NULL)) {
-        return false;
+    if (stat(path, &status) != 0) {
+        return name_list_add(&run->sources, path, error);
     }
-    bool is_same = there.size == file->size && memcmp(there.bytes, file->bytes, file->size) == 0;
-    free(there.bytes);
-    return is_same;
+    char numbers[64];
+    snprintf(numbers, sizeof numbers, "%jx:%jx", (uintmax_t)status.st_dev,
+             (uintmax_t)status.st_ino);
+    name_entry *identity = name_list_add(&run->identities, numbers, error);
+    if (identity && !identity->value) {
+        identity->value = name_list_add(&run->sources, path, error);
+    }
+    return identity ? identity->value : NULL;
 }
 
-// Gives the file its path, and looks at what is there.
-static bool place_file(output_file *file, const char *folder, const char *name, fv_error *error) {
-    size_t folder_length = strlen(folder);
-    const char *separator = folder_length == 0 || folder[folder_length - 1] == '/' ? "" : "/";
-    int length = snprintf(file->path, sizeof file->path, "%s%s%s", folder, separator, name);
-    if (length > FV_MAX_PATH) {
-        return fv_fail(error, FV_ERROR_LIMIT, "%.100s...: the path is longer than %d bytes", folder,
-                       FV_MAX_PATH);
+static bool list_file(void *user, const char *path, int problem, fv_error *error) {
+    import_run *run = user;
+    if (problem == 0 && !import_recognizes(path)) {
+        return true;
     }
-    file->name = file->path + folder_length + strlen(separator);
-    struct stat status;
-    file->exists = lstat(file->path, &status) == 0;
-    file->is_taken = file->exists && !has_contents(file);
+    run->found++;
+    if (problem == 0) {
+        return add_source(run, path, error) != NULL;
+    }
+    fv_error cause;
+    fv_fail(&cause, FV_ERROR_FILE, "%s: cannot read the folder: %s", path, strerror(problem));
+    report_failure(run, &cause);
     return true;
 }
 
-static bool check_free(const output_file *file, const options *settings, fv_error *error) {
-    if (file->is_taken && !settings->force) {
-        return fv_fail(error, FV_ERROR_FILE,
-                       "%s: already exists, as a link or with other contents; --force replaces it",
-                       file->path);
-    }
-    return true;
-}
-
-// FNV-1a.
-static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ bytes[i]) * 16777619U;
-    }
-    return hash;
-}
-
-static bool rename_texture(fv_effect *effect, const char *from, const char *to, fv_error *error) {
-    for (int i = 0; i < fv_effect_definition(effect)->emitter_count; i++) {
-        const fv_render_def *render = &fv_effect_definition(effect)->emitters[i].render;
-        bool is_mesh = file_has_extension(from, ".obj");
-        const char *name = is_mesh ? render->mesh : render->texture;
-        char field[64];
-        snprintf(field, sizeof field, "emitters[%d].render.%s", i, is_mesh ? "mesh" : "texture");
-        if (name && strcmp(name, from) == 0 && !fv_effect_set_string(effect, field, to, error)) {
-            return false;
+static bool list_argument(import_run *run, const char *path, fv_error *error) {
+    if (!folder_exists(path)) {
+        name_entry *source = add_source(run, path, error);
+        if (source) {
+            source->value = run;
         }
+        return source != NULL;
     }
-    return true;
-}
-
-// Editors give every texture the same name. One whose name is taken gets another that comes from
-// its contents, so that importing it again finds it.
-static bool place_texture(output_file *file, const import_texture *texture, fv_effect *effect,
-                          const char *folder, fv_error *error) {
-    file->bytes = texture->png;
-    file->size = texture->size;
-    bool ok = place_file(file, folder, texture->name, error);
-    if (!ok || !file->is_taken) {
-        return ok;
+    run->has_folder = true;
+    run->found = 0;
+    bool ok = folder_walk(path, list_file, run, error);
+    if (ok && run->found == 0) {
+        fv_error cause;
+        fv_fail(&cause, FV_ERROR_INVALID,
+                "%s: there is nothing to import in this folder; expected " IMPORT_FORMATS, path);
+        report_failure(run, &cause);
     }
-    char ending[sizeof "-12345678.png"];
-    snprintf(ending, sizeof ending, "-%08" PRIx32 "%s", hash_bytes(texture->png, texture->size),
-             strrchr(texture->name, '.'));
-    for (int number = 1; ok && file->is_taken; number++) {
-        char name[IMPORT_NAME_SIZE];
-        write_import_name(name, texture->name, number, ending);
-        ok = place_file(file, folder, name, error);
-    }
-    return ok && rename_texture(effect, texture->name, file->name, error);
-}
-
-// In order, so that the effect appears only once its textures are there. All or none.
-static bool write_files(output_file *files, int count, fv_error *error) {
-    for (int i = 0; i < count; i++) {
-        output_file *file = &files[i];
-        bool is_there = file->exists && !file->is_taken;
-        if (is_there ||
-            (file_make_folders(file->path, error) &&
-             fv_file_replace(file->path, file->bytes, file->size, FV_REPLACE_LINK, error))) {
-            continue;
-        }
-        for (int written = 0; written < i; written++) {
-            if (!files[written].exists) {
-                remove(files[written].path);
-            }
-        }
-        return false;
-    }
-    return true;
-}
-
-// `files` has room for the textures and then the effect.
-static bool save_result(const import_result *result, const char *name, const options *settings,
-                        output_file *files, fv_error *error) {
-    for (int i = 0; i < result->texture_count; i++) {
-        if (!place_texture(&files[i], &result->textures[i], result->effect, settings->output,
-                           error)) {
-            return false;
-        }
-    }
-    char *json = fv_effect_to_json(result->effect, error);
-    if (!json) {
-        return false;
-    }
-    output_file *effect = &files[result->texture_count];
-    effect->bytes = json;
-    effect->size = strlen(json);
-    bool ok = place_file(effect, settings->output, name, error) &&
-              check_free(effect, settings, error) &&
-              write_files(files, result->texture_count + 1, error);
-    fv_json_free(json);
     return ok;
 }
 
-static void report(const import_result *result, const char *source, const output_file *files) {
-    printf("%s -> %s", source, files[result->texture_count].path);
-    for (int i = 0; i < result->texture_count; i++) {
-        printf(", %s", files[i].path);
-    }
-    printf("\n");
-    for (int i = 0; i < result->note_count; i++) {
-        printf("  %s\n", result->notes[i]);
-    }
-}
-
-static bool import_one(const char *source, int number, const options *settings, fv_error *error) {
-    import_result result;
-    if (!import_file(source, &result, error)) {
-        return false;
-    }
-    output_file *files = calloc(result.texture_count + 1, sizeof *files);
+static bool save(import_run *run, const import_result *result, int index, int number,
+                 fv_error *error) {
+    const char *source = run->sources.entries[index]->name;
     char name[IMPORT_NAME_SIZE];
     write_import_name(name, source, number, ".json");
-    bool ok = files && save_result(&result, name, settings, files, error);
-    if (ok) {
-        report(&result, source, files);
-        if (number > 1) {
-            printf("  file name: taken as %s, since an earlier file has the same name\n", name);
-        }
-    } else if (!files) {
-        fv_fail(error, FV_ERROR_MEMORY, "%s: out of memory", source);
+    char heading[IMPORT_NAME_SIZE];
+    snprintf(heading, sizeof heading, "[%d/%d] %s", index + 1, run->sources.count, source);
+    if (!write_import(result, name, run->has_folder ? heading : source, run->settings, error)) {
+        return false;
     }
-    free(files);
+    if (number > 1) {
+        printf("  file name: taken as %s, since an earlier file has the same name\n", name);
+    }
+    fflush(stdout);
+    run->imported++;
+    run->notes += result->note_count;
+    return true;
+}
+
+// A file that fails still takes its number, so that mending it renames no other.
+static bool import_one(import_run *run, int index, int *number, fv_error *error) {
+    const name_entry *source = run->sources.entries[index];
+    import_result result;
+    fv_error cause;
+    bool is_converted = import_file_cached(source->name, &run->cache, &result, &cause);
+    if (!is_converted && cause.status == IMPORT_NO_PARTICLES && !source->value) {
+        run->without_particles++;
+        return true;
+    }
+    bool ok = take_import_number(&run->names, source->name, number, error);
+    if (ok && !(is_converted && save(run, &result, index, *number, &cause))) {
+        report_failure(run, &cause);
+    }
     import_result_free(&result);
     return ok;
 }
 
-static bool import_all(const options *settings, const int *numbers, fv_error *error) {
-    bool all_ok = true;
-    for (int i = 0; i < settings->file_count; i++) {
-        if (!import_one(settings->files[i], numbers[i], settings, error)) {
-            fflush(stdout);
-            fprintf(stderr, "%s\n", error->message);
-            error->message[0] = '\0';
-            all_ok = false;
-        }
+static bool import_all(import_run *run, fv_error *error) {
+    int count = run->sources.count;
+    int *numbers = calloc(count + 1, sizeof *numbers);
+    bool ok = numbers != NULL;
+    if (!ok) {
+        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
     }
-    return all_ok;
+    for (int i = 0; ok && i < count; i++) {
+        ok = reserve_import_name(&run->names, run->sources.entries[i]->name, error);
+    }
+    for (int i = 0; ok && i < count; i++) {
+        ok = import_one(run, i, &numbers[i], error);
+    }
+    free(numbers);
+    return ok;
+}
+
+static const char *plural(int count) {
+    return count == 1 ? "" : "s";
+}
+
+static bool sum_up(const import_run *run, fv_error *error) {
+    int count = run->sources.count;
+    if (count > 1 || (count == 1 && run->has_folder)) {
+        printf("%d file%s: %d imported (%d note%s), %d with no particles, %d failed\n", count,
+               plural(count), run->imported, run->notes, plural(run->notes), run->without_particles,
+               run->failed);
+    }
+    if (run->imported == 0 && run->failed == 0) {
+        return fv_fail(error, FV_ERROR_INVALID,
+                       "nothing was imported: none of the files has particles");
+    }
+    return run->failed == 0;
 }
 
 bool command_import(const options *settings, fv_error *error) {
-    int *numbers = calloc(settings->file_count, sizeof *numbers);
-    if (!numbers) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    import_run run = {.settings = settings};
+    bool ok = true;
+    for (int i = 0; ok && i < settings->file_count; i++) {
+        ok = list_argument(&run, settings->files[i], error);
     }
-    const char *const *sources = (const char *const *)settings->files;
-    bool ok = number_imports(sources, settings->file_count, numbers, error) &&
-              import_all(settings, numbers, error);
-    free(numbers);
+    ok = ok && import_all(&run, error) && sum_up(&run, error);
+    import_cache_free(&run.cache);
+    name_list_free(&run.sources);
+    name_list_free(&run.identities);
+    name_list_free(&run.names);
     return ok;
 }

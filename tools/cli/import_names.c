@@ -1,7 +1,6 @@
 #include "import_names.h"
 
 #include "file_names.h"
-#include "name_list.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -26,8 +25,12 @@ static name_entry *add_name(name_list *names, const char *source, int number, fv
     return name_list_add(names, name, error);
 }
 
+bool reserve_import_name(name_list *names, const char *source, fv_error *error) {
+    return add_name(names, source, 1, error) != NULL;
+}
+
 // A stem's entry points at the latest number that it was given.
-static bool take_number(name_list *names, const char *source, int *number, fv_error *error) {
+bool take_import_number(name_list *names, const char *source, int *number, fv_error *error) {
     name_entry *stem = add_name(names, source, 1, error);
     if (!stem) {
         return false;
@@ -41,18 +44,4 @@ static bool take_number(name_list *names, const char *source, int *number, fv_er
         }
     }
     return true;
-}
-
-bool number_imports(const char *const *sources, int count, int *numbers, fv_error *error) {
-    name_list names = {0};
-    bool ok = true;
-    // Every stem goes in first, so that a second "fire" leaves "fire-2.plist" its own name.
-    for (int i = 0; ok && i < count; i++) {
-        ok = add_name(&names, sources[i], 1, error) != NULL;
-    }
-    for (int i = 0; ok && i < count; i++) {
-        ok = take_number(&names, sources[i], &numbers[i], error);
-    }
-    name_list_free(&names);
-    return ok;
 }

@@ -6,6 +6,7 @@ add_library(favilla_import STATIC
     builder.c
     colors.c
     embedded.c
+    folder_walk.c
     import.c
     meshes.c
     numbers.c

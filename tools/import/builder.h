@@ -13,6 +13,7 @@ typedef struct import_bytes {
 
 typedef struct import_builder {
     const char *path; ///< The file being converted, not a link to it.
+    import_cache *cache;
     import_result *result;
     fv_error *error;    ///< Never NULL.
     bool out_of_memory; ///< Something was lost, so the import fails at its end.

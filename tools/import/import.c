@@ -32,13 +32,13 @@ bool import_recognizes(const char *path) {
     return find_converter(path) != NULL;
 }
 
-bool import_file(const char *path, import_result *result, fv_error *error) {
+bool import_file_cached(const char *path, import_cache *cache, import_result *result,
+                        fv_error *error) {
     *result = (import_result){0};
     import_converter *convert = find_converter(path);
     if (!convert) {
-        return fv_fail(
-            error, FV_ERROR_INVALID,
-            "%s: cannot be imported; expected a Particle Designer .plist or a Starling .pex", path);
+        return fv_fail(error, FV_ERROR_INVALID, "%s: cannot be imported; expected " IMPORT_FORMATS,
+                       path);
     }
     char target[FV_MAX_PATH + 1];
     import_bytes file;
@@ -47,7 +47,7 @@ bool import_file(const char *path, import_result *result, fv_error *error) {
         return false;
     }
     fv_error cause;
-    import_builder builder = {.path = target, .result = result, .error = &cause};
+    import_builder builder = {.path = target, .cache = cache, .result = result, .error = &cause};
     bool ok = file.size > 0 ? convert(&builder, file)
                             : fv_fail(&cause, FV_ERROR_INVALID, "the file is empty");
     free(file.data);
@@ -57,6 +57,20 @@ bool import_file(const char *path, import_result *result, fv_error *error) {
         return fv_fail(error, cause.status, "%s: %s", path, cause.message);
     }
     return true;
+}
+
+bool import_file(const char *path, import_result *result, fv_error *error) {
+    import_cache cache = {0};
+    bool ok = import_file_cached(path, &cache, result, error);
+    import_cache_free(&cache);
+    return ok;
+}
+
+void import_cache_free(import_cache *cache) {
+    if (cache->release) {
+        cache->release(cache->contents);
+    }
+    *cache = (import_cache){0};
 }
 
 const import_texture *import_find_texture(const import_result *result, const char *name) {

@@ -11,6 +11,15 @@
 #define IMPORT_MAX_UNPACKED_BYTES (80 << 20) ///< In an embedded image once it is inflated.
 #define IMPORT_MAX_DEPTH 32                  ///< Levels of nesting in a file.
 
+/// The status of a file that is sound, but holds no particles. A folder's import passes it by, so
+/// no other failure may have this status.
+#define IMPORT_NO_PARTICLES FV_ERROR_NOT_FOUND
+
+/// What can be imported, for messages.
+#define IMPORT_FORMATS                                                                             \
+    "a Godot .tscn or .tres, a Unity .prefab or .unity, a Particle Designer .plist or a Starling " \
+    ".pex"
+
 /// Effects from 2D engines come out at this many pixels to one unit.
 #define IMPORT_PIXELS_PER_UNIT 100
 
@@ -31,11 +40,25 @@ typedef struct import_result {
     fv_error lost_texture; ///< Why a built-in stands in for the file's own texture, or FV_OK.
 } import_result;
 
+/// What imports from one project can share, for as long as its files do not change. All zeroes is
+/// an empty one.
+typedef struct import_cache {
+    void *contents; ///< The Unity importer's.
+    void (*release)(void *contents);
+} import_cache;
+
 /// Whether the name ends as the files of a supported engine do, in any letter case.
 bool import_recognizes(const char *path);
 
 /// Reads the file and the textures that it names. On failure `result` is all zeroes.
 bool import_file(const char *path, import_result *result, fv_error *error);
+
+/// The same, for one file of many.
+bool import_file_cached(const char *path, import_cache *cache, import_result *result,
+                        fv_error *error);
+
+/// Leaves it empty.
+void import_cache_free(import_cache *cache);
 
 /// The texture that a material's `texture` names, or NULL if it is not one of the result's.
 const import_texture *import_find_texture(const import_result *result, const char *name);

@@ -7,7 +7,7 @@
 
 static bool check_settings(const designer_settings *settings, fv_error *error) {
     if (settings->given_count == 0) {
-        return fv_fail(error, FV_ERROR_INVALID,
+        return fv_fail(error, IMPORT_NO_PARTICLES,
                        "not a particle file: it has no maxParticles, nor any other setting of "
                        "Particle Designer");
     }

@@ -15,7 +15,7 @@ static bool on_start(void *user, const xml_element *element, fv_error *error) {
     pex_reader *reader = user;
     if (element->depth == 0) {
         if (strcasecmp(element->name, "particleEmitterConfig") != 0) {
-            return fv_fail(error, FV_ERROR_INVALID,
+            return fv_fail(error, IMPORT_NO_PARTICLES,
                            "not a particle file: expected <particleEmitterConfig>, not <%.100s>",
                            element->name);
         }

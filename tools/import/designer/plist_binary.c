@@ -55,7 +55,7 @@ static bool check_expansion(import_bytes file, fv_error *error) {
         uint64_t offset = number_at(file, table + i * offset_size, offset_size);
         uint64_t kind = number_at(file, offset, 1) >> 4;
         if (i == top ? kind != KIND_DICTIONARY : kind >= KIND_ARRAY) {
-            return fv_fail(error, FV_ERROR_INVALID,
+            return fv_fail(error, IMPORT_NO_PARTICLES,
                            "not a particle file: it is not one flat list of settings");
         }
         if (i == top && entry_count(file, offset) > MAX_EXPANDED_BYTES / file.size) {

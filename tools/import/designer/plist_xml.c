@@ -27,8 +27,8 @@ static bool on_start(void *user, const xml_element *element, fv_error *error) {
     (void)user;
     const char *expected = element->depth == DEPTH_PLIST ? "plist" : "dict";
     if (element->depth < DEPTH_ENTRY && !is_named(element, expected)) {
-        return fv_fail(error, FV_ERROR_INVALID, "not a particle file: expected <%s>, not <%.100s>",
-                       expected, element->name);
+        return fv_fail(error, IMPORT_NO_PARTICLES,
+                       "not a particle file: expected <%s>, not <%.100s>", expected, element->name);
     }
     return true;
 }

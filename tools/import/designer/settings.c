@@ -122,7 +122,7 @@ void settings_free(designer_settings *settings) {
 
 static bool count_setting(designer_settings *settings, fv_error *error) {
     if (++settings->count > DESIGNER_MAX_SETTINGS) {
-        return fv_fail(error, FV_ERROR_LIMIT,
+        return fv_fail(error, settings->given_count == 0 ? IMPORT_NO_PARTICLES : FV_ERROR_LIMIT,
                        "not a particle file: it has more than the limit of %d settings",
                        DESIGNER_MAX_SETTINGS);
     }
