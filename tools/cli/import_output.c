@@ -65,14 +65,20 @@ static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
     return hash;
 }
 
+// A mesh counts as a texture here.
 static bool rename_texture(fv_effect *effect, const char *from, const char *to, fv_error *error) {
+    static const char *const fields[] = {"render.texture", "render.mesh", "shape.mesh"};
     for (int i = 0; i < fv_effect_definition(effect)->emitter_count; i++) {
-        const char *texture = fv_effect_definition(effect)->emitters[i].render.texture;
-        char field[64];
-        snprintf(field, sizeof field, "emitters[%d].render.texture", i);
-        if (texture && strcmp(texture, from) == 0 &&
-            !fv_effect_set_string(effect, field, to, error)) {
-            return false;
+        for (size_t n = 0; n < sizeof fields / sizeof fields[0]; n++) {
+            const fv_emitter_def *emitter = &fv_effect_definition(effect)->emitters[i];
+            const char *names[] = {emitter->render.texture, emitter->render.mesh,
+                                   emitter->shape.mesh};
+            char path[64];
+            snprintf(path, sizeof path, "emitters[%d].%s", i, fields[n]);
+            if (names[n] && strcmp(names[n], from) == 0 &&
+                !fv_effect_set_string(effect, path, to, error)) {
+                return false;
+            }
         }
     }
     return true;
@@ -88,8 +94,9 @@ static bool place_texture(output_file *file, const import_texture *texture, fv_e
     if (!ok || !file->is_taken) {
         return ok;
     }
-    char ending[sizeof "-12345678.png"];
-    snprintf(ending, sizeof ending, "-%08" PRIx32 ".png", hash_bytes(texture->png, texture->size));
+    char ending[32];
+    snprintf(ending, sizeof ending, "-%08" PRIx32 "%s", hash_bytes(texture->png, texture->size),
+             texture->name + file_stem_length(texture->name));
     for (int number = 1; ok && file->is_taken; number++) {
         char name[IMPORT_NAME_SIZE];
         write_import_name(name, texture->name, number, ending);
