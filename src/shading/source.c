@@ -206,6 +206,8 @@ static void put_user_text(fv_source *source, const fv_shader *shader) {
     const fv_token *code = fv_first_token(&shader->code);
     const fv_token *directive = fv_first_token(&shader->directives);
     const fv_token *previous = NULL;
+    // Mesa loses count of the lines where a macro's arguments span two, as they may in our library.
+    fv_print(source, "\n#line %d", source->lines_done + 3);
     for (const fv_token *token = code;; token++) {
         while (!fv_is_end(directive) && code + directive->place == token) {
             directive = put_directive(source, directive, false);
