@@ -10,7 +10,7 @@ function(favilla_configure_test target)
         SOURCE_DIR="${PROJECT_SOURCE_DIR}" SHARED_DIR="${PROJECT_SOURCE_DIR}/../shared")
 endfunction()
 
-add_library(test_common STATIC common/checks.c common/scratch.c)
+add_library(test_common STATIC common/checks.c common/ledger.c common/scratch.c)
 favilla_configure_test(test_common)
 target_link_libraries(test_common PUBLIC favilla_json)
 

@@ -3,6 +3,7 @@
 #define TESTS_CORE_SUPPORT_H
 
 #include "common/checks.h"
+#include "common/ledger.h"
 #include "core/random_effect.h"
 
 #include <favilla/favilla.h>

@@ -1,38 +1,21 @@
 // The allocator hook: nothing leaks, a steady state allocates nothing, and failure is survived.
 #include "core/support.h"
 
-#include <stdlib.h>
-
-typedef struct ledger {
-    long allocations;
-    long fail_at; // The number of the allocation to fail, or 0.
-    size_t bytes;
-} ledger;
-
-static void *allocate(void *user, size_t size) {
-    ledger *books = user;
-    if (++books->allocations == books->fail_at) {
-        return NULL;
-    }
-    books->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
-    free(memory);
-}
-
 static fv_world *create_world(ledger *books, fv_error *error) {
     fv_world_def def = fv_default_world_def();
-    def.allocator = (fv_allocator){allocate, release, books};
+    def.allocator = allocator_of(books);
     return fv_world_create(&def, error);
+}
+
+static fv_draw_list *create_list(ledger *books) {
+    fv_allocator allocator = allocator_of(books);
+    return fv_draw_list_create(&allocator);
 }
 
 TEST(a_steady_state_allocates_nothing_and_holds_little) {
     ledger books = {0};
     fv_world *world = create_world(&books, NULL);
-    fv_draw_list *list = fv_draw_list_create(&(fv_allocator){allocate, release, &books});
+    fv_draw_list *list = create_list(&books);
     fv_error error;
     fv_effect *hit =
         new_emitter("'loop': false, 'duration': 0.1, 'spawn': {'bursts': [{'count': 20}]}");
@@ -119,7 +102,7 @@ static void play_and_edit(fv_world *world, fv_effect *effect, fv_draw_list *list
 }
 
 static int run_with(ledger *books) {
-    fv_allocator allocator = {allocate, release, books};
+    fv_allocator allocator = allocator_of(books);
     dice d = {3};
     fv_error error = {.status = FV_ERROR_MEMORY};
     int failures = 0;
@@ -162,7 +145,7 @@ TEST(each_allocation_can_fail) {
 // Returns how many calls failed. `settled` is set to the allocations before the last second.
 static int run_trails(ledger *books, fv_effect *effect, long *settled) {
     fv_world *world = create_world(books, NULL);
-    fv_draw_list *list = fv_draw_list_create(&(fv_allocator){allocate, release, books});
+    fv_draw_list *list = create_list(books);
     int failures = !world || !list || !fv_instance_is_valid(world, fv_play(world, effect, NULL));
     for (int frame = 0, frames = failures > 0 ? 0 : 40; frame < frames; frame++) {
         *settled = frame == 30 ? books->allocations : *settled;

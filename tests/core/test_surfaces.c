@@ -287,30 +287,11 @@ TEST(no_receiver_is_a_point_and_a_destroyed_one_has_no_births) {
     assert_int_equal(born(world), 4);
 }
 
-typedef struct ledger {
-    long left; // The allocation that brings this to 0 fails.
-    size_t bytes;
-} ledger;
-
-static void *allocate(void *user, size_t size) {
-    ledger *books = user;
-    if (--books->left == 0) {
-        return NULL;
-    }
-    books->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
-    free(memory);
-}
-
 // Returns whether an allocation failed.
 static bool run_failing_at(long allocation, fv_effect *effect) {
     ledger books = {0};
     fv_world_def def = fv_default_world_def();
-    def.allocator = (fv_allocator){allocate, release, &books};
+    def.allocator = allocator_of(&books);
     fv_world *world = fv_world_create(&def, NULL);
     fv_receiver receiver = add_squares(world, true, (fv_node){0});
     assert_true(fv_receiver_set_morph_weights(world, receiver, 0, (float[]){1}, 1));
@@ -320,15 +301,15 @@ static bool run_failing_at(long allocation, fv_effect *effect) {
     mesh.prepare_later = true;
     fv_geometry *geometry = fv_geometry_from_mesh(&mesh, NULL);
 
-    books.left = allocation;
+    books.fail_at = books.allocations + allocation;
     bool has_worked = fv_world_set_shape_mesh(world, fv_effect_shape_mesh(effect, 0), geometry) &&
                       fv_instance_set_surface(world, instance, receiver) &&
                       fv_instance_emit(world, instance, NULL, 10);
-    bool has_failed = books.left <= 0;
+    bool has_failed = books.allocations >= books.fail_at;
     assert_int_equal(has_worked, !has_failed);
     assert_int_equal(fv_world_error(world)->status, has_failed ? FV_ERROR_MEMORY : FV_OK);
 
-    books.left = 0;
+    books.fail_at = 0;
     int before = alive(world);
     assert_true(fv_instance_emit(world, instance, NULL, 10));
     assert_int_equal(alive(world), before + 30);

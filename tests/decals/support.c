@@ -189,21 +189,3 @@ fv_vec3 posed_area(const fv_world *world, fv_decal decal) {
     measure(world, decal, &bounds, &area);
     return area;
 }
-
-static void *allocate(void *user, size_t size) {
-    ledger *books = user;
-    if (++books->allocations == books->fail_at) {
-        return NULL;
-    }
-    books->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
-    free(memory);
-}
-
-fv_allocator allocator_of(ledger *books) {
-    return (fv_allocator){allocate, release, books};
-}

@@ -4,8 +4,6 @@
 
 #include "core/support.h"
 
-#include <stdatomic.h>
-
 /// A square from -1 to 1 in the xy plane, which faces +z.
 typedef struct sheet {
     int cells;      ///< Along each side.
@@ -63,14 +61,5 @@ fv_bounds posed_bounds(const fv_world *world, fv_decal decal);
 
 /// The sum of its triangles' cross products, halved: its area, along its normal.
 fv_vec3 posed_area(const fv_world *world, fv_decal decal);
-
-/// Counts allocations, and can fail one. Any thread may use it.
-typedef struct ledger {
-    atomic_long allocations;
-    long fail_at; ///< The number of the allocation to fail, or 0.
-    atomic_size_t bytes;
-} ledger;
-
-fv_allocator allocator_of(ledger *books);
 
 #endif

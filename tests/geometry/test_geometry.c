@@ -203,26 +203,6 @@ TEST(many_triangles_in_one_place_are_all_marked) {
     assert_near(default_area(new_geometry(&mesh)), 400 * 0.04, 1e-4);
 }
 
-typedef struct ledger {
-    long allocations;
-    long fail_at; // The number of the allocation to fail, or 0.
-    size_t bytes;
-} ledger;
-
-static void *allocate(void *user, size_t size) {
-    ledger *books = user;
-    if (++books->allocations == books->fail_at) {
-        return NULL;
-    }
-    books->bytes += size;
-    return malloc(size);
-}
-
-static void release(void *user, void *memory, size_t size) {
-    ((ledger *)user)->bytes -= size;
-    free(memory);
-}
-
 // A call may fail once, for lack of memory, and must then work when it is made again.
 #define RETRY(call)                                                                                \
     if (!(call)) {                                                                                 \
@@ -268,11 +248,11 @@ static int use_everything(fv_allocator allocator) {
 
 TEST(each_allocation_can_fail_and_nothing_leaks) {
     ledger whole = {0};
-    assert_int_equal(use_everything((fv_allocator){allocate, release, &whole}), 0);
+    assert_int_equal(use_everything(allocator_of(&whole)), 0);
     assert_true(whole.allocations > 50);
     for (long fail_at = 1; fail_at <= whole.allocations; fail_at++) {
         ledger books = {.fail_at = fail_at};
-        assert_int_equal(use_everything((fv_allocator){allocate, release, &books}), 1);
+        assert_int_equal(use_everything(allocator_of(&books)), 1);
         assert_int_equal(books.bytes, 0);
     }
 }
@@ -280,7 +260,7 @@ TEST(each_allocation_can_fail_and_nothing_leaks) {
 TEST(a_steady_state_allocates_nothing) {
     ledger books = {0};
     fv_mesh_def def = busy_wall();
-    def.allocator = (fv_allocator){allocate, release, &books};
+    def.allocator = allocator_of(&books);
     fv_geometry *geometry = fv_geometry_from_mesh(&def, NULL);
     fv_cutter *cutter = fv_cutter_create(&def.allocator, NULL);
     long settled = 0;
