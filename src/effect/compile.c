@@ -295,6 +295,9 @@ bool fv_compile(fv_compiled *compiled, fv_error *error) {
     if (!compiling.is_out_of_memory && !fv_compile_children(&compiling, compiled, error)) {
         return false;
     }
+    for (int i = 0; !compiling.is_out_of_memory && i < def->emitter_count; i++) {
+        compiled->emitters[i].demand = fv_demand_of(&compiled->emitters[i]);
+    }
     return !compiling.is_out_of_memory || fv_fail_memory(error);
 }
 

@@ -4,6 +4,7 @@
 #define FV_EFFECT_COMPILED_H
 
 #include "base/ticks.h"
+#include "effect/demand.h"
 #include "effect/integral.h"
 #include "effect/motion_ops.h"
 #include "effect/shape_ops.h"
@@ -102,6 +103,7 @@ typedef struct fv_compiled_emitter {
     fv_ticks delay;
     fv_ticks random_delay;
     fv_ticks prewarm;
+    fv_demand demand;
     fv_flow_op flows[FV_FLOW_COUNT];
     const fv_burst_op *bursts;
     const fv_firing *firings; ///< In order of time.
@@ -206,6 +208,12 @@ static inline bool fv_is_ribbon(const fv_compiled_emitter *emitter) {
 /// It has births by rate or by distance.
 static inline bool fv_has_flow(const fv_compiled_emitter *emitter) {
     return emitter->flows[FV_FLOW_TIME].is_used || emitter->flows[FV_FLOW_DISTANCE].is_used;
+}
+
+/// Something follows from what its particles do.
+static inline bool fv_has_reports(const fv_compiled_emitter *emitter) {
+    return emitter->reports[FV_ON_BIRTH] || emitter->reports[FV_ON_DEATH] ||
+           emitter->reports[FV_ON_COLLISION] || emitter->reports[FV_ON_PATH];
 }
 
 /// It has no births but those that its parents ask for.

@@ -4,10 +4,6 @@
 #include "particles/surroundings.h"
 #include "particles/sweep.h"
 
-enum {
-    OWN_BIRTHS = 1 << 16 // What each emitter may have in a step, whatever the others do.
-};
-
 static void move_and_cull(const fv_store *store, const fv_run *run, const fv_steady_forces *steady,
                           fv_stepping stepping, fv_chunk *chunk) {
     bool runs_to_death = run->emitter->motion.runs_to_death;
@@ -68,7 +64,7 @@ bool fv_prepare_births(fv_nursery *n) {
         pool->chunks.layout = fv_layout_for(emitter->stored);
         pool->start_scale = n->run->start_scale = path->scale_to;
     }
-    n->own_births = OWN_BIRTHS;
+    n->own_births = FV_OWN_BIRTHS;
     n->largest = (float)(fv_number_largest(&emitter->start[FV_START_SIZE], n->run->parameters) *
                          fv_max(path->scale_from, path->scale_to));
     if (emitter->has_axes) {

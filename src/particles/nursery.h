@@ -24,7 +24,7 @@ typedef struct fv_nursery {
 static inline bool fv_open_surface(fv_nursery *n) {
     const fv_shape_op *shape = &n->run->emitter->shape;
     n->sampler = fv_is_surface(shape->type)
-                     ? n->store->surfaces.open(n->store->scene.world, shape, n->place.receiver)
+                     ? n->store->surfaces.open(n->store, shape, n->place.receiver)
                      : NULL;
     return !n->sampler || n->sampler->total > 0;
 }

@@ -2,10 +2,6 @@
 
 #include "base/matrix.h"
 
-// Below this scale, `per_distance` stops making its births denser. Otherwise an instance that
-// shrinks away as it moves would fill the world.
-#define SMALLEST_DISTANCE_SCALE 0.01
-
 // The rotation that takes `from` to `to`, the short way round.
 static fv_quat turn_between(fv_quat from, fv_quat to) {
     fv_quat q = fv_quat_multiply(to, fv_quat_reverse(from));
@@ -103,6 +99,6 @@ double fv_path_length(const fv_placement *placement, const fv_compiled_emitter *
     double length = fv_length(travel);
     double scale = fv_aiming_pose(placement, emitter)->scale;
     return scale > 0 && length > 1e-14 * (fv_length(pose->position) + scale)
-               ? length / fv_max(scale, SMALLEST_DISTANCE_SCALE)
+               ? length / fv_max(scale, FV_SMALLEST_DISTANCE_SCALE)
                : 0;
 }

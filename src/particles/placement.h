@@ -5,6 +5,10 @@
 #include "base/matrix.h"
 #include "kernels/kernels.h"
 
+/// Below this scale, `per_distance` stops making its births denser. Otherwise an instance that
+/// shrinks away as it moves would fill the world.
+#define FV_SMALLEST_DISTANCE_SCALE 0.01
+
 /// For a local emitter, the frame and the instance are the same pose.
 typedef struct fv_placement {
     const fv_pose *frame;

@@ -4,8 +4,7 @@
 
 enum {
     SCRATCH_STRIDE = FV_TILE_SIZE + FV_WIDEST_LANES,
-    SPARE_BIRTHS = 1 << 22,
-    MOST_OCCURRENCES = 1 << 20
+    SPARE_BIRTHS = 1 << 22
 };
 
 static int scratch_class(void) {
@@ -25,21 +24,41 @@ int fv_page_class(size_t size) {
     return size_class;
 }
 
-void *fv_store_take(fv_store *store, int size_class) {
+static void *reuse_page(fv_store *store, int size_class) {
     void **page = (void **)store->free_pages[size_class];
     if (page) {
         store->free_pages[size_class] = page[0];
-        return (void *)page;
     }
+    return (void *)page;
+}
+
+static void *allocate_page(fv_store *store, int size_class) {
     char *memory = fv_allocate(&store->allocator, allocation_size(size_class));
     if (!memory) {
         store->ran_out_of_memory = true;
         return NULL;
     }
     store->bytes += allocation_size(size_class);
-    page = (void **)fv_align(memory + sizeof(void *), FV_BLOCK_ALIGNMENT);
+    void **page = (void **)fv_align(memory + sizeof(void *), FV_BLOCK_ALIGNMENT);
     page[-1] = memory;
     return memset((void *)page, 0, fv_page_size(size_class));
+}
+
+// A worker leaves alone the pages that it has given back. How many a step needs then does not
+// depend on who did what, so a steady state stays steady.
+static void *take_for_worker(fv_store *store, int size_class) {
+    fv_store_lock(store);
+    void *page = reuse_page(store->owner, size_class);
+    fv_store_unlock(store);
+    return page ? page : allocate_page(store, size_class);
+}
+
+void *fv_store_take(fv_store *store, int size_class) {
+    if (store->owner) {
+        return take_for_worker(store, size_class);
+    }
+    void *page = reuse_page(store, size_class);
+    return page ? page : allocate_page(store, size_class);
 }
 
 void fv_store_give(fv_store *store, void *page, int size_class) {
@@ -59,6 +78,7 @@ bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kern
 
 void fv_store_free(fv_store *store) {
     fv_buffer_free(&store->deaths, &store->allocator);
+    fv_sampler_free(&store->sampler, &store->allocator);
     fv_buffer_free(&store->scene.occurrences, &store->allocator);
     fv_free_offers(&store->fields.forces, &store->allocator);
     fv_free_offers(&store->fields.colliders, &store->allocator);
@@ -70,7 +90,7 @@ void fv_store_free(fv_store *store) {
     }
     for (int size_class = 0; size_class < FV_PAGE_CLASSES; size_class++) {
         while (store->free_pages[size_class]) {
-            void **page = (void **)fv_store_take(store, size_class);
+            void **page = (void **)reuse_page(store, size_class);
             fv_release(&store->allocator, page[-1], allocation_size(size_class));
         }
     }
@@ -78,7 +98,7 @@ void fv_store_free(fv_store *store) {
 
 void fv_store_begin_step(fv_store *store) {
     store->births_left = (int64_t)store->limit + SPARE_BIRTHS;
-    store->scene.room = MOST_OCCURRENCES;
+    store->scene.room = FV_MOST_OCCURRENCES;
     store->ran_out_of_memory = store->scene.lacks_memory = false;
 }
 

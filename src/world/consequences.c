@@ -58,7 +58,7 @@ float fv_chance(const fv_world *world, const fv_run *run, uint32_t purpose, uint
 
 static void act_on_occurrences(fv_world *world, fv_moment moment, int index) {
     const fv_compiled_emitter *emitter = &moment.instance->parts.compiled->emitters[index];
-    const fv_scene *scene = &world->store.scene;
+    const fv_scene *scene = &moment.pending->store->scene;
     fv_frame_motion frame = fv_motion_of_frame(world, moment, index);
     for (int i = 0; i < scene->occurrence_count; i++) {
         const fv_occurrence *occurrence = (const fv_occurrence *)scene->occurrences.data + i;
@@ -69,15 +69,15 @@ static void act_on_occurrences(fv_world *world, fv_moment moment, int index) {
             fv_note_event(world, &frame, index, occurrence);
         }
         if (occurrence->trigger == FV_ON_COLLISION && emitter->collision.decal >= 0) {
-            fv_stamp_impact(world, &frame, index, occurrence);
+            fv_note_impact(world, &frame, index, occurrence);
         }
     }
     fv_ask_children(world, &frame, index);
 }
 
 void fv_follow_up(fv_world *world, fv_moment moment, int emitter) {
-    fv_scene *scene = &world->store.scene;
-    if (world->consequences.request_count > 0) {
+    fv_scene *scene = &moment.pending->store->scene;
+    if (moment.pending->request_count > 0) {
         fv_answer_requests(world, moment, emitter);
     }
     if (scene->occurrence_count > 0) {
@@ -90,18 +90,18 @@ void fv_follow_up(fv_world *world, fv_moment moment, int emitter) {
 }
 
 void fv_follow_up_emit(fv_world *world, fv_instance_record *instance, int emitter) {
-    fv_moment moment = {instance, instance->clock.now};
+    fv_moment moment = {instance, instance->clock.now, &world->consequences};
     fv_follow_up(world, moment, emitter);
     for (int i = 0; world->consequences.request_count > 0 && i < fv_emitter_count(instance); i++) {
         fv_follow_up(world, moment, instance->parts.compiled->step_order[i]);
     }
     world->consequences.request_count = 0;
+    fv_stamp_impacts(world);
 }
 
-void fv_free_consequences(fv_world *world) {
-    fv_consequences *all = &world->consequences;
-    fv_buffer_free(&all->requests, &world->allocator);
-    fv_buffer_free(&all->events, &world->allocator);
-    fv_buffer_free(&all->materials, &world->allocator);
-    fv_ranker_free(&all->ranker, &world->allocator);
+void fv_free_consequences(fv_consequences *pending, const fv_allocator *allocator) {
+    fv_buffer_free(&pending->requests, allocator);
+    fv_buffer_free(&pending->events, allocator);
+    fv_buffer_free(&pending->stamps, allocator);
+    fv_ranker_free(&pending->ranker, allocator);
 }

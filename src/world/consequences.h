@@ -4,10 +4,13 @@
 
 #include "world/world.h"
 
+#include <favilla/projection.h>
+
 /// The stretch of an instance's own time that is being simulated. An emit has no length.
 typedef struct fv_moment {
     fv_instance_record *instance;
     fv_ticks start;
+    fv_consequences *pending; ///< Of the thread that simulates it.
 } fv_moment;
 
 /// A frame's way through the moment.
@@ -17,6 +20,13 @@ typedef struct fv_frame_motion {
     fv_matrix poses[2];    ///< At its start and at its end.
     fv_matrix inverses[2]; ///< Of their axes alone.
 } fv_frame_motion;
+
+/// A decal that a particle has left.
+typedef struct fv_impact {
+    const fv_instance_record *instance;
+    const fv_collision_def *collision;
+    fv_projection projection;
+} fv_impact;
 
 // consequences.c
 
@@ -45,7 +55,7 @@ void fv_follow_up(fv_world *world, fv_moment moment, int emitter);
 /// The same after an emit from this emitter, with all that follows from it in turn.
 void fv_follow_up_emit(fv_world *world, fv_instance_record *instance, int emitter);
 
-void fv_free_consequences(fv_world *world);
+void fv_free_consequences(fv_consequences *pending, const fv_allocator *allocator);
 
 // sub_emitters.c
 
@@ -68,8 +78,12 @@ void fv_publish_events(fv_world *world);
 void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
                     fv_receiver *receivers, int count);
 
-void fv_stamp_impact(fv_world *world, const fv_frame_motion *frame, int emitter,
-                     const fv_occurrence *occurrence);
+/// Notes the decal that a collision leaves, if it leaves one.
+void fv_note_impact(const fv_world *world, const fv_frame_motion *frame, int emitter,
+                    const fv_occurrence *occurrence);
+
+/// Stamps the decals that have been noted, in the order that their instances were played.
+void fv_stamp_impacts(fv_world *world);
 
 /// Renews the step's allowance of decals, and frees the materials that have long been unused.
 void fv_begin_impacts(fv_world *world);

@@ -71,7 +71,8 @@ static fv_birth_request request_for(const fv_emit_def *def, int i, const fv_fram
 static void emit_given(fv_world *world, fv_instance_record *instance, int emitter,
                        const fv_emit_def *def) {
     fv_pool_context context = fv_context_of(world, instance, emitter);
-    fv_frame_motion frame = fv_motion_of_frame(world, (fv_moment){instance, context.now}, emitter);
+    fv_moment moment = {instance, context.now, &world->consequences};
+    fv_frame_motion frame = fv_motion_of_frame(world, moment, emitter);
     fv_birth_request usual = {
         .count = 1,
         .time = context.now,

@@ -22,15 +22,15 @@ typedef struct impact_material {
 } impact_material;
 
 void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
-    world->consequences.caster = caster;
-    world->consequences.caster_user = user;
+    world->impacts.caster = caster;
+    world->impacts.caster_user = user;
 }
 
 // The host's answers are checked, as one NaN would spread to all that the particle leads to.
 static void ask_host(const fv_world *world, uint32_t mask, fv_sweep *sweeps, int count) {
     fv_sweep asked[FV_TILE_SIZE];
     memcpy(asked, sweeps, (size_t)count * sizeof *sweeps);
-    world->consequences.caster(world->consequences.caster_user, asked, count, mask);
+    world->impacts.caster(world->impacts.caster_user, asked, count, mask);
     for (int i = 0; i < count; i++) {
         fv_vec3 way = fv_subtract(sweeps[i].to, sweeps[i].from);
         fv_vec3 normal = fv_normalize(asked[i].normal);
@@ -76,7 +76,7 @@ void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *swee
                     fv_receiver *receivers, int count) {
     const fv_world *world = scene->world;
     memset(receivers, 0, (size_t)count * sizeof *receivers);
-    if (def->host && world->consequences.caster && count > 0) {
+    if (def->host && world->impacts.caster && count > 0) {
         ask_host(world, (uint32_t)def->mask, sweeps, count);
     }
     if (def->receivers) {
@@ -90,7 +90,7 @@ static const fv_material_record *record_of(const fv_world *world, const impact_m
 
 // NULL if there is no memory.
 static impact_material *material_for(fv_world *world, fv_effect *effect, const char *kind) {
-    fv_consequences *all = &world->consequences;
+    fv_impacts *all = &world->impacts;
     for (int i = 0; i < all->material_count; i++) {
         impact_material *material = (impact_material *)all->materials.data + i;
         const fv_material_record *record = record_of(world, material);
@@ -135,37 +135,69 @@ static fv_projection project_impact(const fv_world *world, const fv_run *run,
     return box;
 }
 
-void fv_stamp_impact(fv_world *world, const fv_frame_motion *frame, int emitter,
-                     const fv_occurrence *occurrence) {
+void fv_note_impact(const fv_world *world, const fv_frame_motion *frame, int emitter,
+                    const fv_occurrence *occurrence) {
     const fv_instance_record *instance = frame->moment.instance;
+    fv_consequences *pending = frame->moment.pending;
     fv_pool_context context = fv_context_of(world, instance, emitter);
     fv_run run = fv_pool_run(&instance->parts.emitters[emitter].pool, &context);
     const fv_collision_op *op = &context.emitter->collision;
     if (fv_chance(world, &run, op->purpose, fv_key_of(occurrence)) >= op->def->decal_chance) {
         return;
     }
-    if (world->consequences.stamp_count++ >= MOST_STAMPS) {
-        world->store.scene.missed++;
+    if (pending->stamps_asked >= MOST_STAMPS) {
+        pending->store->scene.missed++;
         return;
     }
-    // A decal that is refused is not the game's mistake, and must not replace its error.
-    fv_error kept = world->error;
-    impact_material *material = material_for(world, instance->effect, op->def->decal);
+    size_t size = ((size_t)pending->stamp_count + 1) * sizeof(fv_impact);
+    if (fv_store_reserve(pending->store, &pending->stamps, size)) {
+        pending->stamps_asked++;
+        ((fv_impact *)pending->stamps.data)[pending->stamp_count++] =
+            (fv_impact){instance, op->def, project_impact(world, &run, frame, occurrence)};
+    }
+}
+
+static void stamp(fv_world *world, const fv_impact *impact) {
+    impact_material *material =
+        material_for(world, impact->instance->effect, impact->collision->decal);
     if (material) {
         fv_decal_def def = fv_default_decal_def();
-        def.projection = project_impact(world, &run, frame, occurrence);
+        def.projection = impact->projection;
         def.material = material->id;
-        def.mask = (uint32_t)op->def->mask;
-        def.user_data = instance->user_data;
+        def.mask = (uint32_t)impact->collision->mask;
+        def.user_data = impact->instance->user_data;
         material->last_used = world->clock.now;
         bool is_stamped = fv_stamp(world, &def).generation != 0;
         world->store.ran_out_of_memory |= !is_stamped && world->error.status == FV_ERROR_MEMORY;
     }
-    world->error = kept;
+}
+
+void fv_stamp_impacts(fv_world *world) {
+    fv_consequences *pending = &world->consequences;
+    int count = pending->stamp_count;
+    pending->stamp_count = 0;
+    if (count == 0 || !fv_ranker_reserve(&pending->ranker, &world->allocator, (size_t)count)) {
+        world->store.ran_out_of_memory |= count > 0;
+        return;
+    }
+    const fv_impact *impacts = pending->stamps.data;
+    for (int i = 0; i < count; i++) {
+        fv_ranker_ranks(&pending->ranker)[i] = impacts[i].instance->order;
+    }
+    const uint32_t *order = fv_sort_ranks(&pending->ranker, (size_t)count);
+    // Workers cannot know of each other's, so together they may have noted too many.
+    int kept = count < MOST_STAMPS ? count : MOST_STAMPS;
+    world->store.scene.missed += (uint64_t)(count - kept);
+    // A decal that is refused is not the game's mistake, and must not replace its error.
+    fv_error error = world->error;
+    for (int i = 0; i < kept; i++) {
+        stamp(world, &impacts[order[i]]);
+    }
+    world->error = error;
 }
 
 void fv_begin_impacts(fv_world *world) {
-    fv_consequences *all = &world->consequences;
+    fv_impacts *all = &world->impacts;
     impact_material *materials = all->materials.data;
     int kept = 0;
     for (int i = 0; i < all->material_count; i++) {
@@ -181,5 +213,5 @@ void fv_begin_impacts(fv_world *world) {
         }
     }
     all->material_count = kept;
-    all->stamp_count = 0;
+    world->consequences.stamps_asked = 0;
 }

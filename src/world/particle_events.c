@@ -12,9 +12,9 @@ void fv_note_event(fv_world *world, const fv_frame_motion *frame, int emitter,
         [FV_ON_DEATH] = FV_EVENT_DEATH,
         [FV_ON_COLLISION] = FV_EVENT_COLLISION,
     };
-    fv_consequences *all = &world->consequences;
+    fv_consequences *all = frame->moment.pending;
     const fv_instance_record *instance = frame->moment.instance;
-    if (!fv_store_reserve(&world->store, &all->events,
+    if (!fv_store_reserve(all->store, &all->events,
                           ((size_t)all->event_count + 1) * sizeof(fv_event))) {
         return;
     }

@@ -41,7 +41,8 @@ fv_instance_record *fv_add_record(fv_world *world) {
     if (!is_new) {
         world->first_free = instance->next;
     }
-    *instance = (fv_instance_record){.generation = generation};
+    uint64_t order = world->last == FV_NONE ? 0 : fv_record_at(world, world->last)->order + 1;
+    *instance = (fv_instance_record){.generation = generation, .order = order};
     int index = (int)fv_id_of(world, instance).index;
     connect(world, world->last, index);
     connect(world, index, FV_NONE);

@@ -3,8 +3,8 @@
 
 #include "base/real.h"
 #include "base/text.h"
-#include "world/consequences.h"
 #include "world/decals.h"
+#include "world/turns.h"
 
 bool fv_is_emitting(const fv_instance_record *instance) {
     if (!instance->is_emitting || instance->is_starting) {
@@ -30,47 +30,95 @@ int fv_count_alive(const fv_instance_record *instance) {
     return count;
 }
 
-static void step_emitter(fv_world *world, fv_instance_record *instance, int emitter,
-                         fv_ticks start) {
+// An emitter's turn: its own step, and then all that follows from it.
+static inline void take_turn(fv_world *world, fv_moment moment, int emitter) {
+    fv_instance_record *instance = moment.instance;
+    fv_store *store = moment.pending->store;
     fv_pool *pool = &instance->parts.emitters[emitter].pool;
     fv_emission emission =
         fv_update_frame(world, instance, emitter) ? FV_EMISSION_ON : FV_EMISSION_SKIPPED;
     fv_pool_context context = fv_context_of(world, instance, emitter);
     if (instance->is_starting) {
-        context.now = start;
-        fv_pool_start(pool, &world->store, &context, emission);
+        context.now = moment.start;
+        fv_pool_start(pool, store, &context, emission);
         context.now = instance->clock.now;
     }
-    if (context.now > start) {
-        fv_pool_step(pool, &world->store, &context, start,
+    if (context.now > moment.start) {
+        fv_pool_step(pool, store, &context, moment.start,
                      instance->is_emitting ? emission : FV_EMISSION_OFF);
+    }
+    if (store->scene.occurrence_count + moment.pending->request_count > 0) {
+        fv_follow_up(world, moment, emitter);
     }
 }
 
-static void step_instance(fv_world *world, fv_instance_record *instance, double dt) {
-    fv_ticks start = instance->clock.now;
+// True if the instance has now finished.
+static inline bool end_last_turn(fv_moment moment) {
+    fv_instance_record *instance = moment.instance;
+    moment.pending->request_count = 0;
+    instance->is_starting = false;
+    if (instance->is_finished || fv_count_alive(instance) > 0 || fv_is_emitting(instance)) {
+        return false;
+    }
+    instance->is_finished = true;
+    instance->is_emitting = false;
+    return true;
+}
+
+bool fv_step_instance(fv_world *world, fv_consequences *pending, fv_instance_record *instance,
+                      double dt) {
+    fv_moment moment = {instance, instance->clock.now, pending};
     if (!instance->is_paused) {
         fv_clock_advance(&instance->clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
     }
-    for (int i = 0; i < fv_emitter_count(instance); i++) {
-        int emitter = instance->parts.compiled->step_order[i];
-        step_emitter(world, instance, emitter, start);
-        if (world->store.scene.occurrence_count + world->consequences.request_count > 0) {
-            fv_follow_up(world, (fv_moment){instance, start}, emitter);
+    const fv_compiled *compiled = instance->parts.compiled;
+    double share = world->turns.births_each;
+    for (int turn = 0; turn < compiled->def.emitter_count; turn++) {
+        int emitter = compiled->step_order[turn];
+        double births =
+            fv_most_births(&compiled->emitters[emitter].demand, instance->clock.now - moment.start);
+        if (births > share) {
+            births = fv_measure_turn(world, moment, emitter);
+            if (births > share && fv_wait_for_turn(world, moment, turn)) {
+                pending->request_count = 0;
+                return false;
+            }
         }
+        share -= births;
+        take_turn(world, moment, emitter);
     }
-    world->consequences.request_count = 0;
-    instance->is_starting = false;
+    return end_last_turn(moment);
+}
 
-    if (!instance->is_finished && fv_count_alive(instance) == 0 && !fv_is_emitting(instance)) {
-        instance->is_finished = true;
-        instance->is_emitting = false;
-        ((fv_event *)world->events.data)[world->event_count++] =
-            (fv_event){.type = FV_EVENT_FINISHED,
-                       .time = fv_seconds_from_ticks(world->clock.now),
-                       .instance = fv_id_of(world, instance),
-                       .user_data = instance->user_data};
+void fv_resume_instance(fv_world *world, fv_moment moment, int turn) {
+    for (; turn < fv_emitter_count(moment.instance); turn++) {
+        take_turn(world, moment, moment.instance->parts.compiled->step_order[turn]);
     }
+    if (end_last_turn(moment)) {
+        fv_note_finish(world, moment.instance);
+    }
+}
+
+void fv_note_finish(fv_world *world, const fv_instance_record *instance) {
+    ((fv_event *)world->events.data)[world->event_count++] =
+        (fv_event){.type = FV_EVENT_FINISHED,
+                   .time = fv_seconds_from_ticks(world->clock.now),
+                   .instance = fv_id_of(world, instance),
+                   .user_data = instance->user_data};
+}
+
+// False if an edit could not be taken up.
+static bool step_instances(fv_world *world, double dt) {
+    bool is_complete = true;
+    for (int index = world->first; index != FV_NONE;) {
+        fv_instance_record *instance = fv_record_at(world, index);
+        is_complete &= fv_take_up_edit(world, instance);
+        if (fv_step_instance(world, &world->consequences, instance, dt)) {
+            fv_note_finish(world, instance);
+        }
+        index = instance->next;
+    }
+    return is_complete;
 }
 
 static void remove_finished(fv_world *world) {
@@ -112,12 +160,10 @@ bool fv_world_step(fv_world *world, double dt) {
     fv_begin_impacts(world);
     fv_gather_fields(world, dt);
 
-    for (int index = world->first; index != FV_NONE;) {
-        fv_instance_record *instance = fv_record_at(world, index);
-        is_complete &= fv_take_up_edit(world, instance);
-        step_instance(world, instance, dt);
-        index = instance->next;
-    }
+    fv_begin_turns(world);
+    is_complete &= step_instances(world, dt);
+    fv_stamp_impacts(world);
+    fv_end_turns(world);
     fv_clear_fields(&world->store.fields);
     remove_finished(world);
     fv_publish_events(world);

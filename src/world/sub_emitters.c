@@ -74,15 +74,15 @@ static void place_request(const asking *ask, const fv_occurrence *occurrence,
 }
 
 static void ask_for(const asking *ask, const fv_occurrence *occurrence) {
-    fv_consequences *all = &ask->world->consequences;
+    fv_consequences *all = ask->parent->moment.pending;
     const fv_sub_emitter_def *def = ask->op->def;
     int count = count_births(ask, occurrence);
     if (count > 0 && all->request_count == MOST_REQUESTS) {
-        ask->world->store.scene.missed++;
+        all->store->scene.missed++;
         return;
     }
     size_t size = ((size_t)all->request_count + 1) * sizeof(fv_birth_request);
-    if (count == 0 || !fv_store_reserve(&ask->world->store, &all->requests, size)) {
+    if (count == 0 || !fv_store_reserve(all->store, &all->requests, size)) {
         return;
     }
     fv_birth_request *request = (fv_birth_request *)all->requests.data + all->request_count++;
@@ -107,7 +107,7 @@ static void ask_for(const asking *ask, const fv_occurrence *occurrence) {
 void fv_ask_children(fv_world *world, const fv_frame_motion *frame, int emitter) {
     fv_instance_record *instance = frame->moment.instance;
     const fv_emitter_state *states = instance->parts.emitters;
-    const fv_scene *scene = &world->store.scene;
+    const fv_scene *scene = &frame->moment.pending->store->scene;
     const fv_occurrence *occurrences = scene->occurrences.data;
     fv_pool_context context = fv_context_of(world, instance, emitter);
     fv_run run = fv_pool_run(&states[emitter].pool, &context);
@@ -134,10 +134,9 @@ void fv_ask_children(fv_world *world, const fv_frame_motion *frame, int emitter)
 
 // Moves the emitter's requests to the end, and keeps the order of the rest. Returns how many it
 // has.
-static int set_apart(fv_world *world, int emitter) {
-    fv_consequences *all = &world->consequences;
+static int set_apart(fv_consequences *all, int emitter) {
     size_t total = (size_t)all->request_count;
-    if (!fv_store_reserve(&world->store, &all->requests, 2 * total * sizeof(fv_birth_request))) {
+    if (!fv_store_reserve(all->store, &all->requests, 2 * total * sizeof(fv_birth_request))) {
         return 0;
     }
     fv_birth_request *requests = all->requests.data;
@@ -152,15 +151,15 @@ static int set_apart(fv_world *world, int emitter) {
 
 // In order of time, so that children get the same ids at any frame rate.
 void fv_answer_requests(fv_world *world, fv_moment moment, int emitter) {
-    fv_consequences *all = &world->consequences;
+    fv_consequences *all = moment.pending;
     fv_pool_context context = fv_context_of(world, moment.instance, emitter);
     if (!context.emitter->is_child) {
         return;
     }
     int total = all->request_count;
-    int count = set_apart(world, emitter);
+    int count = set_apart(all, emitter);
     if (count == 0 || !fv_ranker_reserve(&all->ranker, &world->allocator, (size_t)count)) {
-        world->store.ran_out_of_memory |= count > 0;
+        all->store->ran_out_of_memory |= count > 0;
         return;
     }
     fv_birth_requests requests = {.items = (const fv_birth_request *)all->requests.data + total,
@@ -171,6 +170,6 @@ void fv_answer_requests(fv_world *world, fv_moment moment, int emitter) {
         ranks[i] = (uint64_t)(requests.items[i].time - moment.start) + (UINT64_C(1) << 62);
     }
     requests.order = fv_sort_ranks(&all->ranker, (size_t)count);
-    fv_pool_answer(&moment.instance->parts.emitters[emitter].pool, &world->store, &context,
+    fv_pool_answer(&moment.instance->parts.emitters[emitter].pool, all->store, &context,
                    context.now - moment.start, &requests);
 }

@@ -82,16 +82,31 @@ static fv_geometry *make_builtin(const fv_world *world, fv_builtin_mesh which) {
     return fv_geometry_from_mesh(&def, NULL);
 }
 
-static bool add_mesh(fv_world *world, fv_shape_mesh *mesh) {
-    fv_mesh_pose pose = fv_default_mesh_pose();
-    return mesh->geometry && fv_sampler_add(&world->surfaces.sampler, &world->allocator,
-                                            mesh->geometry, &mesh->weights, &pose);
+// The first worker that needs the weights makes them for all.
+static bool add_geometry(fv_store *store, const fv_geometry *geometry, fv_weights *weights,
+                         const fv_mesh_pose *pose) {
+    fv_store_lock(store);
+    bool is_weighed =
+        fv_weights_update(weights, &store->allocator, geometry, store->sampler.element);
+    fv_store_unlock(store);
+    return is_weighed &&
+           fv_sampler_add(&store->sampler, &store->allocator, geometry, weights, pose);
 }
 
-static bool add_builtin(fv_world *world, fv_builtin_mesh which) {
+static bool add_mesh(fv_store *store, fv_shape_mesh *mesh) {
+    fv_mesh_pose pose = fv_default_mesh_pose();
+    return add_geometry(store, mesh->geometry, &mesh->weights, &pose);
+}
+
+static bool add_builtin(fv_world *world, fv_store *store, fv_builtin_mesh which) {
     fv_shape_mesh *mesh = &world->surfaces.builtin[which];
-    mesh->geometry = mesh->geometry ? mesh->geometry : make_builtin(world, which);
-    return add_mesh(world, mesh);
+    fv_store_lock(store);
+    if (!mesh->geometry) {
+        mesh->geometry = make_builtin(world, which);
+    }
+    bool is_made = mesh->geometry != NULL;
+    fv_store_unlock(store);
+    return is_made && add_mesh(store, mesh);
 }
 
 // Receivers.
@@ -124,7 +139,7 @@ static bool locate(const void *user, fv_receiver id, fv_receiver_way *way) {
 }
 
 // One that has been destroyed has no parts.
-static bool add_receiver(fv_world *world, fv_receiver id) {
+static bool add_receiver(const fv_world *world, fv_store *store, fv_receiver id) {
     const fv_receivers *receivers = &world->decals.receivers;
     int receiver = fv_find_receiver(receivers, id);
     if (!receiver) {
@@ -140,8 +155,7 @@ static bool add_receiver(fv_world *world, fv_receiver id) {
         fv_shape *shape = fv_table_at(&receivers->shapes, part->shape);
         fv_mesh_pose pose = part->pose;
         pose.matrix.position = fv_subtract(pose.matrix.position, origin);
-        if (!fv_sampler_add(&world->surfaces.sampler, &world->allocator, part->geometry,
-                            &shape->weights, &pose)) {
+        if (!add_geometry(store, part->geometry, &shape->weights, &pose)) {
             return false;
         }
     }
@@ -157,9 +171,10 @@ static fv_element element_of(const fv_shape_op *shape) {
     return shape->edges ? FV_ELEMENT_EDGES : FV_ELEMENT_FACES;
 }
 
-static const fv_sampler *open_surface(void *user, const fv_shape_op *shape, fv_receiver receiver) {
-    fv_world *world = user;
-    fv_sampler *sampler = &world->surfaces.sampler;
+static const fv_sampler *open_surface(fv_store *store, const fv_shape_op *shape,
+                                      fv_receiver receiver) {
+    fv_world *world = store->scene.world;
+    fv_sampler *sampler = &store->sampler;
     const fv_shape_details *details = shape->details;
     fv_sampler_begin(sampler, element_of(shape));
     bool has_memory = true;
@@ -167,18 +182,18 @@ static const fv_sampler *open_surface(void *user, const fv_shape_op *shape, fv_r
         if (is_null_receiver(receiver)) {
             return NULL;
         }
-        has_memory = add_receiver(world, receiver);
+        has_memory = add_receiver(world, store, receiver);
     } else if (details->mesh) {
         fv_shape_mesh *mesh = find_named(&world->surfaces, details->mesh, details->mesh_hash);
         if (!mesh || !mesh->geometry) {
             return NULL;
         }
-        has_memory = add_mesh(world, mesh);
+        has_memory = add_mesh(store, mesh);
     } else {
-        has_memory = add_builtin(world, details->builtin_mesh);
+        has_memory = add_builtin(world, store, details->builtin_mesh);
     }
     if (!has_memory) {
-        world->store.ran_out_of_memory = true;
+        store->ran_out_of_memory = true;
         fv_sampler_begin(sampler, sampler->element);
     }
     return sampler;
@@ -200,7 +215,6 @@ void fv_end_surfaces(fv_world *world) {
     }
     fv_buffer_free(&surfaces->named, &world->allocator);
     fv_index_free(&surfaces->names, &world->allocator);
-    fv_sampler_free(&surfaces->sampler, &world->allocator);
 }
 
 const char *fv_effect_shape_mesh(const fv_effect *effect, int emitter) {

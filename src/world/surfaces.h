@@ -20,7 +20,6 @@ typedef struct fv_surfaces {
     fv_buffer named;
     int named_count;
     fv_index names;
-    fv_sampler sampler; ///< For the emitter in hand.
 } fv_surfaces;
 
 /// Lets the world's emitters find their surfaces.

@@ -2,8 +2,8 @@
 #include "world/world.h"
 
 #include "base/tasks.h"
-#include "world/consequences.h"
 #include "world/decals.h"
+#include "world/turns.h"
 
 enum {
     WORLD_DEF_COOKIE = 0x46577264,
@@ -62,6 +62,7 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
     }
     world->store.scene.cast = fv_cast_sweeps;
     world->store.scene.world = world;
+    world->consequences.store = &world->store;
     fv_start_surfaces(world);
     return world;
 }
@@ -75,7 +76,9 @@ void fv_world_destroy(fv_world *world) {
         fv_remove_instance(world, fv_record_at(world, world->last));
     }
     fv_allocator allocator = world->allocator;
-    fv_free_consequences(world);
+    fv_free_consequences(&world->consequences, &allocator);
+    fv_buffer_free(&world->impacts.materials, &allocator);
+    fv_free_turns(world);
     fv_end_surfaces(world);
     fv_store_free(&world->store);
     fv_nodes_free(&world->nodes);

@@ -51,22 +51,40 @@ typedef struct fv_instance_record {
     int previous;
     uint32_t seed;
     fv_ticks started_at;
+    uint64_t order; ///< It rises in the order of playing.
 } fv_instance_record;
 
-/// What waits to follow from what particles have done.
+/// What waits to follow from what particles have done. The world has one, and so has each worker.
 typedef struct fv_consequences {
+    fv_store *store;    ///< That those particles are stepped with.
     fv_buffer requests; ///< Of the instance in hand.
     int request_count;
     fv_buffer events; ///< Since the last step ended.
     int event_count;
+    fv_buffer stamps; ///< The decals that they leave, until their step or emit ends.
+    int stamp_count;
+    int stamps_asked; ///< In this step, with any that were too many.
     fv_ranker ranker;
+} fv_consequences;
 
+/// Where particles meet the scene.
+typedef struct fv_impacts {
     fv_ray_caster *caster;
     void *caster_user;
     fv_buffer materials; ///< For the decals that particles leave.
     int material_count;
-    int stamp_count; ///< In this step.
-} fv_consequences;
+} fv_impacts;
+
+/// See turns.h. It holds nothing between steps.
+typedef struct fv_turns {
+    int births_each;
+    int reports_each;
+    fv_buffer waiting;
+    int waiting_count;
+    fv_buffer requests; ///< Of those that wait.
+    size_t request_count;
+    fv_ranker ranker;
+} fv_turns;
 
 struct fv_world {
     fv_allocator allocator;
@@ -84,6 +102,8 @@ struct fv_world {
 
     int field_instances; ///< Those whose effect has a field.
     fv_consequences consequences;
+    fv_impacts impacts;
+    fv_turns turns;
 
     fv_buffer events;
     int event_count;

@@ -141,7 +141,7 @@ static void report_impacts(const colliding *c, impacts *all) {
         fv_occurrence *occurrence = report(&r, n, time, lane_of(column_triple(all->positions), n),
                                            lane_of(column_triple(all->velocities), n));
         if (!occurrence) {
-            return;
+            continue;
         }
         occurrence->normal = lane_of(column_triple(all->normals), n);
         // It tells one particle's impacts apart, and seldom changes with the frame rate.

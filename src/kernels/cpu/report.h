@@ -172,6 +172,9 @@ FV_KERNEL void report_marks(const reporter *r, moving *m, const stretch *way, in
            report_mark(r, m, way, slot, mark, ((double)mark - from) / (to - from))) {
         mark++;
     }
+    if ((double)mark + 1 < to) {
+        r->t.run->scene->missed += (uint64_t)(ceil(to) - (double)mark - 1);
+    }
 }
 
 static void report_stretch(const reporter *r, moving *m, const stretch *way) {
