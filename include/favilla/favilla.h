@@ -29,6 +29,7 @@
 #include <favilla/schema.h>
 #include <favilla/shading.h>
 #include <favilla/shape.h>
+#include <favilla/snapshot.h>
 #include <favilla/surfaces.h>
 #include <favilla/tasks.h>
 #include <favilla/tree.h>

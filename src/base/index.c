@@ -21,10 +21,15 @@ void fv_index_add(fv_index *index, uint64_t key, int value) {
 }
 
 bool fv_index_reserve(fv_index *index, const fv_allocator *allocator) {
-    if (index->count < index->capacity / 2) {
+    return index->count < index->capacity / 2 ||
+           fv_index_grow(index, allocator, index->capacity > 0 ? index->capacity * 2 : 16);
+}
+
+bool fv_index_grow(fv_index *index, const fv_allocator *allocator, size_t capacity) {
+    if (capacity <= index->capacity) {
         return true;
     }
-    fv_index larger = {.capacity = index->capacity > 0 ? index->capacity * 2 : 16};
+    fv_index larger = {.capacity = capacity};
     larger.slots = fv_allocate(allocator, larger.capacity * sizeof *larger.slots);
     if (!larger.slots) {
         return false;

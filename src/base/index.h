@@ -19,6 +19,9 @@ typedef struct fv_index {
 /// Makes room for one more entry. False if there is no memory.
 bool fv_index_reserve(fv_index *index, const fv_allocator *allocator);
 
+/// Gives it at least this capacity, which is 0 or a power of two. False if there is no memory.
+bool fv_index_grow(fv_index *index, const fv_allocator *allocator, size_t capacity);
+
 /// There must be room.
 void fv_index_add(fv_index *index, uint64_t key, int value);
 

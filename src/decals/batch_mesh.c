@@ -24,7 +24,7 @@ static uint64_t bytes_for(fv_mesh_size size, bool has_skins) {
                (sizeof(fv_patch) + FV_LOG_ENTRIES_PER_PATCH * sizeof(fv_mesh_log_entry));
 }
 
-static void lay_out(fv_batch_mesh *mesh, fv_buffer block, fv_mesh_size capacity) {
+void fv_batch_mesh_lay_out(fv_batch_mesh *mesh, fv_buffer block, fv_mesh_size capacity) {
     mesh->block = block;
     mesh->capacity = capacity;
     mesh->vertices = block.data;
@@ -210,7 +210,7 @@ static bool find_room(fv_batch_mesh *mesh, fv_blocks *blocks, fv_mesh_size need)
     fv_buffer block =
         size < (double)(SIZE_MAX / 2) ? fv_blocks_take(blocks, (size_t)size) : (fv_buffer){0};
     if (block.data) {
-        lay_out(mesh, block, scaled(need, (double)(block.size - 1) / (double)bytes));
+        fv_batch_mesh_lay_out(mesh, block, scaled(need, (double)(block.size - 1) / (double)bytes));
     }
     return block.data != NULL;
 }
@@ -250,7 +250,7 @@ bool fv_batch_mesh_imitate(fv_batch_mesh *copy, const fv_batch_mesh *mesh, fv_bl
     if (!fv_blocks_refit(blocks, &block, mesh->block.size)) {
         return false;
     }
-    lay_out(copy, block, mesh->capacity);
+    fv_batch_mesh_lay_out(copy, block, mesh->capacity);
     return true;
 }
 

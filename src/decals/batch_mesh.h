@@ -78,6 +78,9 @@ static inline fv_patch *fv_patch_in_order(const fv_batch_mesh *mesh, int place) 
     return &mesh->patches[(mesh->first_patch + place) % mesh->capacity.patches];
 }
 
+/// Points the arrays into the block.
+void fv_batch_mesh_lay_out(fv_batch_mesh *mesh, fv_buffer block, fv_mesh_size capacity);
+
 bool fv_batch_mesh_has_room(const fv_batch_mesh *mesh, const fv_decal_mesh *decal);
 
 /// Whether so much has been removed that it should be packed into less memory.

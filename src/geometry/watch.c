@@ -29,14 +29,18 @@ void fv_unwatch(fv_geometry *geometry, fv_watcher *watcher) {
     unlock(geometry);
 }
 
+void fv_tell_watcher(fv_watcher *watcher) {
+    if (!watcher->is_in_inbox) {
+        // Other threads may be updating other geometries of the same world.
+        watcher->next_in_inbox = atomic_exchange(&watcher->inbox->first, watcher);
+        watcher->is_in_inbox = true;
+    }
+}
+
 void fv_tell_watchers(fv_geometry *geometry) {
     lock(geometry);
     for (fv_watcher *watcher = geometry->watchers; watcher; watcher = watcher->next_of_geometry) {
-        if (!watcher->is_in_inbox) {
-            // Other threads may be updating other geometries of the same world.
-            watcher->next_in_inbox = atomic_exchange(&watcher->inbox->first, watcher);
-            watcher->is_in_inbox = true;
-        }
+        fv_tell_watcher(watcher);
     }
     unlock(geometry);
 }

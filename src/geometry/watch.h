@@ -25,7 +25,10 @@ void fv_watch(fv_geometry *geometry, fv_watcher *watcher);
 /// It must not be in its inbox.
 void fv_unwatch(fv_geometry *geometry, fv_watcher *watcher);
 
-/// Puts each of the geometry's watchers in its inbox.
+/// Puts it in its inbox, unless it is there.
+void fv_tell_watcher(fv_watcher *watcher);
+
+/// The same for each of the geometry's watchers.
 void fv_tell_watchers(fv_geometry *geometry);
 
 /// Takes one out, or returns NULL. No watched geometry may be updated meanwhile.

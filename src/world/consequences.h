@@ -74,6 +74,12 @@ void fv_publish_events(fv_world *world);
 
 // impacts.c
 
+/// The material for a kind of decal that particles stamp. Nothing else has its id.
+typedef struct fv_impact_material {
+    fv_decal_material id;
+    fv_ticks last_used;
+} fv_impact_material;
+
 /// As fv_scene's `cast`.
 void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
                     fv_receiver *receivers, int count);

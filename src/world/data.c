@@ -14,7 +14,7 @@ enum {
 };
 
 static int page_class_for(const fv_compiled_emitter *emitter) {
-    return fv_page_class((size_t)emitter->material.channel_count * 4 * sizeof(float));
+    return fv_page_class(fv_own_data_size(emitter));
 }
 
 bool fv_reserve_own_data(fv_world *world, fv_parts *parts, int emitter) {

@@ -7,6 +7,9 @@
 
 // receiver.c
 
+/// A world that has never had a receiver does not pay for it.
+void fv_let_receivers_follow_nodes(fv_world *world);
+
 /// The receiver's index, or for a stale id 0 with the world's error set. So are the next two.
 int fv_require_receiver(fv_world *world, fv_receiver id);
 

@@ -15,12 +15,6 @@ enum {
 
 #define IDLE_SECONDS 10.0
 
-// The material for a kind of decal that particles stamp. Nothing else has its id.
-typedef struct impact_material {
-    fv_decal_material id;
-    fv_ticks last_used;
-} impact_material;
-
 void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
     world->impacts.caster = caster;
     world->impacts.caster_user = user;
@@ -84,25 +78,26 @@ void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *swee
     }
 }
 
-static const fv_material_record *record_of(const fv_world *world, const impact_material *material) {
+static const fv_material_record *record_of(const fv_world *world,
+                                           const fv_impact_material *material) {
     return fv_material_at(&world->decals, fv_find_material(&world->decals, material->id));
 }
 
 // NULL if there is no memory.
-static impact_material *material_for(fv_world *world, fv_effect *effect, const char *kind) {
+static fv_impact_material *material_for(fv_world *world, fv_effect *effect, const char *kind) {
     fv_impacts *all = &world->impacts;
     for (int i = 0; i < all->material_count; i++) {
-        impact_material *material = (impact_material *)all->materials.data + i;
+        fv_impact_material *material = (fv_impact_material *)all->materials.data + i;
         const fv_material_record *record = record_of(world, material);
         if (record->effect == effect && strcmp(record->kind_name, kind) == 0) {
             return material;
         }
     }
-    size_t size = ((size_t)all->material_count + 1) * sizeof(impact_material);
+    size_t size = ((size_t)all->material_count + 1) * sizeof(fv_impact_material);
     if (!fv_store_reserve(&world->store, &all->materials, size)) {
         return NULL;
     }
-    impact_material *added = (impact_material *)all->materials.data + all->material_count;
+    fv_impact_material *added = (fv_impact_material *)all->materials.data + all->material_count;
     added->id =
         fv_decal_material_create(world, &(fv_decal_material_def){.effect = effect, .kind = kind});
     if (fv_is_plain(added->id)) {
@@ -158,7 +153,7 @@ void fv_note_impact(const fv_world *world, const fv_frame_motion *frame, int emi
 }
 
 static void stamp(fv_world *world, const fv_impact *impact) {
-    impact_material *material =
+    fv_impact_material *material =
         material_for(world, impact->instance->effect, impact->collision->decal);
     if (material) {
         fv_decal_def def = fv_default_decal_def();
@@ -198,7 +193,7 @@ void fv_stamp_impacts(fv_world *world) {
 
 void fv_begin_impacts(fv_world *world) {
     fv_impacts *all = &world->impacts;
-    impact_material *materials = all->materials.data;
+    fv_impact_material *materials = all->materials.data;
     int kept = 0;
     for (int i = 0; i < all->material_count; i++) {
         if (!fv_decal_material_is_valid(world, materials[i].id)) {

@@ -12,25 +12,31 @@ _Static_assert(sizeof(fv_emitter_state) * FV_MAX_EMITTERS + sizeof(double) * FV_
                    (size_t)FV_SMALLEST_PAGE << (FV_PAGE_CLASSES - 1),
                "an instance's parts fit in one page");
 
-static size_t parts_size(const fv_effect_def *def) {
+size_t fv_parts_size(const fv_effect_def *def) {
     return (size_t)def->emitter_count * sizeof(fv_emitter_state) +
            (size_t)def->parameter_count * sizeof(double) +
            (size_t)def->palette_count * 2 * sizeof(void *);
 }
 
+void fv_lay_out_parts(fv_parts *parts, void *page) {
+    const fv_effect_def *def = &parts->compiled->def;
+    parts->emitters = page;
+    parts->parameters = (double *)(parts->emitters + def->emitter_count);
+    parts->ramps = (const fv_spline **)(parts->parameters + def->parameter_count);
+    parts->palettes = (fv_palette **)(parts->ramps + def->palette_count);
+}
+
 // Parts with the effect's own parameters and palettes, and no particles or frames.
 static bool create_parts(fv_world *world, fv_compiled *compiled, fv_parts *parts) {
     const fv_effect_def *def = &compiled->def;
-    fv_emitter_state *emitters = fv_store_take(&world->store, fv_page_class(parts_size(def)));
+    fv_emitter_state *emitters = fv_store_take(&world->store, fv_page_class(fv_parts_size(def)));
     if (!emitters) {
         fv_fail_memory(&world->error);
         return false;
     }
-    *parts = (fv_parts){.compiled = fv_compiled_retain(compiled), .emitters = emitters};
+    *parts = (fv_parts){.compiled = fv_compiled_retain(compiled)};
     world->field_instances += compiled->has_fields;
-    parts->parameters = (double *)(emitters + def->emitter_count);
-    parts->ramps = (const fv_spline **)(parts->parameters + def->parameter_count);
-    parts->palettes = (fv_palette **)(parts->ramps + def->palette_count);
+    fv_lay_out_parts(parts, emitters);
     for (int i = 0; i < def->emitter_count; i++) {
         emitters[i] = (fv_emitter_state){.frame = FV_NONE, .named = FV_NONE};
     }
@@ -59,7 +65,7 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
     for (int i = 0; i < def->palette_count; i++) {
         fv_palette_release(parts->palettes[i]);
     }
-    fv_store_give(&world->store, parts->emitters, fv_page_class(parts_size(def)));
+    fv_store_give(&world->store, parts->emitters, fv_page_class(fv_parts_size(def)));
     world->field_instances -= parts->compiled->has_fields;
     fv_compiled_release(parts->compiled);
     parts->compiled = NULL;

@@ -79,6 +79,11 @@ static void on_node_change(void *user, int node, bool is_removal) {
     }
 }
 
+void fv_let_receivers_follow_nodes(fv_world *world) {
+    world->nodes.on_change = on_node_change;
+    world->nodes.watcher = &world->decals;
+}
+
 fv_receiver fv_receiver_create(fv_world *world, const fv_receiver_def *def) {
     fv_receivers *receivers = &world->decals.receivers;
     int node = check_def(world, def) ? fv_node_or_root(world, def->node) : FV_NONE;
@@ -103,8 +108,7 @@ fv_receiver fv_receiver_create(fv_world *world, const fv_receiver_def *def) {
     receiver->mask = def->mask;
     receiver->layers = def->layers;
     receiver->user_data = def->user_data;
-    world->nodes.on_change = on_node_change;
-    world->nodes.watcher = &world->decals;
+    fv_let_receivers_follow_nodes(world);
     return fv_receiver_id(receivers, index);
 }
 

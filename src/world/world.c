@@ -76,6 +76,9 @@ void fv_world_destroy(fv_world *world) {
         fv_remove_instance(world, fv_record_at(world, world->last));
     }
     fv_allocator allocator = world->allocator;
+    if (world->recycler) {
+        world->free_recycler(world);
+    }
     fv_free_consequences(&world->consequences, &allocator);
     fv_buffer_free(&world->impacts.materials, &allocator);
     fv_free_turns(world);

@@ -1,4 +1,5 @@
 // What a world holds. Instances and nodes refer to each other by index.
+// Whatever lasts from one step to the next must be reached by the walk in src/snapshot.
 #ifndef FV_WORLD_WORLD_H
 #define FV_WORLD_WORLD_H
 
@@ -111,6 +112,9 @@ struct fv_world {
     uint32_t next_seed;
     uint64_t revision; ///< Changes whenever anything that is drawn might.
     fv_error error;
+
+    struct fv_recycler *recycler; ///< Working memory for snapshots, or NULL.
+    void (*free_recycler)(fv_world *world);
 };
 
 static inline fv_instance_record *fv_record_at(const fv_world *world, int index) {
@@ -176,6 +180,10 @@ bool fv_check_range(fv_world *world, const char *what, double value, double min,
 
 // data.c: an instance's own values for an emitter's channels.
 
+static inline size_t fv_own_data_size(const fv_compiled_emitter *emitter) {
+    return (size_t)emitter->material.channel_count * 4 * sizeof(float);
+}
+
 /// Gives the emitter room for them, if it has none.
 bool fv_reserve_own_data(fv_world *world, fv_parts *parts, int emitter);
 
@@ -186,6 +194,12 @@ void fv_carry_own_data(const fv_compiled_emitter *old, const float *from,
                        const fv_compiled_emitter *emitter, float *to);
 
 // parts.c: fitting an instance to an effect.
+
+/// The bytes of their page that are used.
+size_t fv_parts_size(const fv_effect_def *def);
+
+/// Points the arrays into the page.
+void fv_lay_out_parts(fv_parts *parts, void *page);
 
 /// Gives the instance parts for `compiled`, carrying over by name what it has. On failure, which
 /// becomes the world's error, it keeps the old ones.

@@ -428,14 +428,14 @@ fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator,
     return fv_effect_create(&def, &source, error);
 }
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
     for (size_t i = 0; i < size; i++) {
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     }
     return hash;
 }
 
-static uint64_t hash_world(uint64_t hash, const fv_world *world, fv_draw_list *list) {
+uint64_t hash_world(uint64_t hash, const fv_world *world, fv_draw_list *list) {
     fv_bounds bounds = fv_world_bounds(world);
     hash = hash_bytes(hash ^ fv_world_hash(world), &bounds, sizeof bounds);
     fv_events events = fv_world_events(world);

@@ -26,6 +26,11 @@ typedef enum effect_kind {
 /// Two emitters, a palette "main" and a parameter "p". The caller releases it.
 fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator, fv_error *error);
 
+uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size);
+
+/// Adds the world's particles, decals, bounds, events and draw data.
+uint64_t hash_world(uint64_t hash, const fv_world *world, fv_draw_list *list);
+
 /// Plays, moves, edits and draws a random effect, and hashes all that can be seen of it.
 uint64_t hash_random_run(uint64_t seed, fv_simd simd);
 
