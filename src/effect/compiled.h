@@ -14,6 +14,8 @@
 #include <favilla/draw.h>
 #include <favilla/tree.h>
 
+#include <math.h>
+
 /// Births at a rate, per second or per unit of distance.
 typedef struct fv_flow_op {
     bool is_used;
@@ -66,6 +68,11 @@ typedef struct fv_flipbook_op {
     fv_number_op start;
     fv_number_op row;
 } fv_flipbook_op;
+
+/// The frame that holds, counted from the start. Past 4 million, floats stop counting.
+static inline float fv_last_frame(const fv_flipbook_op *op) {
+    return op->length < 4e6f ? ceilf(op->length) - 1 : 4e6f;
+}
 
 typedef struct fv_ribbon_op {
     bool attaches;

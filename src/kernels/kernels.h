@@ -7,16 +7,13 @@
 #include "base/sort.h"
 #include "effect/compiled.h"
 #include "kernels/scene.h"
+#include "kernels/shared/units.h"
 
 enum {
     FV_WIDEST_LANES = 16,
     FV_BLOCK_ALIGNMENT = 64,
     FV_TILE_SIZE = 128, ///< Kernels work on this many at a time, so that their columns stay cached.
 };
-
-/// A lifetime is a float, and so is the age that it is compared with. Without this allowance for
-/// their rounding, a particle of 0.1 s could outlast six steps of 1/60.
-#define FV_LIFETIME_SHARE (1.0f - 0x1p-21f)
 
 static inline fv_ticks fv_death_time(fv_ticks birth, float lifetime) {
     return birth + fv_ticks_from_seconds(lifetime * FV_LIFETIME_SHARE);
@@ -31,10 +28,6 @@ enum {
     FV_BIRTH_LOW,
     FV_BASE_STREAMS,
     FV_MOST_STREAMS = FV_BASE_STREAMS + FV_START_VALUE_COUNT,
-};
-
-enum {
-    FV_BIRTH_LOW_BITS = 24
 };
 
 static inline uint32_t fv_high_part(fv_ticks time) {

@@ -12,6 +12,7 @@
 #define FV_UINT(value) ((uint)(value))
 
 #include "kernels/shared/real.h"
+#include "kernels/shared/units.h"
 
 #include "kernels/shared/random.h"
 #include "kernels/shared/spline.h"
@@ -19,6 +20,7 @@
 
 #include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
+#include "kernels/shared/life.h"
 #include "kernels/shared/quad.h"
 #include "kernels/shared/ribbon.h"
 #include "kernels/shared/rotation.h"

@@ -20,12 +20,9 @@ void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *
 
 /// How to move particles for that long.
 static inline fv_stepping fv_stepping_for(const fv_run *run, fv_ticks duration, bool is_newborn) {
-    // A little over 1/60 s, so that a frame time that was rounded up still takes one substep.
-    const double longest_substep = 0.017;
-    const double most_substeps = 256;
     double seconds = fv_seconds_from_ticks(duration);
     double substeps = run->forces && run->forces->traits.needs_substeps
-                          ? fv_min(seconds / longest_substep + 1, most_substeps)
+                          ? fv_min(seconds / FV_LONGEST_SUBSTEP + 1, FV_MOST_SUBSTEPS)
                           : 1;
     return (fv_stepping){duration, (float)seconds, is_newborn, (int)substeps};
 }

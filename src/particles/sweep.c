@@ -5,9 +5,6 @@
 // Rounding to ticks must not decide which step, or which pass, a birth on the very border is in.
 #define TICKS_OF_GRACE 16
 
-// 2^32 over the golden ratio. Each multiple of it falls in one of the widest gaps that are left.
-#define GOLDEN_STRIDE 0x9e3779b9U
-
 static double fraction_of(double value) {
     double fraction = value - (double)(int64_t)value;
     return fraction < 0 ? fraction + 1 : fraction;
@@ -35,7 +32,7 @@ static float bounced(double passes, int steps) {
 
 static float in_order(uint32_t id, int steps) {
     return steps > 0 ? place_of_step(id % (uint32_t)steps, steps)
-                     : (float)((id * GOLDEN_STRIDE) >> 8) * 0x1p-24f;
+                     : (float)((id * FV_GOLDEN_STRIDE) >> 8) * 0x1p-24f;
 }
 
 // On an open pass, the first and last of a burst lie at its ends.

@@ -32,11 +32,13 @@ vrun v_lookup_run(vtable table, uint index) {
 }
 
 #include "kernels/shared/real.h"
+#include "kernels/shared/units.h"
 #include "kernels/shared/random.h"
 #include "kernels/shared/spline.h"
 #include "kernels/shared/vector.h"
 #include "kernels/shared/flipbook.h"
 #include "kernels/shared/forces.h"
+#include "kernels/shared/life.h"
 #include "kernels/shared/quad.h"
 #include "kernels/shared/ribbon.h"
 #include "kernels/shared/rotation.h"

@@ -6,10 +6,6 @@
 #include "kernels/cpu/rays.h"
 #include "kernels/cpu/report.h"
 
-enum {
-    MOST_ROUNDS = 6 // One that is still hitting things then waits for the next substep.
-};
-
 // `free_ends` are where the particles' own velocities alone would have taken them.
 static void start_flights(colliding *c, triple free_ends) {
     const tile *t = c->t;
@@ -37,15 +33,13 @@ static void start_flights(colliding *c, triple free_ends) {
     }
 }
 
-// To a planar particle that is level with it, a box has no front or back to be pushed out through.
 FV_KERNEL vfloat box_reach(const colliding *c, vvec3 from, fv_vec3 axis, double half_size,
                            vfloat radius) {
     vfloat reach = radius + (float)half_size;
     if (fabs(fv_dot(axis, c->t->run->forces->normal)) < 0.9999) {
         return reach;
     }
-    vfloat depth = v_abs(v3_dot(from, splat_vector(axis)));
-    return v_select(v_less(reach, depth), reach, v_splat((float)FV_MAX_NUMBER));
+    return v_reach_across_plane(from, splat_vector(axis), reach);
 }
 
 FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 from, int i) {
@@ -68,7 +62,6 @@ FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 
                                 : v_sweep_sphere(from, travel, radius);
 }
 
-// Most flights come nowhere near a shape, which a ball around it is enough to tell.
 FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, float ball, vvec3 from,
                            int i) {
     vvec3 travel = travel_of(c, i);
@@ -77,9 +70,7 @@ FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, floa
         return v_less(v3_dot(from, axis) - c->radii[i] + v3_dot(travel, axis), v_splat(0.0f));
     }
     vvec3 offset = v3_add_scaled(from, axis, v_splat((float)(-collider->length / 2)));
-    vfloat reach = 1.75f * c->radii[i] + ball; // A box grows by the radius along each axis.
-    // This is at least the square of the reach plus the travel.
-    return v_less(v3_dot(offset, offset), 1.26f * reach * reach + 5.0f * v3_dot(travel, travel));
+    return v_comes_near(offset, travel, c->radii[i], ball);
 }
 
 static void sweep_collider(colliding *c, fv_collider collider) {
@@ -172,9 +163,8 @@ FV_KERNEL void note_impacts(const colliding *c, int i, impacts *all) {
     const vflight *flight = &c->flights[i];
     vvec3 normal = c->contacts[i].normal;
     vvec3 velocity = v3_add(flight->velocity, flight->carried);
-    vfloat settling = pressure_on(c, i) * (2 * FV_SHORTEST_RISE) + 1e-4f * c->m->units[i];
-    all->masks[i] = c->is_flying[i] &
-                    v_less(v_max(settling, least * c->m->units[i]), -v3_dot(velocity, normal));
+    all->masks[i] =
+        c->is_flying[i] & v_is_impact(velocity, normal, pressure_on(c, i), least, c->m->units[i]);
     select_lanes(&all->which, i, all->masks[i]);
     all->ages[i] = v_max(c->last_ages[i] - flight->left, v_splat(0.0f));
     put(column_triple(all->positions), i, v3_add_scaled(flight->position, normal, -c->radii[i]));
@@ -187,8 +177,7 @@ FV_KERNEL vmask lose_life(colliding *c, int i, const impacts *all) {
     vfloat *lifetime = &stored_stream(c->t, c->t->run->layout, FV_START_LIFETIME)[i];
     vmask is_impact = all->masks[i];
     vfloat age = all->ages[i];
-    vfloat shortened = v_max(*lifetime * (1.0f - c->life_losses[i]), age);
-    *lifetime = v_select(is_impact, v_min(*lifetime, shortened), *lifetime);
+    *lifetime = v_select(is_impact, v_shorten_life(*lifetime, age, c->life_losses[i]), *lifetime);
     vfloat allowed = v_min(c->flights[i].left, v_max(*lifetime - age, v_splat(0.0f)));
     c->last_ages[i] = v_select(is_impact, age + allowed, c->last_ages[i]);
     c->flights[i].left = v_select(is_impact, allowed, c->flights[i].left);

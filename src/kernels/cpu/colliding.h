@@ -29,9 +29,8 @@ FV_KERNEL vvec3 travel_of(const colliding *c, int i) {
     return v3_subtract(get(c->m->positions, i), c->flights[i].position);
 }
 
-/// A gap that is enough that rounding cannot put a particle behind a surface.
 FV_KERNEL vfloat skin_of(const colliding *c, int i) {
-    return 1e-6f * (c->m->units[i] + v_box_reach(c->flights[i].position));
+    return v_skin(c->flights[i].position, c->m->units[i]);
 }
 
 /// Keeps the contacts that come before those that are known.

@@ -80,8 +80,6 @@ static void write_depth_keys(const tile *t, const placing *placed, const fv_draw
 // Moves particles along their lines of sight, and keeps their sizes on screen.
 static void pull_toward_eye(const tile *t, const fv_viewpoint *view, float distance, look *seen,
                             placing *placed) {
-    // One that is very near stops short of the eye.
-    const float least_share = 0.25f;
     if (!view->is_perspective) {
         placed->offset = v3_add_scaled(placed->offset, splat_vector(view->eye), v_splat(distance));
         return;
@@ -89,8 +87,7 @@ static void pull_toward_eye(const tile *t, const fv_viewpoint *view, float dista
     vvec3 from_eye = v3_subtract(placed->offset, splat_vector(view->eye));
     for (int i = 0; i < t->vectors; i++) {
         vvec3 ray = v3_add(get(placed->positions, i), from_eye);
-        vfloat length = v_max(v3_length(ray), v_splat(1e-12f));
-        vfloat share = v_max(1.0f - distance / length, v_splat(least_share));
+        vfloat share = v_share_after_pull(ray, distance);
         put(column_triple(placed->spare), i, v3_scale(ray, share));
         for (int axis = 0; axis < (seen->has_axes ? 3 : 1); axis++) {
             seen->sizes[axis][i] *= share;

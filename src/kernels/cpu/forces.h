@@ -174,18 +174,16 @@ static void add_friction(const tile *t, const fv_placed_force *force, const vflo
     triple sums = column_triple(m->accelerations);
     for (int i = 0; i < t->vectors; i++) {
         vstep step = v_step(m->drags[i], m->durations[i]);
-        vvec3 unbraked = v3_next_velocity(step, get(m->velocities, i), get(sums, i));
-        vfloat loss = v_max(amounts[i], v_splat(0.0f)) * units[i] * step.travel;
-        put(sums, i, v3_add(get(sums, i), v_brake(unbraked, loss, step.travel)));
+        vfloat rate = v_max(amounts[i], v_splat(0.0f)) * units[i];
+        put(sums, i,
+            v3_add(get(sums, i), v_friction(step, get(m->velocities, i), get(sums, i), rate)));
     }
 }
 
-// The change of velocity that takes `share` of the excess away, as v_brake gives it.
 FV_KERNEL vvec3 curb(const fv_placed_force *force, vvec3 velocity, vfloat most, vfloat share,
                      vfloat gain) {
-    vvec3 axis = splat_vector(force->vector);
-    vvec3 part = force->op->def->has_axis ? v3_scale(axis, v3_dot(velocity, axis)) : velocity;
-    return v_brake(part, v_max(v3_length(part) - most, v_splat(0.0f)) * share, gain);
+    return v_curb(velocity, force->op->def->has_axis, splat_vector(force->vector), most, share,
+                  gain);
 }
 
 static void add_limit(const tile *t, const fv_placed_force *force, vfloat *speeds, moving *m) {

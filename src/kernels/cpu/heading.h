@@ -5,9 +5,6 @@
 
 #include "kernels/cpu/values.h"
 
-// Below this speed, rounding could account for the direction.
-#define LEAST_SPEED 1e-6f
-
 /// Four streams that hold a quaternion.
 typedef struct turn_streams {
     triple parts;
@@ -108,8 +105,7 @@ static void align_rotations(const tile *t, fv_vec3 right, fv_vec3 up, vfloat *ro
     find_headings(t, column_triple(headings));
     for (int i = 0; i < t->vectors; i++) {
         vvec3 heading = get(column_triple(headings), i);
-        rotations[i] += 360.0f * v_turns_to(v3_dot(heading, splat_vector(up)),
-                                            -v3_dot(heading, splat_vector(right)));
+        rotations[i] += v_degrees_toward(heading, splat_vector(right), splat_vector(up));
     }
 }
 

@@ -105,9 +105,8 @@ static void add_rare_looks(const tile *t, look *out) {
     }
     evaluate(t, &emitter->hue, degrees);
     triple colors = column_triple(out->rgba);
-    vvec3 gray = v3_splat(0.57735027f, 0.57735027f, 0.57735027f);
     for (int i = 0; i < t->vectors; i++) {
-        put(colors, i, v3_turn(get(colors, i), gray, v_angle(degrees[i] * TURNS_PER_DEGREE)));
+        put(colors, i, v_turn_hue(get(colors, i), degrees[i]));
     }
 }
 

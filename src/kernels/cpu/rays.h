@@ -6,9 +6,6 @@
 
 #include "kernels/cpu/colliding.h"
 
-// Particles keep this far from a surface, in the effect's units.
-#define RAY_SKIN 1e-3f
-
 // A ray has no width, so it reaches this many radii further, for the surfaces that it would brush.
 #define RAY_REACH 4.0f
 

@@ -49,9 +49,8 @@ static void follow_axes(const tile *t, const fv_path *path, const vfloat *progre
     vmat3 to = splat_axes(&path->to);
     vvec3 axis = splat_vector(path->axis);
     for (int i = 0; i < t->vectors; i++) {
-        vvec3 v = get(vectors, i);
-        vvec3 blended = v3_lerp(v3_map(from, v), v3_map(to, v), progress[i]);
-        put(vectors, i, v3_turn(blended, axis, v_angle(progress[i] * (float)path->turns)));
+        put(vectors, i,
+            v_follow_axes(get(vectors, i), from, to, axis, (float)path->turns, progress[i]));
     }
 }
 

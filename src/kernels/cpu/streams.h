@@ -4,9 +4,6 @@
 
 #include "kernels/cpu/look.h"
 
-// Where single precision stops counting frames.
-#define MOST_FRAMES_PLAYED 4e6f
-
 /// Writes `count` columns to the start of elements that are `stride` words apart.
 FV_KERNEL void interleave(const tile *t, const vfloat *const *columns, int count, size_t stride,
                           char *restrict out) {
@@ -18,16 +15,11 @@ FV_KERNEL void interleave(const tile *t, const vfloat *const *columns, int count
     }
 }
 
-// One that has come to rest gets a velocity too small to matter, which says where it was heading.
 static void keep_headings(const tile *t, triple velocities, triple out) {
     column headings[3];
     find_headings(t, column_triple(headings));
     for (int i = 0; i < t->vectors; i++) {
-        vvec3 velocity = get(velocities, i);
-        vmask is_moving = v_less(v_splat(LEAST_SPEED * LEAST_SPEED), v3_dot(velocity, velocity));
-        put(out, i,
-            v3_select(is_moving, velocity,
-                      v3_scale(get(column_triple(headings), i), v_splat(1e-12f))));
+        put(out, i, v_velocity_or_heading(get(velocities, i), get(column_triple(headings), i)));
     }
 }
 
@@ -59,9 +51,7 @@ static void find_random_bits(const tile *t, vfloat *restrict keys) {
     const vfloat *ids = stream(&keyed, FV_ID);
     uint salt = t->run->seed + t->run->emitter->purpose;
     for (int i = 0; i < t->vectors; i++) {
-        // Only the high bits of the hash are well mixed, and a shader may use any.
-        vuint bits = v_random_bits(v_bits(ids[i]), salt);
-        keys[i] = v_from_bits(bits ^ (bits >> 16));
+        keys[i] = v_from_bits(v_key_bits(v_bits(ids[i]), salt));
     }
 }
 
@@ -115,7 +105,7 @@ static void write_frames(const tile *t, const look *seen, char *out) {
     evaluate(&keyed, &op->row, rows);
 
     float rate = op->has_fps ? op->fps : op->length;
-    float last = op->length < MOST_FRAMES_PLAYED ? ceilf(op->length) - 1 : MOST_FRAMES_PLAYED;
+    float last = fv_last_frame(op);
     float blend_scale = material->blends_frames ? 65535.0f : 0.0f;
     column words[2];
     for (int i = 0; i < t->vectors; i++) {

@@ -11,8 +11,6 @@ enum {
     TILE_VECTORS = FV_TILE_SIZE / FV_LANES
 };
 
-#define TURNS_PER_DEGREE (1.0f / 360.0f)
-
 typedef vfloat column[TILE_VECTORS];
 
 typedef struct tile {
@@ -131,9 +129,7 @@ FV_KERNEL void find_ages(const tile *t, vfloat *restrict ages) {
     uint32_t now_high = fv_high_part(t->run->now);
     uint32_t now_low = fv_low_part(t->run->now);
     for (int i = 0; i < t->vectors; i++) {
-        vfloat ticks = v_from_int(now_high - v_bits(high[i])) * (float)(1U << FV_BIRTH_LOW_BITS) +
-                       v_from_int(now_low - v_bits(low[i]));
-        ages[i] = ticks * (float)(1 / FV_TICKS_PER_SECOND);
+        ages[i] = v_seconds_apart(now_high - v_bits(high[i]), now_low - v_bits(low[i]));
     }
 }
 

@@ -4,9 +4,6 @@
 
 #include "kernels/cpu/tile.h"
 
-// Stored as the colour of a particle whose start colour is still the emitter's.
-#define COLOR_NOT_FIXED (-1.0f)
-
 FV_KERNEL void run_spline_shaped(const tile *t, vtable table, bool is_cubic, int channels,
                                  const vfloat *input, column *restrict out) {
     for (int i = 0; i < t->vectors; i++) {
@@ -203,10 +200,6 @@ FV_KERNEL const vfloat *start_values(const tile *t, int value, vfloat *spare) {
     return spare;
 }
 
-FV_KERNEL vmask is_alive(vfloat age, vfloat lifetime) {
-    return v_less(age, lifetime * FV_LIFETIME_SHARE);
-}
-
 /// Age over lifetime, from 0 to 1.
 FV_KERNEL void find_life_fractions(const tile *t, const vfloat *ages, const vfloat *lifetimes,
                                    vfloat *fractions) {
@@ -246,16 +239,13 @@ FV_KERNEL void complete_alpha(const tile *t, bool has_alpha, column rgba[4]) {
     }
 }
 
-// Picks that were even in linear light would nearly all look pale, so these are even in its root.
 static void pick_channel(const tile *t, uint32_t purpose, uint channel, const vfloat *max,
                          vfloat *values) {
     const vfloat *ids = stream(t, FV_ID);
     uint salt = t->run->seed + purpose;
-    vfloat zero = v_splat(0.0f);
     for (int i = 0; i < t->vectors; i++) {
-        vfloat root = v_lerp(v_sqrt(v_max(values[i], zero)), v_sqrt(v_max(max[i], zero)),
-                             v_random_nth(v_bits(ids[i]), salt, channel + 1));
-        values[i] = root * root;
+        values[i] =
+            v_pick_channel(values[i], max[i], v_random_nth(v_bits(ids[i]), salt, channel + 1));
     }
 }
 

@@ -101,3 +101,23 @@ FV_KERNEL vcontact v_sweep_box(vvec3 from, vvec3 travel, vmat3 axes, vvec3 half_
     contact.share = v_select(v_less(rounding, beyond), v_splat(FV_NO_CONTACT), contact.share);
     return contact;
 }
+
+// To a planar particle that is level with it, a box has no front or back to be pushed out through.
+FV_KERNEL vfloat v_reach_across_plane(vvec3 from, vvec3 axis, vfloat reach) {
+    return v_select(v_less(reach, v_abs(v3_dot(from, axis))), reach, v_splat(1e9f));
+}
+
+// Most sweeps come nowhere near a shape, which a ball around it is enough to tell.
+FV_KERNEL vmask v_comes_near(vvec3 from, vvec3 travel, vfloat radius, float ball) {
+    vfloat reach = 1.75f * radius + ball; // A box grows by the radius along each axis.
+    // This is at least the square of the reach plus the travel.
+    return v_less(v3_dot(from, from), 1.26f * reach * reach + 5.0f * v3_dot(travel, travel));
+}
+
+// A gap that is enough that rounding cannot put a particle behind a surface.
+FV_KERNEL vfloat v_skin(vvec3 position, vfloat unit) {
+    return 1e-6f * (unit + v_box_reach(position));
+}
+
+// Particles keep this far from a surface that is found by looking for it, in the effect's units.
+#define RAY_SKIN 1e-3f

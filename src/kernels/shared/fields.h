@@ -59,3 +59,16 @@ FV_KERNEL vvec3 v_brake(vvec3 velocity, vfloat loss, vfloat gain) {
     vfloat speed = v_max(v3_length(velocity), v_splat(1e-15f));
     return v3_scale(velocity, -v_min(loss / speed, v_splat(1.0f)) / v_max(gain, v_splat(1e-9f)));
 }
+
+// The acceleration of friction that would take `rate` of speed in a second.
+FV_KERNEL vvec3 v_friction(vstep factors, vvec3 velocity, vvec3 acceleration, vfloat rate) {
+    vvec3 unbraked = v3_next_velocity(factors, velocity, acceleration);
+    return v_brake(unbraked, rate * factors.travel, factors.travel);
+}
+
+// The change of velocity that takes `share` of a speed's excess away, as v_brake gives it.
+FV_KERNEL vvec3 v_curb(vvec3 velocity, bool has_axis, vvec3 axis, vfloat most, vfloat share,
+                       vfloat gain) {
+    vvec3 part = has_axis ? v3_scale(axis, v3_dot(velocity, axis)) : velocity;
+    return v_brake(part, v_max(v3_length(part) - most, v_splat(0.0f)) * share, gain);
+}

@@ -137,3 +137,18 @@ FV_KERNEL vflight v_slide_on(vflight flight, vslide slide, vfloat friction) {
         v3_add_scaled(v3_add(slide.acceleration, brake), flight.carried, -flight.drag);
     return after;
 }
+
+// One that is still hitting things after this many contacts waits for the next substep.
+#define MOST_ROUNDS 6
+
+// Whether a contact is more than settling or sliding, and faster than `least` units a second.
+FV_KERNEL vmask v_is_impact(vvec3 velocity, vvec3 normal, vfloat pressure, float least,
+                            vfloat unit) {
+    vfloat settling = pressure * (2.0f * FV_SHORTEST_RISE) + 1e-4f * unit;
+    return v_less(v_max(settling, least * unit), -v3_dot(velocity, normal));
+}
+
+// The lifetime after an impact at this age has cost a share of it.
+FV_KERNEL vfloat v_shorten_life(vfloat lifetime, vfloat age, vfloat loss) {
+    return v_min(lifetime, v_max(lifetime * (1.0f - loss), age));
+}

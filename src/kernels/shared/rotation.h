@@ -67,3 +67,19 @@ FV_KERNEL vquat v_quat_between(vvec3 from, vvec3 to) {
     return v_quat(v3_select(is_opposite, v3_cross(from, v3_frame_around(from).x), turn.v),
                   v_select(is_opposite, v_splat(0.0f), turn.w));
 }
+
+// Below this speed, rounding could account for the direction.
+#define LEAST_SPEED 1e-6f
+
+// One that has come to rest gets a velocity too small to matter, which says where it was heading.
+FV_KERNEL vvec3 v_velocity_or_heading(vvec3 velocity, vvec3 heading) {
+    vmask is_moving = v_less(v_splat(LEAST_SPEED * LEAST_SPEED), v3_dot(velocity, velocity));
+    return v3_select(is_moving, velocity, v3_scale(heading, v_splat(1e-12f)));
+}
+
+// Axes that are blended from one matrix toward another, and then turned by a share of `turns`.
+FV_KERNEL vvec3 v_follow_axes(vvec3 v, vmat3 from, vmat3 to, vvec3 axis, float turns,
+                              vfloat progress) {
+    vvec3 blended = v3_lerp(v3_map(from, v), v3_map(to, v), progress);
+    return v3_turn(blended, axis, v_angle(progress * turns));
+}
