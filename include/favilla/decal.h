@@ -43,6 +43,16 @@ FV_API bool fv_decal_material_destroy(fv_world *world, fv_decal_material materia
 /// False for the plain material, which is also what a failed fv_decal_material_create returns.
 FV_API bool fv_decal_material_is_valid(const fv_world *world, fv_decal_material material);
 
+// A material's own parameters and palettes, as an instance has. They reach its live decals at
+// once, but for size, turn and lifetime.
+
+FV_API bool fv_decal_material_set_parameter(fv_world *world, fv_decal_material material,
+                                            const char *name, double value);
+
+/// The material holds a reference. NULL goes back to the effect's own.
+FV_API bool fv_decal_material_set_palette(fv_world *world, fv_decal_material material,
+                                          const char *slot, fv_palette *palette);
+
 // Launching.
 
 typedef enum fv_decal_state {

@@ -4,6 +4,6 @@ target_sources(favilla PRIVATE
     ../base/tasks.c ../base/thread_pool.c
     ../world/decal.c ../world/decal_inspect.c ../world/decal_list.c ../world/decal_material.c
     ../world/decal_mirror.c ../world/decal_remove.c ../world/decal_step.c ../world/receiver.c
-    ../world/receiver_rays.c)
+    ../world/decal_values.c ../world/receiver_rays.c)
 find_package(Threads REQUIRED)
 target_link_libraries(favilla PRIVATE Threads::Threads)

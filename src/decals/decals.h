@@ -8,12 +8,21 @@
 #include "decals/receivers.h"
 #include "effect/effect.h"
 
+/// As an instance has them, for a material that has any of its own.
+typedef struct fv_material_values {
+    uint64_t own_parameters;
+    double parameters[FV_MAX_PARAMETERS];
+    const fv_spline *ramps[FV_MAX_PALETTES];
+    fv_palette *palettes[FV_MAX_PALETTES]; ///< Referenced, or NULL.
+} fv_material_values;
+
 typedef struct fv_material_record {
     fv_slot slot;
     fv_list batches;
     fv_effect *effect;     ///< Referenced. For a material with no kind, the world's plain effect.
     fv_compiled *compiled; ///< Referenced: the effect as it was at the last step.
     const fv_compiled_emitter *kind; ///< In `compiled`, or NULL if an edit has removed it.
+    fv_material_values *values;      ///< Owned, or NULL.
     char *kind_name;
     char *name; ///< Or NULL.
     void *user_data;

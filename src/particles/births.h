@@ -21,8 +21,11 @@ void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *
 /// How to move particles for that long.
 static inline fv_stepping fv_stepping_for(const fv_run *run, fv_ticks duration, bool is_newborn) {
     double seconds = fv_seconds_from_ticks(duration);
+    // Substeps of over a second follow no force, so the longest steps spend less on them.
+    double most = FV_MOST_SUBSTEPS;
+    most = seconds > most ? fv_max(most * most / seconds, 8) : most;
     double substeps = run->forces && run->forces->traits.needs_substeps
-                          ? fv_min(seconds / FV_LONGEST_SUBSTEP + 1, FV_MOST_SUBSTEPS)
+                          ? fv_min(seconds / FV_LONGEST_SUBSTEP + 1, most)
                           : 1;
     return (fv_stepping){duration, (float)seconds, is_newborn, (int)substeps};
 }

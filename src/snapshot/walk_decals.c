@@ -154,6 +154,11 @@ static void walk_material(fv_walk *walk, void *record) {
     fv_walk_reference(walk, FV_ITEM_COMPILED, material->compiled);
     material->kind_name = fv_walk_text(walk, material->kind_name);
     material->name = fv_walk_text(walk, material->name);
+    size_t size = sizeof *material->values;
+    material->values = fv_walk_contents(walk, FV_ITEM_HEAP, material->values, size, size);
+    for (int i = 0; material->values && i < material->compiled->def.palette_count; i++) {
+        fv_walk_reference(walk, FV_ITEM_PALETTE, material->values->palettes[i]);
+    }
 }
 
 static void walk_block(fv_walk *walk, fv_buffer *block) {

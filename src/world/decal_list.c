@@ -122,12 +122,38 @@ static bool copy_extras(full_list *list, fv_decal_batch *shown, fv_decal_mirror 
     mirror->pose.matrix.position =
         fv_subtract(part->pose.matrix.position, list->shown.camera.origin);
     if (shown->looks.parameter_stride > 0) {
-        fv_write_parameters(&shown->looks, material->compiled->parameters, numbers + pose_floats);
+        fv_write_parameters(&shown->looks, fv_material_parameters(material), numbers + pose_floats);
         shown->looks.parameters = numbers + pose_floats;
     }
     if (material->name) {
         shown->material_name = memcpy(numbers + floats, material->name, name_size);
     }
+    return true;
+}
+
+// A shader or `palette` reads the material's own palettes after the world may have let them go.
+static bool hold_palettes(full_list *list, fv_decal_mirror *mirror,
+                          const fv_material_record *material) {
+    const fv_material *drawn = &material->kind->material;
+    if (!material->values || (!drawn->shader && drawn->palette < 0)) {
+        return true;
+    }
+    if (!mirror->values) {
+        mirror->values = fv_allocate(&list->allocator, sizeof *mirror->values);
+        if (!mirror->values) {
+            return fv_fail_memory(&list->shown.error);
+        }
+        *mirror->values = (fv_material_values){0};
+    }
+    for (int i = 0; i < drawn->palette_count; i++) {
+        fv_palette **held = &mirror->values->palettes[i];
+        if (*held != material->values->palettes[i]) {
+            fv_palette_release(*held);
+            *held = fv_palette_retain(material->values->palettes[i]);
+        }
+        mirror->values->ramps[i] = material->values->ramps[i];
+    }
+    mirror->span.palettes = mirror->values->ramps;
     return true;
 }
 
@@ -184,7 +210,8 @@ static bool show_batch(full_list *list, const fv_decals *decals, int index, fv_b
                               .bounds = bounds};
     describe_geometry(shown, mirror, &batch->mesh);
     describe_looks(list, shown, mirror, material->kind);
-    if (!copy_extras(list, shown, mirror, part, material)) {
+    if (!copy_extras(list, shown, mirror, part, material) ||
+        !hold_palettes(list, mirror, material)) {
         return false;
     }
     describe_pose(shown, &mirror->pose);

@@ -107,6 +107,7 @@ void fv_free_material(fv_world *world, int material) {
     fv_material_record *record = fv_material_at(&world->decals, material);
     fv_effect_release(record->effect);
     fv_compiled_release(record->compiled);
+    fv_free_material_values(record->values, &world->allocator);
     free_name(&world->allocator, record->kind_name);
     free_name(&world->allocator, record->name);
     fv_table_remove(&world->decals.materials, material);
@@ -135,24 +136,27 @@ bool fv_decal_material_is_valid(const fv_world *world, fv_decal_material materia
     return !fv_is_plain(material) && fv_find_material(&world->decals, material);
 }
 
-static void take_up_edit(fv_world *world, int index) {
-    fv_material_record *material = fv_material_at(&world->decals, index);
-    fv_compiled *latest = material->effect->compiled;
-    if (material->compiled == latest) {
+void fv_take_up_material_edit(fv_world *world, int material) {
+    fv_material_record *record = fv_material_at(&world->decals, material);
+    fv_compiled *latest = record->effect->compiled;
+    if (record->compiled == latest) {
         return;
     }
-    fv_compiled_release(material->compiled);
-    material->compiled = fv_compiled_retain(latest);
-    material->kind = find_kind(latest, material->kind_name);
-    if (!material->kind) {
-        remove_its_decals(world, index);
+    if (record->values) {
+        fv_carry_material_values(record->values, record->compiled, latest);
+    }
+    fv_compiled_release(record->compiled);
+    record->compiled = fv_compiled_retain(latest);
+    record->kind = find_kind(latest, record->kind_name);
+    if (!record->kind) {
+        remove_its_decals(world, material);
     }
 }
 
 void fv_take_up_material_edits(fv_world *world) {
     for (int index = 1; index <= world->decals.materials.last; index++) {
         if (fv_table_has(&world->decals.materials, index)) {
-            take_up_edit(world, index);
+            fv_take_up_material_edit(world, index);
         }
     }
 }

@@ -79,6 +79,7 @@ void fv_mirror_let_go(fv_decal_mirror *mirror) {
 
 void fv_mirror_free(fv_decal_mirror *mirror, fv_blocks *blocks) {
     fv_mirror_let_go(mirror);
+    fv_free_material_values(mirror->values, &blocks->allocator);
     fv_blocks_give_back(blocks, &mirror->mesh.block);
     fv_blocks_give_back(blocks, &mirror->moved);
     fv_blocks_give_back(blocks, &mirror->corners);

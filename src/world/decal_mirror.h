@@ -12,10 +12,11 @@ typedef struct fv_decal_mirror {
     /// Of those two. Its `shape` is a hash of how the part was reshaped, or 0 if it was not.
     fv_decal_version version;
 
-    fv_buffer extras;      ///< The pose's arrays, the parameters and the material's name.
-    fv_mesh_pose pose;     ///< Measured from the camera's origin.
-    fv_geometry *geometry; ///< A snapshot while bones move the part, or else NULL.
-    fv_compiled *compiled; ///< Referenced, for what the looks point at.
+    fv_buffer extras;           ///< The pose's arrays, the parameters and the material's name.
+    fv_mesh_pose pose;          ///< Measured from the camera's origin.
+    fv_geometry *geometry;      ///< A snapshot while bones move the part, or else NULL.
+    fv_compiled *compiled;      ///< Referenced, for what the looks point at.
+    fv_material_values *values; ///< Likewise: a copy of the material's, or NULL.
     fv_span span;
 } fv_decal_mirror;
 

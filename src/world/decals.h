@@ -20,13 +20,27 @@ int fv_require_material(fv_world *world, fv_decal_material id);
 
 void fv_free_material(fv_world *world, int material);
 
-/// Brings every material up to date with its effect.
+/// Bring one material, or every one, up to date with its effect.
+void fv_take_up_material_edit(fv_world *world, int material);
 void fv_take_up_material_edits(fv_world *world);
+
+static inline const double *fv_material_parameters(const fv_material_record *material) {
+    return material->values ? material->values->parameters : material->compiled->parameters;
+}
+
+static inline const fv_spline *const *fv_material_ramps(const fv_material_record *material) {
+    return material->values ? material->values->ramps : material->compiled->palettes;
+}
 
 /// The material must have a kind.
 static inline fv_looks fv_looks_of(const fv_world *world, int material) {
     const fv_material_record *record = fv_material_at(&world->decals, material);
-    return (fv_looks){world->store.kernels, record->compiled, record->kind, record->salt,
+    return (fv_looks){world->store.kernels,
+                      record->compiled,
+                      record->kind,
+                      fv_material_parameters(record),
+                      fv_material_ramps(record),
+                      record->salt,
                       world->clock.now};
 }
 
@@ -34,6 +48,21 @@ static inline fv_life fv_life_of(const fv_patch *patch, fv_ticks now) {
     float alpha = patch->mark ? fv_fade_at(patch->fade, now) : 0;
     return (fv_life){patch->id, patch->lifetime, patch->birth, {1, 1, 1, alpha}};
 }
+
+// decal_values.c
+
+/// Keeps, by name, those that the edited effect still has.
+void fv_carry_material_values(fv_material_values *values, const fv_compiled *from,
+                              const fv_compiled *to);
+
+/// NULL is ignored.
+void fv_free_material_values(fv_material_values *values, const fv_allocator *allocator);
+
+/// Whether its decals look as that kind does with the instance's parameters and palettes.
+bool fv_material_suits(const fv_material_record *material, const fv_parts *parts, int kind);
+
+/// Makes a new material of the instance's effect do so. False if there is no memory.
+bool fv_copy_instance_values(fv_world *world, fv_material_record *material, const fv_parts *parts);
 
 // decal.c
 

@@ -2,6 +2,7 @@
 #include "world/consequences.h"
 
 #include "base/matrix.h"
+#include "effect/names.h"
 #include "geometry/check.h"
 #include "world/decals.h"
 
@@ -13,7 +14,9 @@ enum {
     MOST_STAMPS = 256 // In a step. Each takes some microseconds.
 };
 
+// How long an empty material is kept. A parameter that keeps changing makes many with own values.
 #define IDLE_SECONDS 10.0
+#define OWN_IDLE_SECONDS 1.0
 
 void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
     world->impacts.caster = caster;
@@ -84,28 +87,51 @@ static const fv_material_record *record_of(const fv_world *world,
 }
 
 // NULL if there is no memory.
-static fv_impact_material *material_for(fv_world *world, fv_effect *effect, const char *kind) {
+static fv_impact_material *add_material(fv_world *world, const fv_instance_record *instance,
+                                        const char *kind) {
     fv_impacts *all = &world->impacts;
-    for (int i = 0; i < all->material_count; i++) {
-        fv_impact_material *material = (fv_impact_material *)all->materials.data + i;
-        const fv_material_record *record = record_of(world, material);
-        if (record->effect == effect && strcmp(record->kind_name, kind) == 0) {
-            return material;
-        }
-    }
     size_t size = ((size_t)all->material_count + 1) * sizeof(fv_impact_material);
     if (!fv_store_reserve(&world->store, &all->materials, size)) {
         return NULL;
     }
-    fv_impact_material *added = (fv_impact_material *)all->materials.data + all->material_count;
-    added->id =
-        fv_decal_material_create(world, &(fv_decal_material_def){.effect = effect, .kind = kind});
-    if (fv_is_plain(added->id)) {
-        world->store.ran_out_of_memory |= world->error.status == FV_ERROR_MEMORY;
+    // With one seed, the first decal of every material would have the same turn and frame.
+    fv_decal_material id = fv_decal_material_create(
+        world, &(fv_decal_material_def){.effect = instance->effect,
+                                        .kind = kind,
+                                        .seed = (uint32_t)all->material_count});
+    int index = fv_is_plain(id) ? 0 : fv_find_material(&world->decals, id);
+    if (!index ||
+        !fv_copy_instance_values(world, fv_material_at(&world->decals, index), &instance->parts)) {
+        world->store.ran_out_of_memory = true;
+        if (index) {
+            fv_free_material(world, index);
+        }
         return NULL;
     }
-    all->material_count++;
+    fv_impact_material *added = (fv_impact_material *)all->materials.data + all->material_count++;
+    added->id = id;
     return added;
+}
+
+// Instances share a material, and so a batch, if their decals would look the same.
+static fv_impact_material *material_for(fv_world *world, const fv_instance_record *instance,
+                                        const char *name) {
+    const fv_compiled *compiled = instance->parts.compiled;
+    if (compiled != instance->effect->compiled) {
+        return NULL; // There was no memory to take up an edit.
+    }
+    int kind = fv_find_decal_kind(&compiled->def, name, NULL);
+    for (int i = 0; i < world->impacts.material_count; i++) {
+        fv_impact_material *material = (fv_impact_material *)world->impacts.materials.data + i;
+        int index = fv_find_material(&world->decals, material->id);
+        if (index && fv_material_at(&world->decals, index)->effect == instance->effect) {
+            fv_take_up_material_edit(world, index);
+            if (fv_material_suits(fv_material_at(&world->decals, index), &instance->parts, kind)) {
+                return material;
+            }
+        }
+    }
+    return add_material(world, instance, name);
 }
 
 // The picture's top points the way that the particle was going along the surface.
@@ -153,8 +179,7 @@ void fv_note_impact(const fv_world *world, const fv_frame_motion *frame, int emi
 }
 
 static void stamp(fv_world *world, const fv_impact *impact) {
-    fv_impact_material *material =
-        material_for(world, impact->instance->effect, impact->collision->decal);
+    fv_impact_material *material = material_for(world, impact->instance, impact->collision->decal);
     if (material) {
         fv_decal_def def = fv_default_decal_def();
         def.projection = impact->projection;
@@ -199,9 +224,10 @@ void fv_begin_impacts(fv_world *world) {
         if (!fv_decal_material_is_valid(world, materials[i].id)) {
             continue;
         }
-        bool is_idle =
-            fv_seconds_from_ticks(world->clock.now - materials[i].last_used) > IDLE_SECONDS;
-        if (is_idle && record_of(world, &materials[i])->batches.first == 0) {
+        const fv_material_record *record = record_of(world, &materials[i]);
+        double idle = fv_seconds_from_ticks(world->clock.now - materials[i].last_used);
+        if (record->batches.first == 0 &&
+            idle > (record->values ? OWN_IDLE_SECONDS : IDLE_SECONDS)) {
             fv_decal_material_destroy(world, materials[i].id);
         } else {
             materials[kept++] = materials[i];

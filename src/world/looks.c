@@ -14,8 +14,8 @@ static fv_run run_for(const fv_looks *looks, const fv_layout *layout, const fv_p
     return (fv_run){
         .emitter = looks->kind,
         .layout = layout,
-        .parameters = looks->compiled->parameters,
-        .palettes = looks->compiled->palettes,
+        .parameters = looks->parameters,
+        .palettes = looks->palettes,
         .frame = frame,
         .now = looks->now,
         .seed = looks->seed,

@@ -12,6 +12,8 @@ typedef struct fv_looks {
     const fv_kernels *kernels;
     const fv_compiled *compiled;
     const fv_compiled_emitter *kind; ///< One of its `decals`.
+    const double *parameters;
+    const fv_spline *const *palettes;
     uint32_t seed;
     fv_ticks now;
 } fv_looks;

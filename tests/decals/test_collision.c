@@ -382,6 +382,97 @@ TEST(wrong_collision_is_refused_with_the_cause) {
     assert_contains(error.message, "did you mean \"splat\"?");
 }
 
+static void splash(fv_world *world, fv_instance drops, double x) {
+    fv_vec3 position = vec(x, 0, 0.1);
+    fv_vec3 velocity = vec(0, 0, -1);
+    fv_emit_def def = {.count = 1, .positions = &position, .velocities = &velocity};
+    assert_true(fv_instance_emit_at(world, drops, "e", &def, NULL));
+    step(world, 0.2);
+}
+
+static void assert_look(const fv_decal_batch *batch, int count, double red, double alpha) {
+    assert_int_equal(batch->looks.count, count);
+    assert_near(fv_half_to_float(batch->looks.sprites[0].color[0]), red, 1e-3);
+    assert_near(fv_half_to_float(batch->looks.sprites[0].alpha), alpha, 1e-3);
+}
+
+TEST(splats_keep_the_palette_and_parameters_that_their_instance_had) {
+    fv_world *world = new_world();
+    add_sheet(world, 1);
+    fv_effect *effect = new_effect(
+        "'palettes': {'main': [[0, [1, 0, 0]]]}, 'parameters': {'big': 1, 'wet': 1}, 'decals': "
+        "{'splat': {'size': {'value': 0.1, 'times': 'big'}, 'color': {'palette': 'main'}, 'alpha': "
+        "{'value': 1, 'times': 'wet'}, 'render': {'palette': 'main'}}}, 'emitters': [{'name': 'e', "
+        "'collision': {'receivers': true, 'life_loss': 1, 'decal': 'splat'}}]");
+    fv_gradient_key green = {0, {0, 1, 0, 1}};
+    fv_palette *slime =
+        fv_palette_create(&(fv_gradient){&green, 1, FV_GRADIENT_LINEAR}, NULL, NULL);
+    fv_instance drops = play(world, effect);
+    splash(world, drops, -0.8);
+    fv_instance_set_parameter(world, drops, "big", 2);
+    splash(world, drops, -0.4);
+    fv_instance_set_palette(world, drops, "main", slime);
+    fv_palette_release(slime);
+    splash(world, drops, 0);
+    splash(world, drops, 0.4);
+    fv_instance_set_parameter(world, drops, "wet", 0.5);
+    splash(world, drops, 0.8);
+    fv_instance_destroy(world, drops);
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    assert_true(fv_world_save(world, snapshot));
+    fv_world_remove_decals(world, &(fv_decal_filter){0});
+    step(world, 20);
+    step(world, 1);
+    assert_true(fv_world_restore(world, snapshot));
+    fv_snapshot_destroy(snapshot);
+    // The values stay with their names.
+    set_json(effect, "parameters", "{'wet': 0.75, 'big': 1}");
+    step(world, 0.1);
+
+    fv_decal_list *list = fv_decal_list_create(NULL);
+    assert_true(fv_world_draw_decals(world, NULL, list));
+    assert_int_equal(list->batch_count, 3);
+    assert_look(&list->batches[0], 2, 1, 0.75);
+    assert_look(&list->batches[1], 2, 0, 0.75);
+    assert_look(&list->batches[2], 1, 0, 0.5);
+    assert_null(list->batches[0].looks.spans->palettes);
+    assert_non_null(list->batches[1].looks.spans->palettes);
+
+    fv_decal_material last = list->batches[2].material;
+    assert_true(fv_decal_material_set_palette(world, last, "main", NULL));
+    assert_true(fv_decal_material_set_parameter(world, last, "wet", 0.25));
+    assert_false(fv_decal_material_set_parameter(world, last, "wett", 1));
+    assert_true(fv_world_draw_decals(world, NULL, list));
+    assert_look(&list->batches[2], 1, 1, 0.25);
+    fv_decal_list_destroy(list);
+}
+
+static void count_calls(void *user, fv_sweep *sweeps, int count, uint32_t mask) {
+    (void)sweeps;
+    (void)mask;
+    *(int *)user += count;
+}
+
+// Each particle casts a ray in each substep, which counts the work without timing it.
+TEST(the_longest_step_takes_few_substeps_and_none_for_the_dead) {
+    const struct {
+        double lifetime;
+        double dt;
+        int rays;
+    } cases[] = {{FV_MAX_SECONDS, FV_MAX_SECONDS / 2, 8}, {1000, 200, 256}, {1, 200, 2}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        int rays = 0;
+        fv_world *world = world_playing(
+            new_emitter("'spawn': {'bursts': [{'count': 1}]}, 'loop': false, 'start': {'lifetime': "
+                        "%g, 'speed': 1}, 'collision': {'host': true}",
+                        cases[i].lifetime));
+        step(world, 0.01);
+        fv_world_set_ray_caster(world, count_calls, &rays);
+        step(world, cases[i].dt);
+        assert_int_equal(rays, cases[i].rays);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(a_perfect_bounce_returns_to_its_height_at_any_frame_rate),
@@ -401,6 +492,8 @@ int main(void) {
         ENTRY(a_drop_leaves_a_splat_that_outlives_it_and_moves_with_the_receiver),
         ENTRY(a_storm_of_impacts_stamps_its_share_within_the_limit_of_a_step),
         ENTRY(wrong_collision_is_refused_with_the_cause),
+        ENTRY(splats_keep_the_palette_and_parameters_that_their_instance_had),
+        ENTRY(the_longest_step_takes_few_substeps_and_none_for_the_dead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,6 +69,14 @@ static void stop_at_deaths(const tile *t, moving *m, vfloat *durations) {
     m->durations = durations;
 }
 
+static bool have_all_stopped(const tile *t, const moving *m) {
+    unsigned moves = 0;
+    for (int i = 0; i < t->vectors; i++) {
+        moves |= v_mask_bits(lanes_in_use(i, t->count) & v_less(v_splat(0.0f), m->durations[i]));
+    }
+    return moves == 0;
+}
+
 static void add_spin(const tile *t, const moving *m) {
     vfloat *spun = stored_stream(t, t->run->layout, FV_START_SPUN);
     column factors;
@@ -121,6 +129,9 @@ static void take_substeps(tile t, moving *m) {
         m->substeps_left = left;
         if (traits->runs_to_death) {
             stop_at_deaths(&t, m, durations);
+            if (left > 1 && left < m->stepping.substeps && have_all_stopped(&t, m)) {
+                left = m->substeps_left = 1; // The last one still sets what the reports read.
+            }
         }
         if (traits->reads_place) {
             foresee_halfway(&t, m);
