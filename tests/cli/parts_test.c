@@ -124,6 +124,21 @@ static void instances_share_the_files_that_they_name(void **state) {
     script_free(&script);
 }
 
+static void copies_of_a_wide_scene_do_not_overlap(void **state) {
+    (void)state;
+    const char *text = STRINGIZE({"favilla": 1, "emitters": [
+        {"spawn": {"rate": 1}, "start": {"speed": 100, "direction": [1, 0, 0]}}]});
+    fv_error error;
+    scene *stage = load_text(text, strlen(text), &error);
+    assert_true(scene_start_copies(stage, FV_SIMD_BEST, 2, &error));
+    assert_true(scene_step(stage, 0.5, &error));
+    fv_vec3 positions[2];
+    fv_vec3 *next = positions;
+    fv_world_visit_particles(scene_world(stage), keep_position, &next);
+    assert_in_range(positions[1].x - positions[0].x, 100, 150);
+    scene_destroy(stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_describes_itself_and_starts_afresh),
@@ -131,6 +146,7 @@ int main(void) {
         cmocka_unit_test(changed_scenes_play_or_are_explained),
         scratch_test(a_scene_has_a_limit),
         scratch_test(instances_share_the_files_that_they_name),
+        cmocka_unit_test(copies_of_a_wide_scene_do_not_overlap),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

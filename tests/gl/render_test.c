@@ -321,6 +321,25 @@ static void one_palette_swap_turns_lava_into_water(void **state) {
     assert_true(red_over_blue[0] > 10000 && red_over_blue[1] < -10000);
 }
 
+static void a_channel_that_the_shader_cannot_find_gets_a_note(void **state) {
+    (void)state;
+    write_scene("{" ONE ", 'data': {'Heat': 1}, 'render': {'shader': 'a.glsl'}}");
+    write_json("a.glsl", "void fragment(inout Fragment f) { f.alpha = data_heat() + data_wet(); }");
+    assert_int_equal(RENDER("in.json", "-o", "out.png", "--size", "8x8"), 0);
+    const char *notes = read_file("render.err", NULL);
+    assert_non_null(strstr(notes, "no channel \"heat\", so it reads zero; did you mean \"Heat\"?"));
+    assert_non_null(strstr(notes, "no channel \"wet\", so it reads zero\n"));
+}
+
+static void a_tall_mesh_on_its_pivot_is_framed_as_it_stands(void **state) {
+    (void)state;
+    write_effect(
+        "{" ONE
+        ", 'start': {'scale': [1, 10, 1]}, 'render': {'type': 'mesh', 'pivot': [0, -0.5, 0]}}");
+    PAINT("--raw");
+    assert_well_framed();
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(raw_blends_in_linear_light_and_nothing_more),
@@ -345,6 +364,8 @@ int main(void) {
         cmocka_unit_test(failures_name_the_cause_and_keep_the_old_picture),
         cmocka_unit_test(a_driver_that_cannot_keep_its_cache_stays_quiet),
         cmocka_unit_test(one_palette_swap_turns_lava_into_water),
+        cmocka_unit_test(a_channel_that_the_shader_cannot_find_gets_a_note),
+        cmocka_unit_test(a_tall_mesh_on_its_pivot_is_framed_as_it_stands),
     };
     return cmocka_run_group_tests(tests, workshop_open, leave_scratch);
 }

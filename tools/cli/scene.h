@@ -48,7 +48,8 @@ void scene_destroy(scene *self);
 /// Makes a new world at time 0, with prewarm done, in place of any earlier one.
 bool scene_start(scene *self, fv_simd simd, fv_error *error);
 
-/// scene_start with several copies in the one world, each with its own place and seeds.
+/// scene_start with several copies in the one world, each with its own seeds, and far enough
+/// apart that they do not overlap.
 bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error);
 
 /// Plays a finished scene again: in the same world, unless it has a timeline to rewind.

@@ -91,15 +91,16 @@ static void list_files(sandbox *box, const model_sources *sources, model *result
     }
 }
 
-static bool measure_radius(model *result, fv_error *error) {
+static bool measure_bounds(model *result, fv_error *error) {
     model_pose pose;
     bool ok = model_pose_create(&pose, result, error);
     if (ok) {
         fv_matrix identity = matrix_identity();
         fv_bounds box = model_pose_bounds(&pose, &identity);
-        result->radius = fv_length((fv_vec3){
+        result->bounds = box;
+        double radius = fv_length((fv_vec3){
             fmax(-box.min.x, box.max.x), fmax(-box.min.y, box.max.y), fmax(-box.min.z, box.max.z)});
-        ok = result->radius <= FV_MAX_COORDINATE ||
+        ok = radius <= FV_MAX_COORDINATE ||
              fv_fail(error, FV_ERROR_LIMIT, "it reaches over %g units from its origin",
                      FV_MAX_COORDINATE);
     }
@@ -130,7 +131,7 @@ static bool read_model(sandbox *box, const void *input, void *result, fv_error *
         sources_add_stand_in(&sources, name, tidy.data ? tidy : file->bytes);
         job.scene = import_scene(name, &sources, error);
     }
-    bool ok = job.scene && convert_scene(&job) && measure_radius(result, error);
+    bool ok = job.scene && convert_scene(&job) && measure_bounds(result, error);
     list_files(box, &sources, result);
     aiReleaseImport(job.scene);
     gltf_free(&gltf);

@@ -136,7 +136,7 @@ typedef struct model {
     int file_count;
     const char *lost_materials; ///< Why an OBJ's material file could not be read, or NULL.
 
-    double radius;    ///< In the rest pose, nothing is further than this from the origin.
+    fv_bounds bounds; ///< In the rest pose.
     int bone_count;   ///< In a pose.
     int weight_count; ///< In a pose.
 } model;

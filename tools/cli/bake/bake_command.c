@@ -6,6 +6,7 @@
 #include "graphics/progress.h"
 #include "metadata.h"
 #include "outline.h"
+#include "shader_notes.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -239,7 +240,7 @@ bool command_bake(const options *settings, fv_error *error) {
     }
     job.stage = scene_load(settings->files[0], error);
     bool ok = job.stage && check_inputs_are_spared(&job, error) &&
-              scene_check_materials(job.stage, error) &&
+              check_before_drawing(job.stage, error) &&
               moments_choose(job.stage, settings, job.frames, &job.times, error) &&
               outline_measure(&job.times, &job.found, error) && draw(&job, error) &&
               save(&job, error);

@@ -21,8 +21,6 @@
 #define CLOSE_UP_RATIO 50
 #define PLACES_TRIED 256
 
-#define CUBE_RADIUS 0.87 ///< It holds every built-in mesh, however it is turned.
-
 // Gathering.
 
 /// How much of a sprite's width its texture fills.
@@ -39,16 +37,14 @@ static double filled_share(const fv_material *material) {
     }
 }
 
-/// How far a particle reaches from its position, for each unit of its size.
-static double extent_of(const scene *stage, const fv_material *material) {
-    const float *pivot = material->pivot;
-    double off_centre = fv_length((fv_vec3){pivot[0], pivot[1], pivot[2]});
+/// What a particle fills at a size of 1, measured from its pivot.
+static fv_bounds extent_of(const scene *stage, const fv_material *material) {
+    double half = material->type == FV_RENDER_MESH ? 0.5 : filled_share(material) / 2;
+    double depth = material->type == FV_RENDER_MESH ? half : 0;
     const model *mesh = material->mesh ? scene_find_mesh(stage, material->mesh, NULL) : NULL;
-    if (mesh) {
-        return off_centre + mesh->radius;
-    }
-    return off_centre +
-           (material->type == FV_RENDER_MESH ? CUBE_RADIUS : filled_share(material) / 2);
+    fv_bounds box = mesh ? mesh->bounds : (fv_bounds){{-half, -half, -depth}, {half, half, depth}};
+    fv_vec3 pivot = {material->pivot[0], material->pivot[1], material->pivot[2]};
+    return (fv_bounds){fv_subtract(box.min, pivot), fv_subtract(box.max, pivot)};
 }
 
 /// From a stretched sprite's centre to its tip, as if it were seen from the side.
@@ -62,38 +58,61 @@ static fv_vec3 streak_of(const fv_batch *batch, int index) {
                     batch->material.stretch * filled_share(&batch->material) / 2);
 }
 
-static subject_point point_of(const fv_batch *batch, double extent, int index) {
+/// A mesh or a free quad is a box, turned as it is.
+static void shape_as_box(subject_point *point, fv_bounds extent, const fv_sprite *sprite,
+                         const fv_orientation *orientation) {
+    const float *q = orientation->rotation;
+    fv_transform pose = {.position = point->position,
+                         .rotation = {q[0], q[1], q[2], q[3]},
+                         .scale = {fv_half_to_float(sprite->size[0]),
+                                   fv_half_to_float(sprite->size[1]), orientation->depth}};
+    fv_matrix place = fv_matrix_from_transform(pose);
+    fv_vec3 half = fv_scale(fv_subtract(extent.max, extent.min), 0.5);
+    point->position = fv_matrix_map_point(&place, fv_add(extent.min, half));
+    point->arms[0] = fv_scale(place.x, half.x);
+    point->arms[1] = fv_scale(place.y, half.y);
+    point->arms[2] = fv_scale(place.z, half.z);
+    point->width = 2 * fmax(fv_length(point->arms[0]),
+                            fmax(fv_length(point->arms[1]), fv_length(point->arms[2])));
+}
+
+static subject_point point_of(const fv_batch *batch, fv_bounds extent, int index) {
     const fv_sprite *sprite = &batch->sprites[index];
     const fv_material *material = &batch->material;
     double width = fmaxf(fv_half_to_float(sprite->size[0]), fv_half_to_float(sprite->size[1]));
-    if (material->type == FV_RENDER_MESH) {
+    subject_point point = {
+        .position = {sprite->position[0], sprite->position[1], sprite->position[2]},
+        .is_horizontal = material->type == FV_RENDER_HORIZONTAL,
+    };
+    if (material->type == FV_RENDER_MESH || material->type == FV_RENDER_FREE) {
         const fv_orientation *orientations = fv_batch_stream(batch, FV_STREAM_ORIENTATION);
-        width = fmax(width, fabsf(orientations[index].depth));
+        shape_as_box(&point, extent, sprite, &orientations[index]);
+        width = point.width;
+    } else {
+        double off_centre = fv_length(fv_add(extent.min, extent.max)) / 2;
+        point.radius = width * (off_centre + (extent.max.x - extent.min.x) / 2);
+        point.width = 2 * point.radius;
+        point.arms[0] = streak_of(batch, index);
     }
     double brightest = 0;
     for (int i = 0; i < 3; i++) {
         brightest = fmax(brightest, fv_half_to_float(sprite->color[i]));
     }
     double light = fmin(0.1 + brightest * fv_half_to_float(sprite->emission), 1);
-    return (subject_point){
-        .position = {sprite->position[0], sprite->position[1], sprite->position[2]},
-        .radius = width * extent,
-        .streak = streak_of(batch, index),
-        // Width and not area, or one wide glow would outweigh the sparks that are the subject.
-        .weight = width * fv_half_to_float(sprite->alpha) * light,
-        .is_horizontal = material->type == FV_RENDER_HORIZONTAL,
-    };
+    // Width and not area, or one wide glow would outweigh the sparks that are the subject.
+    point.weight = width * fv_half_to_float(sprite->alpha) * light;
+    return point;
 }
 
 /// Picks one of the sprites by weight, and gives it the weight of them all. So one large flash
 /// among a million specks is not missed.
-static subject_point pick_one(const fv_batch *batch, double extent, int first, int end,
+static subject_point pick_one(const fv_batch *batch, fv_bounds extent, int first, int end,
                               uint32_t *random) {
     subject_point pick = {0};
     double total = 0;
     for (int i = first; i < end && i < batch->count; i++) {
         subject_point point = point_of(batch, extent, i);
-        if (!isfinite(point.weight + fv_length(fv_add(point.position, point.streak)))) {
+        if (!isfinite(point.weight + fv_length(fv_add(point.position, point.arms[0])))) {
             continue;
         }
         total += point.weight;
@@ -118,7 +137,7 @@ static bool add_from_list(subject *seen, const scene *stage, const fv_draw_list 
     int group = list->particle_count / wanted + 1;
     uint32_t random = (uint32_t)seen->count;
     for (int b = 0; b < list->batch_count; b++) {
-        double extent = extent_of(stage, &list->batches[b].material);
+        fv_bounds extent = extent_of(stage, &list->batches[b].material);
         for (int first = 0; first < list->batches[b].count; first += group) {
             subject_point pick = pick_one(&list->batches[b], extent, first, first + group, &random);
             if (pick.weight > 0) {
@@ -177,7 +196,7 @@ double subject_fullness(const subject *seen, size_t first) {
     for (size_t i = first; i < seen->count; i++) {
         const subject_point *point = &seen->points[i];
         double distance = fv_length(fv_subtract(point->position, fv_scale(sum, 1 / weight)));
-        fullness += point->weight * (distance + point->radius / 4);
+        fullness += point->weight * (distance + point->width / 8);
     }
     return fullness;
 }
@@ -212,7 +231,7 @@ static const subject_point *point_after(const subject *seen, double weight) {
 
 static double typical_width(subject *seen) {
     for (size_t i = 0; i < seen->count; i++) {
-        seen->points[i].rank = 2 * seen->points[i].radius;
+        seen->points[i].rank = seen->points[i].width;
     }
     return point_after(seen, sort_by_rank(seen) / 2)->rank;
 }
@@ -257,8 +276,10 @@ static reach measure_reach(subject *seen, fv_vec3 origin, fv_vec3 direction) {
     for (size_t i = 0; i < seen->count; i++) {
         subject_point *point = &seen->points[i];
         point->rank = fv_dot(fv_subtract(point->position, origin), direction) +
-                      point->radius * (point->is_horizontal ? along_floor : 1) +
-                      fabs(fv_dot(point->streak, direction));
+                      point->radius * (point->is_horizontal ? along_floor : 1);
+        for (int arm = 0; arm < 3; arm++) {
+            point->rank += fabs(fv_dot(point->arms[arm], direction));
+        }
     }
     double total = sort_by_rank(seen);
     return (reach){fmax(point_after(seen, BULK_SHARE * total)->rank, models),

@@ -8,8 +8,9 @@
 /// One particle, standing for those around it in the draw order.
 typedef struct subject_point {
     fv_vec3 position;
-    double radius;
-    fv_vec3 streak; ///< It reaches this much further both ways.
+    double width;
+    double radius;   ///< Of a sprite that may turn any way.
+    fv_vec3 arms[3]; ///< It reaches this much further both ways: a streak, or half a box's edges.
     double weight;
     bool is_horizontal;
     double rank; ///< Scratch: what the points are being sorted by.

@@ -1,5 +1,7 @@
 #include "playback.h"
 
+#include "shader_notes.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -38,7 +40,7 @@ bool playback_open(playback *player, fv_error *error) {
         return false;
     }
     uint64_t stamp = stamp_files(stage);
-    if (!scene_check_materials(stage, error) || !scene_start(stage, player->simd, error)) {
+    if (!check_before_drawing(stage, error) || !scene_start(stage, player->simd, error)) {
         scene_destroy(stage);
         return false;
     }

@@ -6,6 +6,7 @@
 #include "headless.h"
 #include "picture.h"
 #include "progress.h"
+#include "shader_notes.h"
 #include "survey.h"
 
 #include <math.h>
@@ -202,7 +203,7 @@ static bool prepare_to_draw(render_job *job, fv_error *error) {
 }
 
 static bool render_scene(render_job *job, fv_error *error) {
-    if (!scene_check_materials(job->stage, error) || !look_ahead(job, error) ||
+    if (!check_before_drawing(job->stage, error) || !look_ahead(job, error) ||
         !scene_start(job->stage, job->settings->simd, error) ||
         !headless_open(job->settings->gles, error)) {
         return false;

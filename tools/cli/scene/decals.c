@@ -66,7 +66,7 @@ bool stage_launch_decal(scene_stage *stage, int copy, const scene_entry *entry, 
         ok = stage_check_alive(stage, cast, order->receivers[i], "on", error);
     }
     fv_decal_def def = order->def;
-    def.projection.position = fv_add(def.projection.position, stage_copy_offset(copy));
+    def.projection.position = fv_add(def.projection.position, stage_copy_offset(stage, copy));
     def.receivers = order->receivers ? receivers : NULL;
     def.receiver_count = order->receiver_count;
     scene_decal *record = launch_of(stage, entry, copy);

@@ -287,7 +287,7 @@ static bool run_through(rehearsal_state *rehearsal) {
 static bool rehearse(rehearsal_state *rehearsal) {
     fv_world_def def = fv_default_world_def();
     def.max_particles = 1; // So that an `emit` costs nothing.
-    bool ok = stage_build(&rehearsal->stage, rehearsal->script, &def, 1, rehearsal->error) &&
+    bool ok = stage_build(&rehearsal->stage, rehearsal->script, &def, 1, 0, rehearsal->error) &&
               sort_actors(rehearsal) && run_through(rehearsal);
     free(rehearsal->by_node);
     stage_free(&rehearsal->stage);

@@ -4,6 +4,7 @@
 
 #include <favilla/json.h>
 
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -117,19 +118,14 @@ void scene_destroy(scene *self) {
     free(self);
 }
 
-bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) {
+static bool start_spaced(scene *self, fv_simd simd, int copies, double spacing, fv_error *error) {
     const scene_script *script = &self->script;
     scene_stage *stage = &self->stage;
-    if ((double)copies * (script->thing_count + script->decal_count) > MAX_SCENE_COPIES) {
-        return fv_fail(error, FV_ERROR_LIMIT,
-                       "%s: %d copies would pass the limit of %d nodes, instances and decals",
-                       script->path, copies, MAX_SCENE_COPIES);
-    }
     fv_world_def def = fv_default_world_def();
     def.simd = simd;
     stage_free(stage);
     // The step of 0 does the prewarm, and makes the first poses the ones that moves start from.
-    bool ok = stage_build(stage, script, &def, copies, error) &&
+    bool ok = stage_build(stage, script, &def, copies, spacing, error) &&
               scene_supply_shape_meshes(self, error) &&
               (fv_world_step(stage->world, 0) || stage_fail(stage, "prewarm", error)) &&
               stage_apply_due_entries(stage, error);
@@ -141,14 +137,50 @@ bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) 
 }
 
 bool scene_start(scene *self, fv_simd simd, fv_error *error) {
-    return scene_start_copies(self, simd, 1, error);
+    return start_spaced(self, simd, 1, 0, error);
+}
+
+// Plays one copy through, to find how far apart others must be for none to reach another.
+static bool find_spacing(scene *self, fv_simd simd, double *spacing, fv_error *error) {
+    const int most_steps = 120;
+    const double closest = 10;
+    const double furthest = 1e6;
+    if (!scene_start(self, simd, error)) {
+        return false;
+    }
+    double duration = scene_duration(self);
+    int steps = (int)fmin(ceil(60 * duration), most_steps);
+    fv_bounds all = scene_model_bounds(self);
+    for (int i = 0; i < steps; i++) {
+        if (!scene_step(self, duration / steps, error)) {
+            return false;
+        }
+        all = fv_bounds_union(all, fv_world_bounds(scene_world(self)));
+        all = fv_bounds_union(all, scene_model_bounds(self));
+    }
+    // Other seeds go a little further.
+    double width = 1.25 * fmax(all.max.x - all.min.x, all.max.z - all.min.z);
+    *spacing = fmin(fmax(width, closest), furthest);
+    return true;
+}
+
+bool scene_start_copies(scene *self, fv_simd simd, int copies, fv_error *error) {
+    const scene_script *script = &self->script;
+    if ((double)copies * (script->thing_count + script->decal_count) > MAX_SCENE_COPIES) {
+        return fv_fail(error, FV_ERROR_LIMIT,
+                       "%s: %d copies would pass the limit of %d nodes, instances and decals",
+                       script->path, copies, MAX_SCENE_COPIES);
+    }
+    double spacing = 0;
+    return (copies == 1 || find_spacing(self, simd, &spacing, error)) &&
+           start_spaced(self, simd, copies, spacing, error);
 }
 
 bool scene_replay(scene *self, fv_error *error) {
     scene_stage *stage = &self->stage;
     if (self->script.entry_count > 0) {
-        return scene_start_copies(self, fv_world_get_stats(stage->world).simd, stage->copies,
-                                  error);
+        return start_spaced(self, fv_world_get_stats(stage->world).simd, stage->copies,
+                            stage->spacing, error);
     }
     for (int i = 0; i < stage->copies * self->script.thing_count; i++) {
         const stage_actor *actor = &stage->actors[i];

@@ -7,7 +7,6 @@
 #include <string.h>
 
 #define COPIES_IN_A_ROW 32
-#define COPY_SPACING 10.0
 
 bool stage_fail(const scene_stage *stage, const char *key, fv_error *error) {
     *error = *fv_world_error(stage->world);
@@ -31,9 +30,9 @@ stage_actor *stage_cast(const scene_stage *stage, int copy) {
     return stage->actors + copy * stage->script->thing_count;
 }
 
-fv_vec3 stage_copy_offset(int copy) {
+fv_vec3 stage_copy_offset(const scene_stage *stage, int copy) {
     int row = copy / COPIES_IN_A_ROW;
-    return (fv_vec3){COPY_SPACING * (copy % COPIES_IN_A_ROW), 0, -COPY_SPACING * row};
+    return (fv_vec3){stage->spacing * (copy % COPIES_IN_A_ROW), 0, -stage->spacing * row};
 }
 
 static bool find_node(const scene_stage *stage, const stage_actor *cast, int thing, const char *key,
@@ -179,7 +178,7 @@ static bool place_actor(scene_stage *stage, stage_actor *cast, stage_actor *acto
         actor->motion.step_start = -1; // It never moves as the timeline says.
         return stage_place_joint(stage, cast, actor);
     }
-    actor->offset = stage_copy_offset(carrier_of(thing) == ROOT ? copy : 0);
+    actor->offset = stage_copy_offset(stage, carrier_of(thing) == ROOT ? copy : 0);
     return motion_start(&actor->motion, stage->world, actor->node,
                         shifted_pose(thing->pose, actor->offset));
 }
@@ -227,8 +226,8 @@ static bool build_copy(scene_stage *stage, int copy, fv_error *error) {
 }
 
 bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_def *def,
-                 int copies, fv_error *error) {
-    *stage = (scene_stage){.script = script, .copies = copies};
+                 int copies, double spacing, fv_error *error) {
+    *stage = (scene_stage){.script = script, .copies = copies, .spacing = spacing};
     fv_world_def limited = *def;
     limited.decals = script->decal_limits;
     stage->world = fv_world_create(&limited, error);

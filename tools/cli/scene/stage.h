@@ -24,6 +24,7 @@ typedef struct scene_stage {
     fv_world *world;
     stage_actor *actors; ///< For each copy of the scene, one for each thing.
     int copies;
+    double spacing; ///< Between them.
     int next_entry;
     double time;
     double time_error; ///< What rounding has added to `time`.
@@ -39,7 +40,7 @@ typedef struct scene_stage {
 
 /// Makes the world and puts everything in it, but does not step it. Free it even on failure.
 bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_def *def,
-                 int copies, fv_error *error);
+                 int copies, double spacing, fv_error *error);
 
 void stage_free(scene_stage *stage);
 
@@ -47,7 +48,7 @@ void stage_free(scene_stage *stage);
 stage_actor *stage_cast(const scene_stage *stage, int copy);
 
 /// How far that copy is from the first.
-fv_vec3 stage_copy_offset(int copy);
+fv_vec3 stage_copy_offset(const scene_stage *stage, int copy);
 
 /// Changes an actor. `cast` is the actors of its copy of the scene.
 bool stage_apply_settings(scene_stage *stage, stage_actor *cast, stage_actor *actor,
