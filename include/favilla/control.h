@@ -57,7 +57,8 @@ typedef struct fv_sweep {
     void *user_data; ///< Comes back in the event.
 } fv_sweep;
 
-/// Casts up to 128 rays, during a step or an emit. It must not change the world.
+/// Casts up to 128 rays, during a step or an emit. It must not change the world. It is called on
+/// the thread of that call, unless the world was made with `casts_on_workers`.
 typedef void fv_ray_caster(void *user, fv_sweep *sweeps, int count, uint32_t mask);
 
 /// NULL removes it.

@@ -67,7 +67,10 @@ typedef struct fv_decal_limits {
 
 typedef struct fv_world_def {
     fv_allocator allocator;
-    fv_tasks tasks; ///< Workers for the queue of decals. None.
+    fv_tasks tasks; ///< Workers for steps, emits, draw lists and the queue of decals. None.
+    /// The ray caster may be called from several workers at once. If not, emitters that use it are
+    /// stepped by the calling thread alone. False.
+    bool casts_on_workers;
     fv_decal_limits decals;
     fv_simd simd;
     int max_particles; ///< Births past this many alive are dropped and counted. 4,194,304.

@@ -50,6 +50,14 @@ bool fv_buffer_grow(fv_buffer *buffer, const fv_allocator *allocator, size_t siz
     return true;
 }
 
+void fv_buffer_match(fv_buffer *buffer, const fv_allocator *allocator, const fv_buffer *other) {
+    void *data = other->size > buffer->size ? fv_allocate(allocator, other->size) : NULL;
+    if (data) {
+        fv_buffer_free(buffer, allocator);
+        *buffer = (fv_buffer){data, other->size};
+    }
+}
+
 void fv_buffer_free(fv_buffer *buffer, const fv_allocator *allocator) {
     fv_release(allocator, buffer->data, buffer->size);
     *buffer = (fv_buffer){0};

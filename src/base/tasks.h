@@ -6,6 +6,10 @@
 
 #include <stdatomic.h>
 
+enum {
+    FV_CACHE_LINE = 128 ///< Bytes that keep what two threads write from slowing each other down.
+};
+
 bool fv_tasks_check(const fv_tasks *tasks, fv_error *error);
 
 /// At least 1.

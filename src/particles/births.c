@@ -44,6 +44,7 @@ static void give_planned_births(fv_nursery *n, fv_plan *plan, fv_cap *cap) {
     while (has_memory && take_births(n, plan, cap, &births) > 0) {
         has_memory = fv_add_tile(n, &births);
     }
+    fv_end_births(n);
     n->store->dropped += fv_plan_skip(plan, run->now);
 }
 
@@ -132,5 +133,6 @@ void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *con
         count -= births.count;
         has_memory = fv_add_tile(&n, &births);
     }
+    fv_end_births(&n);
     store->dropped += (uint64_t)count;
 }

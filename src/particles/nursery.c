@@ -96,23 +96,38 @@ static void place_births(const fv_nursery *n, fv_births *births, fv_sites *sites
     births->sites = n->sampler ? sites : NULL;
 }
 
+void fv_make_tile(const fv_nursery *n, const fv_store *store, const fv_run *run, fv_births *births,
+                  const fv_path *path, fv_chunk *tile) {
+    fv_sites sites;
+    place_births(n, births, &sites);
+    store->kernels->spawn(run, births, path, &tile->block);
+    births->sites = NULL;
+    if (fv_is_ribbon(run->emitter)) {
+        fv_mark_strands(n, births, &tile->block);
+    }
+    fv_stepping stepping = fv_stepping_for(run, run->now - births->times[0], true);
+    fv_step_chunk(store, run, &n->pool->steady, stepping, tile);
+}
+
+// The first few tiles show that there are many. A ribbon's births depend on those before them.
+static bool is_for_queue(const fv_nursery *n, const fv_births *births) {
+    const fv_compiled_emitter *emitter = n->run->emitter;
+    return births->count == FV_TILE_SIZE && n->own_births < FV_OWN_BIRTHS - 4 * FV_TILE_SIZE &&
+           !fv_is_ribbon(emitter) && fv_crew_may_step(n->store->crew, emitter);
+}
+
 bool fv_add_tile(fv_nursery *n, fv_births *births) {
     fv_store *store = n->store;
-    fv_chunk tile = {.block = fv_store_scratch(store, n->anchor),
-                     .safe_until = INT64_MIN,
-                     .largest = n->largest};
     n->pool->next_id += (uint32_t)births->count;
     store->born += (uint64_t)births->count;
     *(n->own_births > 0 ? &n->own_births : &store->births_left) -= births->count;
-
-    fv_sites sites;
-    place_births(n, births, &sites);
-    store->kernels->spawn(n->run, births, &n->path, &tile.block);
-    births->sites = NULL;
-    if (fv_is_ribbon(n->run->emitter)) {
-        fv_mark_strands(n, births, &tile.block);
+    if (store->crew && is_for_queue(n, births)) {
+        return fv_queue_tile(n, births);
     }
-    fv_stepping stepping = fv_stepping_for(n->run, n->run->now - births->times[0], true);
-    fv_step_chunk(store, n->run, &n->pool->steady, stepping, &tile);
+    if (!fv_end_births(n)) {
+        return false;
+    }
+    fv_chunk tile = fv_empty_tile(n);
+    fv_make_tile(n, store, n->run, births, &n->path, &tile);
     return fv_chunks_add(&n->pool->chunks, store, &tile);
 }

@@ -2,15 +2,18 @@
 #include "particles/pool.h"
 
 #include "base/text.h"
+#include "particles/crew.h"
 #include "particles/strands.h"
 #include "particles/surroundings.h"
 
 static void step_living(fv_pool *pool, fv_store *store, const fv_run *run, fv_ticks start) {
     fv_stepping stepping = fv_stepping_for(run, run->now - start, false);
+    bool has_stepped = fv_is_for_crew(store, run->emitter, pool->chunks.count) &&
+                       fv_crew_step_chunks(pool, store, run, stepping);
     fv_chunk *previous = NULL;
     for (fv_chunk *chunk = pool->chunks.first; chunk;) {
         fv_chunk *next = chunk->next;
-        int dead = fv_step_chunk(store, run, &pool->steady, stepping, chunk);
+        int dead = has_stepped ? 0 : fv_step_chunk(store, run, &pool->steady, stepping, chunk);
         pool->chunks.count -= dead;
         store->alive -= dead;
         previous = fv_chunks_tidy(&pool->chunks, store, previous, chunk);

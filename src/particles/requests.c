@@ -117,5 +117,6 @@ void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *
         unborn -= (uint64_t)births.count;
         has_memory = fv_add_tile(&n, &births);
     }
+    fv_end_births(&n);
     store->dropped += unborn;
 }

@@ -66,6 +66,14 @@ void fv_store_give(fv_store *store, void *page, int size_class) {
     store->free_pages[size_class] = page;
 }
 
+void fv_store_return_pages(fv_store *store) {
+    for (int size_class = 0; size_class < FV_PAGE_CLASSES; size_class++) {
+        while (store->free_pages[size_class]) {
+            fv_store_give(store->owner, reuse_page(store, size_class), size_class);
+        }
+    }
+}
+
 bool fv_store_init(fv_store *store, const fv_allocator *allocator, const fv_kernels *kernels,
                    int limit) {
     *store = (fv_store){.kernels = kernels, .allocator = *allocator, .limit = limit};

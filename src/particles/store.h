@@ -113,6 +113,9 @@ int fv_page_class(size_t size);
 void *fv_store_take(fv_store *store, int size_class);
 void fv_store_give(fv_store *store, void *page, int size_class);
 
+/// Hands the pages that were given to a worker's store on to the world's.
+void fv_store_return_pages(fv_store *store);
+
 /// An empty block in the scratch memory.
 fv_block fv_store_scratch(const fv_store *store, fv_vec3 anchor);
 

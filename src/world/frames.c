@@ -14,7 +14,7 @@ int fv_find_named_frame(fv_world *world, const fv_compiled *compiled, int emitte
     return node;
 }
 
-static int wanted_frame(const fv_world *world, const fv_instance_record *instance, int emitter) {
+int fv_wanted_frame(const fv_world *world, const fv_instance_record *instance, int emitter) {
     const fv_parts *parts = &instance->parts;
     switch (instance->has_space ? instance->space : parts->compiled->emitters[emitter].space) {
     case FV_SPACE_LOCAL:
@@ -31,7 +31,7 @@ static int wanted_frame(const fv_world *world, const fv_instance_record *instanc
 
 bool fv_update_frame(fv_world *world, fv_instance_record *instance, int emitter) {
     fv_emitter_state *state = &instance->parts.emitters[emitter];
-    int wanted = wanted_frame(world, instance, emitter);
+    int wanted = fv_wanted_frame(world, instance, emitter);
     bool has_inverse = fv_nodes_at(&world->nodes, wanted)->pose.has_inverse;
     if (wanted == state->frame) {
         return has_inverse;

@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "effect/names.h"
 #include "geometry/check.h"
+#include "particles/crew.h"
 #include "world/decals.h"
 
 #include <favilla/decal.h>
@@ -21,6 +22,9 @@ enum {
 void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
     world->impacts.caster = caster;
     world->impacts.caster_user = user;
+    if (world->store.crew) {
+        world->store.crew->keeps_host_rays = caster && !world->impacts.casts_on_workers;
+    }
 }
 
 // The host's answers are checked, as one NaN would spread to all that the particle leads to.

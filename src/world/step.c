@@ -4,6 +4,7 @@
 #include "base/real.h"
 #include "base/text.h"
 #include "world/decals.h"
+#include "world/step_workers.h"
 #include "world/turns.h"
 
 bool fv_is_emitting(const fv_instance_record *instance) {
@@ -161,7 +162,8 @@ bool fv_world_step(fv_world *world, double dt) {
     fv_gather_fields(world, dt);
 
     fv_begin_turns(world);
-    is_complete &= step_instances(world, dt);
+    is_complete &= world->workers && fv_plan_for_workers(world) ? fv_step_on_workers(world, dt)
+                                                                : step_instances(world, dt);
     fv_stamp_impacts(world);
     fv_end_turns(world);
     fv_clear_fields(&world->store.fields);

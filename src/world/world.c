@@ -3,6 +3,7 @@
 
 #include "base/tasks.h"
 #include "world/decals.h"
+#include "world/step_workers.h"
 #include "world/turns.h"
 
 enum {
@@ -55,7 +56,8 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
     fv_start_decals(world, def);
     if (!fv_nodes_init(&world->nodes, &def->allocator) ||
         !fv_store_init(&world->store, &def->allocator, fv_kernels_for(def->simd),
-                       def->max_particles)) {
+                       def->max_particles) ||
+        !fv_start_workers(world, def)) {
         fv_world_destroy(world);
         fv_fail_memory(error);
         return NULL;
@@ -82,6 +84,7 @@ void fv_world_destroy(fv_world *world) {
     fv_free_consequences(&world->consequences, &allocator);
     fv_buffer_free(&world->impacts.materials, &allocator);
     fv_free_turns(world);
+    fv_end_workers(world);
     fv_end_surfaces(world);
     fv_store_free(&world->store);
     fv_nodes_free(&world->nodes);

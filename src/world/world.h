@@ -72,6 +72,7 @@ typedef struct fv_consequences {
 typedef struct fv_impacts {
     fv_ray_caster *caster;
     void *caster_user;
+    bool casts_on_workers;
     fv_buffer materials; ///< For the decals that particles leave.
     int material_count;
 } fv_impacts;
@@ -105,6 +106,7 @@ struct fv_world {
     fv_consequences consequences;
     fv_impacts impacts;
     fv_turns turns;
+    struct fv_workers *workers; ///< NULL if it has none.
 
     fv_buffer events;
     int event_count;
@@ -220,6 +222,9 @@ void fv_refresh_pools(fv_world *world, fv_instance_record *instance);
 
 /// The node that the effect names for this emitter, or FV_NONE with the world's error set.
 int fv_find_named_frame(fv_world *world, const fv_compiled *compiled, int emitter);
+
+/// The node that the emitter's settings call for.
+int fv_wanted_frame(const fv_world *world, const fv_instance_record *instance, int emitter);
 
 /// Re-bases the emitter's particles if its settings now call for another frame. Every change of
 /// space comes through here. False while a frame with no inverse keeps anything from being born.
