@@ -49,6 +49,12 @@ typedef enum fv_sort {
     FV_SORT_DEPTH, ///< The furthest first.
 } fv_sort;
 
+/// Which of its three angles turns a free quad or a mesh first, second and last.
+typedef enum fv_rotation_order {
+    FV_ROTATE_XYZ,
+    FV_ROTATE_ZXY, ///< As in Unity and Godot: a quad spins in its own plane, however it leans.
+} fv_rotation_order;
+
 typedef enum fv_filter {
     FV_FILTER_LINEAR,
     FV_FILTER_NEAREST,
@@ -138,6 +144,10 @@ typedef struct fv_render_def {
     fv_vec3 pivot;    ///< The point that sits on the particle: in sizes from the middle, y up.
     bool align;       ///< Turns its +y along its velocity, and keeps that heading at rest.
     bool snap;        ///< Moves each quad so that its first corner is on a pixel's corner.
+
+    // Free quads and meshes.
+    fv_rotation_order rotation_order;
+    fv_vec3 tilt; ///< Turns each particle after its own rotation. Degrees, Rz * Ry * Rx.
 
     // Ribbons.
     fv_along_def along;

@@ -172,6 +172,7 @@ void fv_compile_material(fv_compiling *compiling, fv_scope scope, const fv_compi
     emitter->can_be_culled =
         def->has_margin || (!emitter->material.shader && !emitter->material.mesh);
     emitter->is_oriented = def->type == FV_RENDER_FREE || def->type == FV_RENDER_MESH;
+    emitter->tilt = fv_quat_from_euler(def->tilt);
     emitter->stored |= emitter->is_oriented ? FV_STORED_TURN : 0;
     emitter->flipbook =
         compile_flipbook(compiling, fv_scope_member(scope, "flipbook"), &def->flipbook);

@@ -174,6 +174,7 @@ typedef struct fv_compiled_emitter {
     fv_number_op rotation;
     fv_number_op hue;
     float flip;
+    fv_quat tilt;
     fv_light_op light;
     fv_ribbon_op ribbon;
 } fv_compiled_emitter;

@@ -13,6 +13,7 @@ static const char *const blends[] = {
     "color_dodge", "color_burn", "difference", NULL,
 };
 static const char *const sorts[] = {"oldest_first", "newest_first", "depth", NULL};
+static const char *const rotation_orders[] = {"xyz", "zxy", NULL};
 static const char *const facings[] = {"camera", "flat", "blade", NULL};
 static const char *const uvs[] = {"stretch", "life", "distance", "path", NULL};
 static const char *const filters[] = {"linear", "nearest", NULL};
@@ -98,6 +99,7 @@ static const fv_record screen_size_record = RECORD("screen_size", screen_size_fi
 #undef OWNER
 
 #define RIBBONS .types = TYPE(FV_RENDER_RIBBON)
+#define ORIENTED .types = TYPE(FV_RENDER_FREE) | TYPE(FV_RENDER_MESH)
 #define QUADS_AND_MESHES (TYPE(FV_RENDER_RIBBON) - 1)
 
 #define OWNER fv_render_def
@@ -132,6 +134,10 @@ static const fv_field render_fields[] = {
      .help = "The length is size + speed * stretch."},
     {FIELD(pivot, VECTOR), .unit = "sizes", ANY,
      .help = "The point that sits on the particle, from the middle: [0, -0.5, 0] is the bottom."},
+    {FIELD(rotation_order, KEYWORD), .keywords = rotation_orders, ORIENTED,
+     .help = "The axes that a particle turns about, from first to last."},
+    {FIELD(tilt, VECTOR), .unit = "degrees", ANY, ORIENTED,
+     .help = "Turns each particle after its own rotation: about x, then y, then z."},
     {FIELD(align, BOOL), .types = QUADS_AND_MESHES & ~TYPE(FV_RENDER_STRETCHED),
      .help = "Turn its +y along its velocity. At rest it keeps that heading."},
     {FIELD(snap, BOOL), .types = QUADS_AND_MESHES | TYPE(FV_RENDER_NONE),

@@ -102,6 +102,24 @@ TEST(a_mesh_turns_about_x_then_y_then_z) {
     assert_turned(world, 0, vec(30, -380, 90));
 }
 
+TEST(a_mesh_can_turn_about_z_first) {
+    // Quarter turns take x to y, then z, then x; y to -x and z; and z to -y. So does one about x.
+    fv_world *world = world_with_one(
+        new_emitter("'render': {'type': 'mesh', 'rotation_order': 'zxy'},"
+                    "'start': {'rotation_x': 90, 'rotation_y': 90, 'rotation': 90}"));
+    assert_turned(world, 0, vec(90, 0, 0));
+    world = world_with_one(new_emitter("'render': {'type': 'mesh', 'rotation_order': 'zxy'},"
+                                       "'start': {'rotation_x': 20, 'rotation_y': 50}"));
+    assert_turned(world, 0, vec(20, 50, 0));
+}
+
+TEST(a_tilt_comes_after_the_particles_own_turn) {
+    fv_world *world = world_with_one(
+        new_emitter("'render': {'type': 'free', 'tilt': [0, 20, 30]}, 'start': {'spin_x': 80}"));
+    step(world, 0.5);
+    assert_turned(world, 0, vec(40, 20, 30));
+}
+
 TEST(a_free_quad_keeps_the_turn_of_its_birth_outside_local_space) {
     fv_world *world = new_world();
     fv_instance instance = play(
@@ -202,6 +220,8 @@ int main(void) {
         ENTRY(ranges_pick_rows_and_frames_evenly),
         ENTRY(each_axis_has_its_own_size_and_the_living_keep_their_start),
         ENTRY(a_mesh_turns_about_x_then_y_then_z),
+        ENTRY(a_mesh_can_turn_about_z_first),
+        ENTRY(a_tilt_comes_after_the_particles_own_turn),
         ENTRY(a_free_quad_keeps_the_turn_of_its_birth_outside_local_space),
         ENTRY(the_living_can_become_meshes),
         ENTRY(a_material_has_its_files_resolved_and_asks_for_its_streams),

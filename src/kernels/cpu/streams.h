@@ -75,10 +75,17 @@ static void write_orientations(const tile *t, const look *seen, const vfloat *de
     for (int n = 0; n < 4; n++) {
         born[n] = start_values(t, FV_START_TURN + n, results[n]);
     }
+    const fv_compiled_emitter *emitter = t->run->emitter;
+    bool is_zxy = emitter->def->render.rotation_order == FV_ROTATE_ZXY;
+    bool is_tilted = emitter->tilt.w != 1;
     column own[4];
     for (int i = 0; i < t->vectors; i++) {
         vvec3 degrees = v3(tilts[0][i], tilts[1][i], seen->rotations[i]);
-        vquat q = v_quat_from_turns(v3_scale(degrees, v_splat(TURNS_PER_DEGREE)));
+        vvec3 turns = v3_scale(degrees, v_splat(TURNS_PER_DEGREE));
+        vquat q = is_zxy ? v_quat_from_turns_zxy(turns) : v_quat_from_turns(turns);
+        if (is_tilted) {
+            q = v_quat_multiply(splat_quat(emitter->tilt), q);
+        }
         put(column_triple(own), i, q.v);
         own[3][i] = q.w;
     }

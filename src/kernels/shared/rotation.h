@@ -31,6 +31,12 @@ FV_KERNEL vquat v_quat_from_turns(vvec3 turns) {
                   z.cosine * w - z.sine * v.z);
 }
 
+// Turns about z, then x, then y, which is the same with the axes renamed.
+FV_KERNEL vquat v_quat_from_turns_zxy(vvec3 turns) {
+    vquat q = v_quat_from_turns(v3(turns.z, turns.x, turns.y));
+    return v_quat(v3(q.v.y, q.v.z, q.v.x), q.w);
+}
+
 FV_KERNEL vquat v_quat_normalize(vquat q) {
     vfloat factor = 1.0f / v_sqrt(v_max(v3_dot(q.v, q.v) + q.w * q.w, v_splat(1e-12f)));
     return v_quat(v3_scale(q.v, factor), q.w * factor);
