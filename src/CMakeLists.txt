@@ -21,8 +21,9 @@ add_library(favilla
     world/impacts.c world/inspect.c world/instance.c world/lights.c world/looks.c world/node.c
     world/particle_events.c world/parts.c world/records.c world/step.c world/sub_emitters.c
     world/knots.c world/ribbons.c world/surfaces.c world/tracer.c world/world.c)
-target_sources(favilla PRIVATE effect/demand.c particles/crew.c particles/crew_births.c
-    particles/forecast.c world/step_workers.c world/turns.c)
+target_sources(favilla PRIVATE base/sort_workers.c effect/demand.c particles/crew.c
+    particles/crew_births.c particles/forecast.c world/draw_workers.c world/step_workers.c
+    world/turns.c)
 add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)
 target_include_directories(favilla PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

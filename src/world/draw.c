@@ -2,6 +2,7 @@
 #include "world/draw_list.h"
 
 #include "world/camera.h"
+#include "world/draw_workers.h"
 
 #include <string.h>
 
@@ -44,6 +45,7 @@ void fv_draw_list_destroy(fv_draw_list *list) {
         fv_buffer_free(buffers[i], &allocator);
     }
     fv_ranker_free(&full->ranker, &allocator);
+    fv_free_draw_workers(full);
     fv_tracer_free(&full->tracer, &allocator);
     fv_index_free(&full->latest_batches, &allocator);
     fv_release(&allocator, full, sizeof *full);
@@ -163,7 +165,16 @@ static bool measure(fv_full_list *list) {
     point_batches_at_spans(list);
     fill_spans(list);
     lay_out_batches(list);
-    return fv_prepare_writing(list);
+    return fv_prepare_writing(list) &&
+           (!list->world->store.crew || fv_prepare_workers_to_write(list));
+}
+
+static void write_data(fv_full_list *list, char *data) {
+    if (list->is_on_workers) {
+        fv_write_on_workers(list, data);
+    } else {
+        fv_write_pieces(list, data);
+    }
 }
 
 bool fv_world_measure_draw(const fv_world *world, const fv_camera *camera, fv_draw_list *list) {
@@ -197,7 +208,7 @@ bool fv_world_write_draw(const fv_world *world, fv_draw_list *list, void *buffer
     if ((uintptr_t)buffer % sizeof(float) != 0) {
         return fv_fail(&list->error, FV_ERROR_INVALID, "the buffer must be aligned to 4 bytes");
     }
-    fv_write_pieces(full, buffer);
+    write_data(full, buffer);
     return true;
 }
 
@@ -215,7 +226,7 @@ bool fv_world_draw(const fv_world *world, const fv_camera *camera, fv_draw_list 
         return fv_fail_memory(&list->error);
     }
     char *data = fv_align(full->data.data, FV_BLOCK_ALIGNMENT);
-    fv_write_pieces(full, data);
+    write_data(full, data);
     list->data = data;
     for (int i = 0; i < list->batch_count; i++) {
         fv_batch *batch = fv_batch_at(full, i);

@@ -47,6 +47,11 @@ typedef struct fv_full_list {
 
     fv_buffer unsorted; ///< Room for the data of the largest span that is sorted.
     fv_tracer tracer;
+
+    // In a world with workers. They need their own of any working memory above: see `window_on`.
+    bool is_on_workers;
+    int64_t last_cost;
+    struct fv_draw_workers *workers;
 } fv_full_list;
 
 static inline fv_piece *fv_piece_at(const fv_full_list *list, int index) {
@@ -66,6 +71,9 @@ static inline const fv_emitter_state *fv_state_of(const fv_world *world, const f
 /// draw_order.c: finds the pieces that the camera sees, and their order.
 bool fv_gather_pieces(fv_full_list *list);
 
+/// Adds the pieces of the instances from `first` up to `end`, in the order of playing.
+bool fv_gather_instances(fv_full_list *list, int first, int end);
+
 /// draw_batches.c: gives each piece its batch and span, and each batch its counts.
 bool fv_group_pieces(fv_full_list *list);
 
@@ -73,5 +81,30 @@ bool fv_group_pieces(fv_full_list *list);
 bool fv_prepare_writing(fv_full_list *list);
 
 void fv_write_pieces(fv_full_list *list, char *data);
+
+// The parts of that, for workers that share one piece.
+
+/// A ribbon's strands were put in order as it was traced.
+static inline bool fv_needs_sorting(const fv_compiled_emitter *emitter) {
+    return emitter->sort != FV_SORT_OLDEST_FIRST && !fv_is_ribbon(emitter);
+}
+
+/// Makes room to sort `count` of the batch's particles.
+bool fv_reserve_sorting(fv_buffer *unsorted, fv_sorter *sorter, const fv_allocator *allocator,
+                        const fv_batch *batch, int count);
+
+/// Only the target's streams and keys need be set.
+void fv_write_chunk(const fv_full_list *list, const fv_piece *piece, const fv_chunk *chunk,
+                    fv_draw_target *target);
+
+/// Where a piece goes before it is sorted. It has keys if that is by depth.
+fv_draw_target fv_unsorted_target(const fv_full_list *list, const fv_piece *piece);
+
+/// The order of a piece that is sorted by age.
+const uint32_t *fv_newest_first(const fv_full_list *list, size_t count);
+
+/// Copies the records that `order` names, in every stream.
+void fv_move_records(const fv_draw_target *from, const uint32_t *order, size_t count,
+                     const fv_draw_target *to);
 
 #endif

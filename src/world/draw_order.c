@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "world/camera.h"
+#include "world/draw_workers.h"
 #include "world/ribbons.h"
 
 // An instance's own place does not tremble as its particles come and go, which would make two
@@ -77,18 +78,27 @@ static uint64_t rank_of(const fv_piece *piece) {
     return (uint64_t)(piece->layer + 2 * FV_MAX_LAYER) << 32 | fv_rank_of_depth(piece->depth);
 }
 
-bool fv_gather_pieces(fv_full_list *list) {
+bool fv_gather_instances(fv_full_list *list, int first, int end) {
     const fv_world *world = list->world;
     const fv_camera *camera = &list->shown.camera;
     fv_frustum frustum;
     if (camera->cull) {
         frustum = fv_camera_frustum(camera);
     }
-    for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
+    for (int index = first; index != end; index = fv_record_at(world, index)->next) {
         if ((fv_record_at(world, index)->layers & camera->layer_mask) &&
             !gather_instance(list, index, camera->cull ? &frustum : NULL)) {
             return false;
         }
+    }
+    return true;
+}
+
+bool fv_gather_pieces(fv_full_list *list) {
+    list->is_on_workers = list->world->store.crew && fv_draw_needs_workers(list);
+    if (list->is_on_workers ? !fv_gather_on_workers(list)
+                            : !fv_gather_instances(list, list->world->first, FV_NONE)) {
+        return false;
     }
     size_t count = (size_t)list->piece_count;
     if (count == 0) {

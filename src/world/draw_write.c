@@ -5,64 +5,85 @@
 
 #include <string.h>
 
-// A batch of just this span's particles, laid out from 0. Returns its size.
-static size_t lay_out_alone(const fv_batch *batch, int count, fv_batch *alone) {
-    *alone = *batch;
-    alone->count = count;
-    return fv_lay_out_batch(alone, 0);
+// Room for one stream of a span that waits to be sorted. The next starts on a cache line.
+static size_t unsorted_size(const fv_batch *batch, int stream, int count) {
+    size_t stride = (batch->streams >> stream) & 1U ? (size_t)batch->strides[stream] : 0;
+    return fv_round_up(stride * (size_t)count, FV_BLOCK_ALIGNMENT);
 }
 
-// A ribbon's strands were put in order as it was traced.
-static bool needs_sorting(const fv_compiled_emitter *emitter) {
-    return emitter->sort != FV_SORT_OLDEST_FIRST && !fv_is_ribbon(emitter);
+bool fv_reserve_sorting(fv_buffer *unsorted, fv_sorter *sorter, const fv_allocator *allocator,
+                        const fv_batch *batch, int count) {
+    size_t size = FV_BLOCK_ALIGNMENT;
+    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
+        size += unsorted_size(batch, stream, count);
+    }
+    return fv_buffer_reserve(unsorted, allocator, size) &&
+           fv_sorter_reserve(sorter, allocator, (size_t)count);
 }
 
 bool fv_prepare_writing(fv_full_list *list) {
     for (int i = 0; i < list->shown.batch_count; i++) {
         const fv_batch *batch = fv_batch_at(list, i);
-        if (!needs_sorting(batch->material.compiled)) {
+        if (!fv_needs_sorting(batch->material.compiled)) {
             continue;
         }
         int most = 0;
         for (int span = 0; span < batch->span_count; span++) {
             most = batch->spans[span].count > most ? batch->spans[span].count : most;
         }
-        fv_batch alone;
-        size_t size = lay_out_alone(batch, most, &alone) + FV_BLOCK_ALIGNMENT;
-        if (!fv_buffer_reserve(&list->unsorted, &list->allocator, size) ||
-            !fv_sorter_reserve(&list->ranker.sorter, &list->allocator, (size_t)most)) {
+        if (!fv_reserve_sorting(&list->unsorted, &list->ranker.sorter, &list->allocator, batch,
+                                most)) {
             return false;
         }
     }
     return true;
 }
 
-// Writes the piece's particles oldest first. Only the target's streams and keys need be set.
-static void write_particles(fv_full_list *list, const fv_piece *piece, const fv_span *span,
-                            fv_draw_target *target) {
+// Completes a target whose streams and keys are set.
+static inline fv_run start_piece(const fv_full_list *list, const fv_piece *piece,
+                                 const fv_span *span, fv_draw_target *target) {
     const fv_world *world = list->world;
-    const fv_pool *pool = &fv_state_of(world, piece)->pool;
     fv_pool_context context =
         fv_context_of(world, fv_record_at(world, piece->instance), piece->index);
-    fv_run run = fv_pool_run(pool, &context);
+    fv_run run = fv_pool_run(&fv_state_of(world, piece)->pool, &context);
     target->size_scale = (float)run.frame->scale;
     target->span = (uint16_t)piece->span;
     target->pull = context.emitter->offset * span->scale;
     target->view = &list->view;
     target->data = span->data;
-    if (fv_is_ribbon(piece->emitter)) {
-        fv_tracing traced = fv_tracing_of(&list->tracer, pool, piece->first_knot, piece->count);
-        world->store.kernels->draw_ribbon(&run, &traced, target);
-        return;
-    }
-    if (target->streams[FV_STREAM_ORIENTATION]) {
+    if (target->streams[FV_STREAM_ORIENTATION] && !fv_is_ribbon(piece->emitter)) {
         target->turn = fv_pose_rotation(run.frame);
     }
-    fv_vec3 frame_offset = fv_subtract(run.frame->matrix.position, list->shown.camera.origin);
+    return run;
+}
+
+static inline void write_block(const fv_full_list *list, const fv_run *run, const fv_block *block,
+                               fv_draw_target *target) {
+    const fv_matrix *frame = &run->frame->matrix;
+    target->offset = fv_add(fv_subtract(frame->position, list->shown.camera.origin),
+                            fv_map_vector(frame, block->anchor));
+    list->world->store.kernels->draw(run, block, target);
+}
+
+void fv_write_chunk(const fv_full_list *list, const fv_piece *piece, const fv_chunk *chunk,
+                    fv_draw_target *target) {
+    fv_run run =
+        start_piece(list, piece, &fv_batch_at(list, piece->batch)->spans[piece->span], target);
+    write_block(list, &run, &chunk->block, target);
+}
+
+// Writes the piece's particles oldest first.
+static void write_particles(fv_full_list *list, const fv_piece *piece, const fv_span *span,
+                            fv_draw_target *target) {
+    const fv_pool *pool = &fv_state_of(list->world, piece)->pool;
+    fv_run run = start_piece(list, piece, span, target);
+    if (fv_is_ribbon(piece->emitter)) {
+        fv_tracing traced = fv_tracing_of(&list->tracer, pool, piece->first_knot, piece->count);
+        list->world->store.kernels->draw_ribbon(&run, &traced, target);
+        return;
+    }
     for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
-        target->offset =
-            fv_add(frame_offset, fv_map_vector(&run.frame->matrix, chunk->block.anchor));
-        world->store.kernels->draw(&run, &chunk->block, target);
+        write_block(list, &run, &chunk->block, target);
         if (chunk->next) {
             fv_advance_target(target, chunk->block.count);
         }
@@ -111,31 +132,51 @@ static fv_depth_keys keys_across(const fv_camera *camera, fv_bounds bounds, uint
     return (fv_depth_keys){keys, fv_scale(backward, scale), -lowest};
 }
 
+fv_draw_target fv_unsorted_target(const fv_full_list *list, const fv_piece *piece) {
+    const fv_batch *batch = fv_batch_at(list, piece->batch);
+    fv_draw_target target = {.strides = batch->strides,
+                             .has_other_streams = batch->streams != 1U << FV_STREAM_SPRITE};
+    char *memory = fv_align(list->unsorted.data, FV_BLOCK_ALIGNMENT);
+    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
+        size_t size = unsorted_size(batch, stream, piece->count);
+        target.streams[stream] = size > 0 ? memory : NULL;
+        memory += size;
+    }
+    if (piece->emitter->sort == FV_SORT_DEPTH) {
+        target.depth =
+            keys_across(&list->shown.camera, piece->bounds, fv_sorter_keys(&list->ranker.sorter));
+    }
+    return target;
+}
+
+const uint32_t *fv_newest_first(const fv_full_list *list, size_t count) {
+    uint32_t *order = fv_sorter_keys(&list->ranker.sorter);
+    for (size_t i = 0; i < count; i++) {
+        order[i] = (uint32_t)(count - 1 - i);
+    }
+    return order;
+}
+
+void fv_move_records(const fv_draw_target *from, const uint32_t *order, size_t count,
+                     const fv_draw_target *to) {
+    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
+        if (to->streams[stream]) {
+            gather_stream(from->streams[stream], order, count, (size_t)to->strides[stream],
+                          to->streams[stream]);
+        }
+    }
+}
+
 // The particles go by way of the list's own memory, so that a mapped buffer is written in order.
 static void write_sorted(fv_full_list *list, const fv_piece *piece, const fv_span *span,
                          const fv_draw_target *target) {
     size_t count = (size_t)span->count;
-    bool is_by_depth = piece->emitter->sort == FV_SORT_DEPTH;
-    char *memory = fv_align(list->unsorted.data, FV_BLOCK_ALIGNMENT);
-    uint32_t *keys = fv_sorter_keys(&list->ranker.sorter);
-    fv_batch alone;
-    lay_out_alone(fv_batch_at(list, piece->batch), span->count, &alone);
-    fv_draw_target unsorted = fv_batch_target(&alone, memory, 0);
-    if (is_by_depth) {
-        unsorted.depth = keys_across(&list->shown.camera, piece->bounds, keys);
-    }
-    write_particles(list, piece, span, &unsorted);
-
-    for (size_t i = 0; !is_by_depth && i < count; i++) {
-        keys[i] = (uint32_t)(count - 1 - i);
-    }
-    const uint32_t *order = is_by_depth ? fv_sort_keys(&list->ranker.sorter, count) : keys;
-    for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
-        if (target->streams[stream]) {
-            gather_stream(memory + alone.offsets[stream], order, count,
-                          (size_t)alone.strides[stream], target->streams[stream]);
-        }
-    }
+    fv_draw_target unsorted = fv_unsorted_target(list, piece);
+    fv_draw_target moving = unsorted;
+    write_particles(list, piece, span, &moving);
+    const uint32_t *order = unsorted.depth.keys ? fv_sort_keys(&list->ranker.sorter, count)
+                                                : fv_newest_first(list, count);
+    fv_move_records(&unsorted, order, count, target);
 }
 
 // In the order of playing, which is nearer to that of the world's memory than the drawing order.
@@ -146,7 +187,7 @@ void fv_write_pieces(fv_full_list *list, char *data) {
         const fv_batch *batch = fv_batch_at(list, piece->batch);
         const fv_span *span = &batch->spans[piece->span];
         fv_aim_target(&target, batch, data, span->first);
-        if (!needs_sorting(piece->emitter)) {
+        if (!fv_needs_sorting(piece->emitter)) {
             write_particles(list, piece, span, &target);
         } else {
             write_sorted(list, piece, span, &target);
