@@ -429,7 +429,7 @@ fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator,
 }
 
 uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
+    for (size_t i = 0; bytes && i < size; i++) {
         hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
     }
     return hash;

@@ -211,13 +211,6 @@ fv_projection roll_projection(dice *d, const test_mesh *mesh, const test_pose *p
     return projection;
 }
 
-static uint64_t hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; bytes && i < size; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
 uint64_t hash_random_decal(uint64_t seed) {
     static test_mesh mesh;
     dice d = {seed};
