@@ -14,6 +14,28 @@ add_library(favilla_import STATIC
     source_files.c
     texture_png.c
     xml_reader.c
+    godot/animation.c
+    godot/array_mesh.c
+    godot/births.c
+    godot/children.c
+    godot/color.c
+    godot/godot.c
+    godot/look.c
+    godot/materials.c
+    godot/mesh.c
+    godot/motion.c
+    godot/obstacles.c
+    godot/parameters.c
+    godot/pixels.c
+    godot/project.c
+    godot/ramps.c
+    godot/shader.c
+    godot/shape.c
+    godot/text.c
+    godot/texture.c
+    godot/tree.c
+    godot/unread.c
+    godot/values.c
     designer/blend.c
     designer/designer.c
     designer/emission.c

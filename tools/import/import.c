@@ -3,6 +3,7 @@
 #include "builder.h"
 #include "designer/designer.h"
 #include "file_names.h"
+#include "godot/godot.h"
 #include "source_files.h"
 
 #include <favilla/json.h>
@@ -15,6 +16,11 @@ static const struct {
     const char *extension;
     import_converter *convert;
 } formats[] = {
+    {".tscn", godot_import},
+    {".tres", godot_import},
+    {".escn", godot_import},
+    {".scn", godot_import},
+    {".res", godot_import},
     {".plist", designer_import_plist},
     {".pex", designer_import_pex},
 };

@@ -1,0 +1,305 @@
+#include "godot.h"
+
+#include "colors.h"
+#include "conversion.h"
+#include "file_names.h"
+
+#include <string.h>
+
+#define MAX_DRAW_PASSES 4
+#define PROCESS_MATERIALS "ParticleProcessMaterial ParticlesMaterial"
+
+/// One for each emitter, in the order of drawing.
+typedef struct job_list {
+    gd_conversion *jobs;
+    int count;
+    bool is_full; ///< Some did not fit.
+} job_list;
+
+static void add_job(job_list *list, const gd_conversion *job) {
+    list->is_full = list->is_full || list->count == FV_MAX_EMITTERS;
+    if (!list->is_full) {
+        list->jobs[list->count++] = *job;
+    }
+}
+
+// From the root, which is left out; and only the last few names of a long one.
+static const char *path_of(import_builder *builder, const gd_node *node) {
+    const char *path = node->name;
+    for (node = node->parent; node && node->parent && strlen(path) < 60; node = node->parent) {
+        path = builder_format(builder, "%.60s/%s", node->name, path);
+    }
+    return path;
+}
+
+static void find_process(gd_conversion *job) {
+    job->process = job->object;
+    job->is_godot_3 = job->object->file->is_godot_3;
+    if (job->is_cpu) {
+        return;
+    }
+    const gd_object *material = gd_main_resource(job->object->file);
+    material = material ? material : gd_resource(job->object, "process_material", "not simulated");
+    job->process = gd_is(material, PROCESS_MATERIALS) ? material : NULL;
+    job->is_godot_3 = job->process ? material->file->is_godot_3 : job->is_godot_3;
+    if (material && !job->process) {
+        builder_note(job->builder, "process_material: its custom shader cannot be translated; "
+                                   "particles stay where they are born");
+    } else if (!material && !gd_get(job->object, "process_material")) {
+        builder_note(job->builder, "process_material: there is none, so Godot shows nothing; "
+                                   "particles stay where they are born");
+    }
+}
+
+static void read_gravity_and_plane(gd_conversion *job) {
+    bool is_flat_node = job->is_2d && job->is_cpu;
+    fv_vec3 usual = {0, is_flat_node ? (job->is_godot_3 ? 98 : 980) : -9.8, 0};
+    job->gravity = gd_vector(job->process, "gravity", job->process ? usual : (fv_vec3){0});
+    job->emitter.planar =
+        gd_flag(job, "disable_z") || is_flat_node || (job->is_2d && !job->process);
+    // A 2D node makes a material that is still set up for 3D its own.
+    if (job->is_2d && !job->emitter.planar && fv_length(fv_subtract(job->gravity, usual)) < 1e-5) {
+        job->emitter.planar = true;
+        job->gravity = (fv_vec3){0, 98, 0};
+    }
+    if (job->is_2d && !job->emitter.planar) {
+        builder_note(job->builder, "disable_z: it is off, so particles also move in z, which Godot "
+                                   "does not draw");
+    }
+}
+
+static void find_place(gd_conversion *job) {
+    double scale = job->is_2d ? 1.0 / IMPORT_PIXELS_PER_UNIT : 1;
+    fv_matrix to_ours = {
+        .x = {scale, 0, 0}, .y = {0, job->is_2d ? -scale : scale, 0}, .z = {0, 0, scale}};
+    fv_matrix in_scene = gd_node_matrix(job->node);
+    job->place = placement_multiply(&to_ours, &in_scene);
+    job->is_local = gd_bool(job->object, "local_coords", job->object->file->is_godot_3);
+    job->simulation = job->is_local ? job->place : to_ours;
+    job->unit = sqrt(fv_length(job->simulation.x) * fv_length(job->simulation.y));
+    job->emitter.space.type = job->is_local ? FV_SPACE_LOCAL : FV_SPACE_ROOT;
+}
+
+static void read_clock(gd_conversion *job) {
+    job->pace = gd_number(job->object, "speed_scale", 1);
+    if (job->pace < 1e-3) {
+        builder_note(job->builder, "speed_scale: taken as 1, since at 0 nothing happens");
+        job->pace = 1;
+    }
+    // Godot keeps its defaults in place of values that are not above 0.
+    double lifetime = gd_number(job->object, "lifetime", 1);
+    job->cycle = fmax((lifetime > 0 ? lifetime : 1) / job->pace, 1e-3);
+    job->amount = gd_integer(job->object, "amount", 8);
+    job->amount = job->amount > 0 ? job->amount : 8;
+}
+
+static void convert_simulation(gd_conversion *job, const gd_obstacle *obstacles) {
+    find_process(job);
+    read_gravity_and_plane(job);
+    find_place(job);
+    read_clock(job);
+    gd_convert_births(job);
+    gd_convert_shape(job);
+    gd_convert_heading(job);
+    gd_convert_motion(job);
+    gd_convert_obstacles(job, obstacles);
+    if (!gd_bool(job->object, "visible", true)) {
+        builder_note(job->builder, "visible: taken as true, since the game decides when to play");
+    }
+}
+
+static void add_pass(job_list *list, gd_conversion job, const gd_value *mesh) {
+    job.emitter.name = builder_name_emitter(job.builder, job.node->name);
+    job.surface = (gd_surface){.size = {1, 1, 1},
+                               .turn = placement_identity(),
+                               .tint = {1, 1, 1, 1},
+                               .strip_edge.constant = 1};
+    bool is_bare = gd_main_resource(job.object->file) != NULL;
+    if (job.is_2d) {
+        gd_convert_canvas_item(&job);
+    } else if (mesh) {
+        gd_convert_spatial_material(&job, gd_convert_mesh(&job, mesh));
+    }
+    if (is_bare || (!job.is_2d && !mesh)) {
+        builder_note(job.builder, "nothing says how it is drawn; taken as builtin:soft");
+        job.emitter.render.texture = "builtin:soft";
+        job.surface.billboard = GD_BILLBOARD_PARTICLES;
+        job.surface.size = job.is_2d ? (fv_vec3){32, 32, 1} : job.surface.size;
+    }
+    gd_convert_look(&job);
+    gd_convert_color(&job);
+    gd_conversion trail;
+    if (gd_convert_trail(&job, &trail)) {
+        add_job(list, &trail);
+    }
+    add_job(list, &job);
+}
+
+static void add_passes(job_list *list, const gd_conversion *job) {
+    int count = gd_integer(job->object, "draw_passes", 1);
+    add_pass(list, *job, gd_get(job->object, job->is_cpu ? "mesh" : "draw_pass_1"));
+    for (int pass = 2; pass <= count && pass <= MAX_DRAW_PASSES; pass++) {
+        const gd_value *mesh =
+            gd_get(job->object, builder_format(job->builder, "draw_pass_%d", pass));
+        if (mesh) {
+            builder_note(job->builder,
+                         "%s: taken as an emitter with the same settings, but random "
+                         "values of its own",
+                         mesh->key);
+            add_pass(list, *job, mesh);
+        }
+    }
+    gd_note_unread(job, job->object, "not simulated");
+    gd_note_unread(job, job->process, "not simulated");
+}
+
+// A node that is shown behind its parent goes before it.
+static void move_behind_parent(job_list *nodes) {
+    gd_conversion last = nodes->jobs[nodes->count - 1];
+    for (int i = 0; gd_bool(last.object, "show_behind_parent", false) && i < nodes->count - 1;
+         i++) {
+        if (nodes->jobs[i].node == last.node->parent) {
+            memmove(&nodes->jobs[i + 1], &nodes->jobs[i], (nodes->count - 1 - i) * sizeof last);
+            nodes->jobs[i] = last;
+            return;
+        }
+    }
+}
+
+static gd_obstacle *list_nodes(gd_tree *tree, job_list *nodes) {
+    import_builder *builder = tree->project->builder;
+    gd_obstacle *first = NULL;
+    gd_obstacle **end = &first;
+    for (gd_node *node = tree->root; node && !nodes->is_full; node = node->next) {
+        const gd_object *object = node->object;
+        if (gd_is(object, GD_PARTICLES)) {
+            add_job(nodes, &(gd_conversion){.builder = builder,
+                                            .node = node,
+                                            .subject = path_of(builder, node),
+                                            .object = object,
+                                            .is_2d = gd_is(object, GD_PARTICLES_2D),
+                                            .is_cpu = gd_is(object, GD_PARTICLES_CPU),
+                                            .emitter = fv_default_emitter_def()});
+            move_behind_parent(nodes);
+        } else if (object && gd_starts_with(object->type, "GPUParticles") &&
+                   gd_bool(object, "visible", true) &&
+                   (*end = builder_allocate(builder, 1, sizeof **end))) {
+            **end = (gd_obstacle){node, gd_node_matrix(node), NULL};
+            end = &(*end)->next;
+        }
+    }
+    return first;
+}
+
+static bool fail_as_full(import_builder *builder) {
+    return fv_fail(builder->error, FV_ERROR_LIMIT,
+                   "it needs over %d emitters, which is the most in an effect; import the scenes "
+                   "that it is made of",
+                   FV_MAX_EMITTERS);
+}
+
+static bool finish(import_builder *builder, const job_list *list) {
+    fv_emitter_def *shared = builder_allocate(builder, list->count, sizeof *shared);
+    fv_emitter_def *all = builder_allocate(builder, 2 * (size_t)list->count, sizeof *all);
+    const char **ramp_names = builder_allocate(builder, list->count, sizeof *ramp_names);
+    if (builder->out_of_memory) {
+        return import_no_memory(builder->error);
+    }
+    for (int i = 0; i < list->count; i++) {
+        shared[i] = list->jobs[i].emitter;
+        ramp_names[i] = list->jobs[i].ramp.name;
+    }
+    fv_effect_def def = builder_share_ramps(builder, shared, list->count, ramp_names);
+    def.emitters = all;
+    def.emitter_count = 0;
+    for (int i = 0; i < list->count; i++) {
+        builder->subject = list->jobs[i].subject;
+        all[def.emitter_count++] = shared[i];
+        def.emitter_count += gd_convert_refill(&list->jobs[i], &shared[i], &all[def.emitter_count]);
+    }
+    bool fits = !list->is_full && def.emitter_count <= FV_MAX_EMITTERS;
+    return fits ? builder_finish(builder, &def) : fail_as_full(builder);
+}
+
+static bool fail_as_empty(gd_tree *tree, const gd_file *file) {
+    import_builder *builder = tree->project->builder;
+    const gd_object *resource = gd_main_resource(file);
+    if (resource) {
+        return fv_fail(builder->error, IMPORT_NO_PARTICLES,
+                       "it holds a %.100s and no particles; import a scene that uses it",
+                       resource->type);
+    }
+    const import_result *result = builder->result;
+    return fv_fail(
+        builder->error, IMPORT_NO_PARTICLES,
+        "it has no particles; import a scene with a GPUParticles or CPUParticles node%s%s",
+        result->note_count > 0 ? ". " : "", result->note_count > 0 ? result->notes[0] : "");
+}
+
+static void note_root_position(import_builder *builder, const gd_node *root) {
+    fv_vec3 position = gd_node_position(root);
+    if (fv_length(position) > 0) {
+        builder_note(builder,
+                     "%.100s: position: left out, since the effect starts at its own origin",
+                     root->name);
+    }
+}
+
+static bool convert_tree(gd_tree *tree, const gd_file *file) {
+    import_builder *builder = tree->project->builder;
+    job_list nodes = {.jobs = builder_allocate(builder, FV_MAX_EMITTERS, sizeof(gd_conversion))};
+    job_list emitters = {.jobs = builder_allocate(builder, FV_MAX_EMITTERS, sizeof(gd_conversion))};
+    if (builder->out_of_memory) {
+        return import_no_memory(builder->error);
+    }
+    const gd_obstacle *obstacles = list_nodes(tree, &nodes);
+    if (nodes.count == 0 || nodes.is_full) {
+        return nodes.is_full ? fail_as_full(builder) : fail_as_empty(tree, file);
+    }
+    note_root_position(builder, tree->root);
+    gd_read_animations(tree, nodes.jobs, nodes.count);
+    for (int i = 0; i < nodes.count && !tree->project->has_failed; i++) {
+        builder->subject = nodes.jobs[i].subject;
+        convert_simulation(&nodes.jobs[i], obstacles);
+        add_passes(&emitters, &nodes.jobs[i]);
+    }
+    gd_convert_sub_emitters(tree, emitters.jobs, emitters.count);
+    return !tree->project->has_failed && finish(builder, &emitters);
+}
+
+// A process material by itself gets a node with Godot's defaults.
+static void wrap_material(gd_tree *tree, const gd_object *material, gd_node *node,
+                          gd_object *object) {
+    bool is_2d = gd_bool(material, "particle_flag_disable_z", false) ||
+                 gd_bool(material, "flag_disable_z", false);
+    *object =
+        (gd_object){.type = is_2d ? "GPUParticles2D" : "GPUParticles3D", .file = material->file};
+    *node = (gd_node){.name = material->name, .object = object, .level = 1};
+    tree->root = tree->last = node;
+    builder_note(
+        tree->project->builder,
+        "%.100s: amount, lifetime: taken as Godot's defaults, since a material has neither",
+        material->name);
+}
+
+bool godot_import(import_builder *builder, import_bytes file) {
+    gd_project project;
+    gd_file *contents = gd_open_project(&project, builder, file);
+    gd_tree tree = {.project = &project};
+    gd_node lone_node;
+    gd_object lone_object;
+    if (contents && gd_is(gd_main_resource(contents), PROCESS_MATERIALS)) {
+        wrap_material(&tree, gd_main_resource(contents), &lone_node, &lone_object);
+    } else if (contents) {
+        gd_tree_read(&tree, contents);
+    }
+    bool ok = contents && !project.has_failed && convert_tree(&tree, contents);
+    if (!contents && file_has_extension(builder->path, ".res")) {
+        // A project has many of these, and they are meshes and the like.
+        builder->error->status = IMPORT_NO_PARTICLES;
+    }
+    builder->subject = NULL;
+    gd_tree_free(&tree);
+    gd_close_project(&project);
+    return ok;
+}

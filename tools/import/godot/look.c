@@ -1,0 +1,237 @@
+// Size, facing, rotation, frames and order.
+#include "conversion.h"
+
+enum {
+    ALIGN_OFF,
+    ALIGN_TO_CAMERA,
+    ALIGN_TO_VELOCITY,
+    ALIGN_TO_BOTH
+};
+
+static fv_number read_factor(gd_conversion *job, const gd_object *curve, char axis) {
+    fv_number factor = {.min = gd_read_curve(curve, axis, 1)};
+    return gd_not_negative(job->builder, factor);
+}
+
+static void convert_size_curves(gd_conversion *job, const char *name) {
+    fv_emitter_def *emitter = &job->emitter;
+    const gd_object *curve = gd_parameter_curve(job, name);
+    fv_number *axes[] = {&emitter->scale.x, &emitter->scale.y, &emitter->scale.z};
+    bool is_split = gd_bool(job->process, "split_scale", false);
+    int axis_count = emitter->render.type == FV_RENDER_MESH ? 3 : 2;
+    for (int i = 0; i < axis_count && (is_split || gd_is(curve, "CurveXYZTexture")); i++) {
+        const char *key = builder_format(job->builder, "scale_curve_%c", "xyz"[i]);
+        const gd_object *own = is_split ? gd_resource(job->process, key, "skipped") : curve;
+        *axes[i] = read_factor(job, own, "xyz"[i]);
+    }
+    if (!is_split && !gd_is(curve, "CurveXYZTexture")) {
+        emitter->size = read_factor(job, curve, 'x');
+    }
+}
+
+static void convert_size_by_speed(gd_conversion *job) {
+    const gd_object *curve = gd_parameter_curve(job, "scale_over_velocity");
+    gd_span speeds = gd_read_span(job, "scale_over_velocity", 0);
+    double top = (speeds.high > speeds.low ? speeds.high - speeds.low : 1) * job->unit * job->pace;
+    fv_number *axes[] = {&job->emitter.scale.x, &job->emitter.scale.y, &job->emitter.scale.z};
+    for (int i = 0; curve && i < (job->emitter.render.type == FV_RENDER_MESH ? 3 : 2); i++) {
+        if (!import_is_constant(*axes[i], 1)) {
+            builder_note(job->builder, "scale_over_velocity_curve: skipped on an axis that has its "
+                                       "own curve over life");
+            continue;
+        }
+        *axes[i] = read_factor(job, curve, "xyz"[i]);
+        axes[i]->min = gd_stretch_curve(job->builder, axes[i]->min, top);
+        axes[i]->over = axes[i]->min.key_count > 0 ? "speed" : NULL;
+    }
+}
+
+static void convert_size(gd_conversion *job) {
+    fv_emitter_def *emitter = &job->emitter;
+    const char *name = job->is_cpu ? "scale_amount" : "scale";
+    gd_span scale = gd_read_span(job, name, 1);
+    fv_vec3 size = job->surface.size;
+    if (job->surface.ignores_scale) {
+        if (gd_parameter_curve(job, name) || scale.low != 1 || scale.high != 1) {
+            builder_note(job->builder,
+                         "%s: left out, as Godot's billboard ignores it without "
+                         "billboard_keep_scale",
+                         name);
+        }
+        scale = (gd_span){1, 1};
+    } else {
+        const fv_matrix *axes = &job->simulation;
+        size = (fv_vec3){size.x * fv_length(axes->x), size.y * fv_length(axes->y),
+                         size.z * fv_length(axes->z)};
+        convert_size_curves(job, name);
+        convert_size_by_speed(job);
+    }
+    double width = fmax(fabs(size.x), 1e-5);
+    double low = scale.low * scale.high < 0 ? 0 : fmin(fabs(scale.low), fabs(scale.high));
+    emitter->start.size =
+        import_range(low * width, fmax(fabs(scale.low), fabs(scale.high)) * width);
+    emitter->start.scale.y = import_constant(fabs(size.y) / width);
+    if (emitter->render.type == FV_RENDER_MESH) {
+        emitter->start.scale.z = import_constant(fabs(size.z) / width);
+    }
+}
+
+typedef struct running_total {
+    fv_curve start;
+    fv_curve rate;
+} running_total;
+
+// Godot multiplies the present rate by the whole age. It does not add the rates up.
+static double total_at(const void *user, double time) {
+    const running_total *total = user;
+    return import_curve_at(total->start, time) + time * import_curve_at(total->rate, time);
+}
+
+static fv_number add_up(import_builder *builder, fv_number start, fv_number rate) {
+    running_total low = {start.min, rate.min};
+    running_total high = {start.is_range ? start.max : start.min,
+                          rate.is_range ? rate.max : rate.min};
+    return import_between(import_fit(builder, total_at, &low),
+                          import_fit(builder, total_at, &high));
+}
+
+static bool has_curve(fv_number number) {
+    return number.min.key_count > 0 || number.max.key_count > 0;
+}
+
+// `sign` is 1 if Godot's angle is anticlockwise here. It turns about y, or else about z.
+static void convert_angle(gd_conversion *job, double sign, bool is_about_y) {
+    import_builder *builder = job->builder;
+    fv_start_def *start = &job->emitter.start;
+    fv_number *rotation = is_about_y ? &start->rotation_y : &start->rotation;
+    fv_number angle = gd_parameter(job, "angle", sign);
+    fv_number spin = gd_parameter(job, "angular_velocity", sign * job->pace);
+    fv_number none = fv_number_constant(0);
+    fv_number turn = import_scaled(builder, spin, job->mean_life, 0);
+    fv_number curved =
+        add_up(builder, has_curve(angle) ? angle : none, has_curve(spin) ? turn : none);
+    if (is_about_y && has_curve(curved)) {
+        builder_note(builder, "angle: its curves are taken as an even spin to the same end");
+        spin = import_range(import_curve_at(spin.min, 1),
+                            import_curve_at(spin.is_range ? spin.max : spin.min, 1));
+    } else {
+        job->emitter.rotation = curved;
+    }
+    *rotation = import_scaled(builder, has_curve(angle) ? none : angle, 1, rotation->min.constant);
+    *(is_about_y ? &start->spin_y : &start->spin) = has_curve(spin) ? none : spin;
+}
+
+// Reads the angles, so that they count as known, where Godot does not show them either.
+static void ignore_angle(gd_conversion *job) {
+    gd_parameter(job, "angle", 1);
+    gd_parameter(job, "angular_velocity", 1);
+}
+
+static void convert_flat_facing(gd_conversion *job, bool is_aligned) {
+    fv_emitter_def *emitter = &job->emitter;
+    const fv_matrix *axes = &job->simulation;
+    if (is_aligned) {
+        // With y down, it is the bottom of the picture that leads.
+        emitter->render.align = true;
+        emitter->start.rotation = fv_number_constant(180);
+    } else if (emitter->planar) {
+        emitter->start.rotation = import_constant(atan2(axes->y.x, -axes->y.y) * IMPORT_DEGREES);
+        convert_angle(job, placement_cross(axes->x, axes->y).z < 0 ? 1 : -1, false);
+    }
+}
+
+static void convert_free_facing(gd_conversion *job, bool is_aligned) {
+    fv_emitter_def *emitter = &job->emitter;
+    const fv_matrix *axes = emitter->planar ? &job->simulation : &job->place;
+    fv_matrix turn = is_aligned ? job->surface.turn : placement_multiply(axes, &job->surface.turn);
+    fv_vec3 angles = placement_split(&turn).rotation;
+    emitter->render.align = is_aligned;
+    emitter->start.rotation_x = fv_number_constant(angles.x);
+    emitter->start.rotation_y = fv_number_constant(angles.y);
+    emitter->start.rotation = fv_number_constant(angles.z);
+    if (emitter->planar && !is_aligned) {
+        convert_angle(job, -1, false);
+    } else if (!emitter->planar && gd_flag(job, "rotate_y")) {
+        convert_angle(job, 1, true);
+    }
+}
+
+static void convert_facing(gd_conversion *job) {
+    fv_render_def *render = &job->emitter.render;
+    int alignment = gd_integer(job->object, "transform_align", ALIGN_OFF);
+    bool is_aligned = gd_flag(job, "align_y") || alignment == ALIGN_TO_VELOCITY;
+    gd_billboard billboard = job->surface.billboard;
+    ignore_angle(job);
+    if (job->is_2d) {
+        convert_flat_facing(job, is_aligned);
+    } else if (render->type == FV_RENDER_MESH) {
+        convert_free_facing(job, is_aligned || alignment == ALIGN_TO_BOTH);
+    } else if (billboard == GD_BILLBOARD_UPRIGHT) {
+        render->type = FV_RENDER_VERTICAL;
+    } else if (billboard == GD_BILLBOARD_PARTICLES) {
+        convert_angle(job, -1, false);
+    } else if (billboard != GD_BILLBOARD_PLAIN && alignment == ALIGN_TO_BOTH) {
+        render->type = FV_RENDER_STRETCHED;
+        render->stretch = 0;
+    } else if (billboard == GD_BILLBOARD_NONE && (alignment == ALIGN_OFF || is_aligned)) {
+        render->type = FV_RENDER_FREE;
+        convert_free_facing(job, is_aligned);
+    }
+}
+
+static double furthest(fv_number number) {
+    fv_curve top = number.is_range ? number.max : number.min;
+    return fmax(import_curve_at(number.min, 1), import_curve_at(top, 1));
+}
+
+static fv_number held_to_one(import_builder *builder, fv_number number) {
+    fv_curve low = import_clamped(builder, number.min, 0, 1);
+    return number.is_range ? import_between(low, import_clamped(builder, number.max, 0, 1))
+                           : (fv_number){.min = low};
+}
+
+// Godot's place in the sheet is offset + life fraction * speed.
+static void convert_frames(gd_conversion *job) {
+    import_builder *builder = job->builder;
+    fv_flipbook_def *book = &job->emitter.render.flipbook;
+    fv_number speed = gd_parameter(job, "anim_speed", 1);
+    fv_number offset = gd_parameter(job, "anim_offset", 1);
+    int frames = book->columns * book->rows;
+    if (frames == 1) {
+        return;
+    }
+    const gd_object *offset_curve = gd_parameter_curve(job, "anim_offset");
+    if (offset_curve && !job->is_cpu && !job->is_godot_3) {
+        gd_span span = gd_read_span(job, "anim_offset", 0);
+        fv_curve curve = gd_read_curve(offset_curve, 'x', 0);
+        offset = import_between(import_curve(builder, curve, 1, span.low),
+                                import_curve(builder, curve, 1, span.high));
+    }
+    if (job->surface.loops_frames && !has_curve(offset) && furthest(speed) > 0) {
+        book->start = gd_not_negative(builder, import_scaled(builder, offset, frames, 0));
+        book->cycles = fmin(furthest(speed), 10000);
+        book->has_cycles = book->cycles != 1;
+        speed = import_scaled(builder, speed, 1 / furthest(speed), 0);
+        offset = fv_number_constant(0);
+    }
+    book->has_progress = !import_is_constant(offset, 0) || !import_is_constant(speed, 1);
+    book->progress = held_to_one(builder, add_up(builder, offset, speed));
+}
+
+static void convert_order(gd_conversion *job) {
+    bool has_reverse = !job->is_cpu && !job->is_godot_3;
+    // Some versions of Godot saved whatever was in memory here.
+    uint64_t order = gd_mask(job->object, "draw_order", 0);
+    if (has_reverse && order == 2) {
+        job->emitter.render.sort = FV_SORT_NEWEST_FIRST;
+    } else if ((order == 2 || order == 3) && !job->is_2d) {
+        job->emitter.render.sort = FV_SORT_DEPTH;
+    }
+}
+
+void gd_convert_look(gd_conversion *job) {
+    convert_size(job);
+    convert_facing(job);
+    convert_frames(job);
+    convert_order(job);
+}
