@@ -16,7 +16,7 @@ static fv_simd widest_x86(void) {
         SAVES_AVX = 0x06,
         SAVES_AVX512 = 0xe6
     };
-    const unsigned avx = bit_OSXSAVE | bit_AVX | bit_F16C | bit_POPCNT;
+    const unsigned avx = bit_OSXSAVE | bit_AVX | bit_POPCNT;
     const unsigned avx512 = bit_AVX512F | bit_AVX512DQ;
     unsigned a = 0;
     unsigned b = 0;

@@ -1,4 +1,4 @@
-// Eight lanes, with AVX2 and F16C. lanes.h describes the primitives.
+// Eight lanes, with AVX2. lanes.h describes the primitives.
 #ifndef FV_BASE_SIMD_AVX2_H
 #define FV_BASE_SIMD_AVX2_H
 
@@ -21,13 +21,6 @@ FV_KERNEL vfloat v_max(vfloat a, vfloat b) {
 
 FV_KERNEL vfloat v_sqrt(vfloat v) {
     return _mm256_sqrt_ps(v);
-}
-
-FV_KERNEL vuint v_pack_halves(vfloat low, vfloat high) {
-    __m128i lows = _mm256_cvtps_ph(low, _MM_FROUND_TO_NEAREST_INT);
-    __m128i highs = _mm256_cvtps_ph(high, _MM_FROUND_TO_NEAREST_INT);
-    return (vuint)_mm256_set_m128i(_mm_unpackhi_epi16(lows, highs),
-                                   _mm_unpacklo_epi16(lows, highs));
 }
 
 FV_KERNEL vfloat v_permute(vfloat v, vuint order) {
@@ -54,8 +47,7 @@ FV_KERNEL vfloat v_gather_from_16(const float *row, vuint index) {
 // A few permutes are several times faster than the gather instruction.
 FV_KERNEL vfloat v_gather(const float *row, int size, vuint index) {
     if (size <= 4) {
-        __m128 entries = _mm_loadu_ps(row);
-        return _mm256_permutevar_ps(_mm256_set_m128(entries, entries), (__m256i)index);
+        return _mm256_permutevar_ps(_mm256_broadcast_ps((const __m128 *)row), (__m256i)index);
     }
     if (size <= 8) {
         return v_permute(_mm256_loadu_ps(row), index);

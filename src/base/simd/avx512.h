@@ -23,15 +23,6 @@ FV_KERNEL vfloat v_sqrt(vfloat v) {
     return _mm512_sqrt_ps(v);
 }
 
-FV_KERNEL vuint v_to_half(vfloat v) {
-    return (vuint)_mm512_cvtepu16_epi32(
-        _mm512_maskz_cvtps_ph((__mmask16)0xffff, v, _MM_FROUND_TO_NEAREST_INT));
-}
-
-FV_KERNEL vuint v_pack_halves(vfloat low, vfloat high) {
-    return v_to_half(low) | (v_to_half(high) << 16);
-}
-
 FV_KERNEL vfloat v_permute(vfloat v, vuint order) {
     return _mm512_permutexvar_ps((__m512i)order, v);
 }

@@ -6,7 +6,6 @@
 //   vfloat, vuint     + - * / and the bit operators work lane by lane, also with a plain number
 //   vmask             the result of a comparison
 //   v_min(a, b)       a < b ? a : b, so NaN in `a` gives `b`; v_max likewise
-//   v_pack_halves     two numbers from 0 to 65504, each rounded to the nearest even binary16
 //   v_permute         lane i of the result is lane order[i] of the vector
 //   v_survivor_order  an order that moves the lanes whose bits are set to the front
 //   v_gather          lane i of the result is row[index[i]]
@@ -80,12 +79,16 @@ typedef struct vtable {
     int size;
 } vtable;
 
+/// The same entry of a row, in every lane.
+FV_KERNEL vfloat v_entry(vtable table, int row, int index) {
+    return v_splat(table.rows[row * table.size + index]);
+}
+
 FV_KERNEL vfloat v_lookup(vtable table, int row, vuint index) {
-    const float *entries = table.rows + (size_t)row * (size_t)table.size;
     if (table.size == 1) {
-        return v_splat(entries[0]);
+        return v_entry(table, row, 0);
     }
-    return v_gather(entries, table.size, index);
+    return v_gather(table.rows + (size_t)row * (size_t)table.size, table.size, index);
 }
 
 /// Numbers that lie side by side in a table.

@@ -23,12 +23,6 @@ FV_KERNEL vfloat v_sqrt(vfloat v) {
     return (vfloat)vsqrtq_f32((float32x4_t)v);
 }
 
-FV_KERNEL vuint v_pack_halves(vfloat low, vfloat high) {
-    uint16x4_t lows = vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)low));
-    uint16x4_t highs = vreinterpret_u16_f16(vcvt_f16_f32((float32x4_t)high));
-    return (vuint)vorrq_u32(vmovl_u16(lows), vshll_n_u16(highs, 16));
-}
-
 // Table look-ups count in bytes.
 FV_KERNEL uint8x16_t v_byte_order(vuint order) {
     return (uint8x16_t)(order * 0x04040404U + 0x03020100U);

@@ -87,6 +87,4 @@ FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
     memcpy(words, records, 8 * sizeof(vuint));
 }
 
-#include "base/simd/halves.h"
-
 #endif

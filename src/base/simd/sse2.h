@@ -3,7 +3,6 @@
 #define FV_BASE_SIMD_SSE2_H
 
 #include "base/simd/four_lanes.h"
-#include "base/simd/halves.h"
 
 #include <emmintrin.h>
 

@@ -10,18 +10,25 @@ FV_KERNEL vfloat *block_stream(const fv_block *block, int index) {
     return (vfloat *)(block->data + (size_t)index * (size_t)block->stride);
 }
 
-FV_KERNEL void measure_axis(fv_block *block, int axis) {
-    const vfloat *positions = block_stream(block, FV_POSITION + axis);
-    int last = vectors_for(block->count) - 1;
-    vfloat first = v_splat(*(const float *)positions);
-    vfloat min = v_select(lanes_in_use(last, block->count), positions[last], first);
-    vfloat max = min;
-    for (int i = 0; i < last; i++) {
-        min = v_min(min, positions[i]);
-        max = v_max(max, positions[i]);
-    }
-    block->min[axis] = lowest_lane(min);
-    block->max[axis] = highest_lane(max);
+// The extent of some positions along one axis, lane by lane.
+typedef struct interval {
+    vfloat min;
+    vfloat max;
+} interval;
+
+// Starts from a block's last vector, whose first lane stands in for those that are not in use.
+FV_KERNEL interval extent_of_last(vfloat positions, vmask in_use) {
+    vfloat used = v_select(in_use, positions, v_permute(positions, v_splat_uint(0)));
+    return (interval){used, used};
+}
+
+FV_KERNEL interval extend(interval so_far, vfloat positions) {
+    return (interval){v_min(so_far.min, positions), v_max(so_far.max, positions)};
+}
+
+FV_KERNEL void set_extent(fv_block *block, int axis, interval whole) {
+    block->min[axis] = lowest_lane(whole.min);
+    block->max[axis] = highest_lane(whole.max);
 }
 
 static float top_speed(const fv_run *run, const fv_block *block) {
@@ -38,66 +45,96 @@ static float top_speed(const fv_run *run, const fv_block *block) {
     return sqrtf(highest_lane(v_min(fastest, v_splat(FLT_MAX))));
 }
 
-static void measure(const fv_run *run, fv_block *block) {
-    for (int axis = 0; axis < 3; axis++) {
-        measure_axis(block, axis);
-    }
+FV_KERNEL void measure_speed(const fv_run *run, fv_block *block) {
     block->fastest = run->emitter->material.stretch > 0 ? top_speed(run, block) : 0;
 }
 
-// The commonest case needs no tiles: the axes are independent, and one step serves everyone.
-static void drift(const fv_steady_forces *steady, float scale, float duration,
-                  const fv_block *block) {
-    vstep step = v_step(v_splat(steady->drag), v_splat(duration));
-    int vectors = vectors_for(block->count);
+static void measure(const fv_run *run, fv_block *block) {
+    int last = vectors_for(block->count) - 1;
+    vmask in_use = lanes_in_use(last, block->count);
     for (int axis = 0; axis < 3; axis++) {
-        vfloat *restrict positions = block_stream(block, FV_POSITION + axis);
-        vfloat *restrict velocities = block_stream(block, FV_VELOCITY + axis);
-        vfloat acceleration = v_splat(steady->acceleration[axis] * scale);
-        for (int i = 0; i < vectors; i++) {
-            positions[i] = v_next_position(step, positions[i], velocities[i], acceleration);
-            velocities[i] = v_next_velocity(step, velocities[i], acceleration);
+        const vfloat *positions = block_stream(block, FV_POSITION + axis);
+        interval reached = extent_of_last(positions[last], in_use);
+        for (int i = 0; i < last; i++) {
+            reached = extend(reached, positions[i]);
         }
+        set_extent(block, axis, reached);
+    }
+    measure_speed(run, block);
+}
+
+// Returns the new position.
+FV_KERNEL vfloat drift_along(vstep step, vfloat acceleration, vfloat *position, vfloat *velocity) {
+    vfloat next = v_next_position(step, *position, *velocity, acceleration);
+    *velocity = v_next_velocity(step, *velocity, acceleration);
+    *position = next;
+    return next;
+}
+
+// The commonest case needs no tiles: the axes are independent, and one step serves everyone.
+static void drift(const fv_steady_forces *steady, float scale, float duration, fv_block *block) {
+    vstep step = step_for(v_splat(steady->drag), v_splat(duration));
+    int last = vectors_for(block->count) - 1;
+    vmask in_use = lanes_in_use(last, block->count);
+    for (int axis = 0; axis < 3; axis++) {
+        vfloat *positions = block_stream(block, FV_POSITION + axis);
+        vfloat *velocities = block_stream(block, FV_VELOCITY + axis);
+        vfloat acceleration = v_splat(steady->acceleration[axis] * scale);
+        interval reached = extent_of_last(
+            drift_along(step, acceleration, &positions[last], &velocities[last]), in_use);
+        for (int i = 0; i < last; i++) {
+            reached =
+                extend(reached, drift_along(step, acceleration, &positions[i], &velocities[i]));
+        }
+        set_extent(block, axis, reached);
     }
 }
 
 // Steady forces on particles that differ in age or in scale.
 static void drift_tile(const tile *t, const fv_steady_forces *steady, fv_stepping stepping) {
+    column ages;
     column spare;
     const vfloat *scales = start_values(t, FV_START_SCALE, spare);
-    moving m;
-    m.positions = stream_triple(t, FV_POSITION);
-    m.velocities = stream_triple(t, FV_VELOCITY);
-    find_lengths(t, stepping, &m);
-    for (int i = 0; i < t->vectors; i++) {
-        for (int axis = 0; axis < 3; axis++) {
-            m.accelerations[axis][i] = steady->acceleration[axis] * scales[i];
-        }
-        m.drags[i] = v_splat(steady->drag);
+    if (stepping.is_newborn) {
+        find_ages(t, ages);
     }
-    integrate(t, !stepping.is_newborn, &m);
+    for (int i = 0; i < t->vectors; i++) {
+        vstep step = step_for(v_splat(steady->drag),
+                              stepping.is_newborn ? ages[i] : v_splat(stepping.duration));
+
+        for (int axis = 0; axis < 3; axis++) {
+            drift_along(step, steady->acceleration[axis] * scales[i],
+                        &stream(t, FV_POSITION + axis)[i], &stream(t, FV_VELOCITY + axis)[i]);
+        }
+    }
+}
+
+static void move_tiles(const fv_run *run, const fv_steady_forces *steady, fv_stepping stepping,
+                       fv_block *block) {
+    for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
+        tile t = tile_at(run, block, first);
+        if (run->forces) {
+            push_tile(&t, stepping, block->anchor);
+        } else {
+            drift_tile(&t, steady, stepping);
+        }
+    }
 }
 
 static void advance(const fv_run *run, const fv_steady_forces *steady, fv_stepping stepping,
                     fv_block *block) {
     if (!run->forces && !stepping.is_newborn && !fv_is_stored(run->layout, FV_START_SCALE)) {
         drift(steady, run->start_scale, stepping.duration, block);
+        measure_speed(run, block);
     } else {
-        for (int first = 0; first < block->count; first += FV_TILE_SIZE) {
-            tile t = tile_at(run, block, first);
-            if (run->forces) {
-                push_tile(&t, stepping, block->anchor);
-            } else {
-                drift_tile(&t, steady, stepping);
-            }
-        }
+        move_tiles(run, steady, stepping, block);
+        measure(run, block);
     }
     for (int first = 0; run->emitter->keeps_heading && first < block->count;
          first += FV_TILE_SIZE) {
         tile t = tile_at(run, block, first);
         update_headings(&t);
     }
-    measure(run, block);
 }
 
 static void turn_orientations(const tile *t, fv_quat turn) {

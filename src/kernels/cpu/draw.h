@@ -6,8 +6,24 @@
 
 _Static_assert(sizeof(fv_sprite) == 32, "a sprite is eight words");
 
+#define LARGEST_HALF 65504.0f
+
 FV_KERNEL vfloat within_half(vfloat value) {
-    return v_clamp(value, 0.0f, 65504.0f);
+    return v_clamp(value, 0.0f, LARGEST_HALF);
+}
+
+// The nearest binary16 from 0 to `most`. The sum doubles a normal one, and gives a subnormal one
+// the exponent below theirs. Then the exponent's bias is lowered, and 13 bits are rounded away.
+FV_KERNEL vuint to_half(vfloat value, float most) {
+    const float least_normal = 0x1p-14f;
+    vfloat sum = v_clamp(value + v_max(value, v_splat(least_normal)), least_normal, 2 * most);
+    return (v_bits(sum) + (0x1000U - (113U << 23))) >> 13;
+}
+
+// Adding a number whose last place is the unit rounds to that unit, and leaves the count of them
+// in the low bits.
+FV_KERNEL vuint in_65536ths(vfloat turns) {
+    return v_bits(turns - v_round(turns) + 192.0f);
 }
 
 // Where the particles are drawn: `positions` + `offset`, at their sizes times `size_scale`.
@@ -18,22 +34,38 @@ typedef struct placing {
     column spare[3];
 } placing;
 
+// What a tile's sprites are made of.
+typedef struct sprite_parts {
+    triple positions;
+    vvec3 offset;
+    line widths;
+    line heights;
+    line rgba[4];
+    line emissions;
+    line turns;
+    const vfloat *life;
+    uint32_t span;
+} sprite_parts;
+
 // The words of fv_sprite, on a little-endian CPU.
-FV_KERNEL void store_sprites(void *sprites, vvec3 position, const look *seen, int i,
-                             float size_scale, bool has_axes, uint32_t span) {
-    vfloat width = within_half(seen->sizes[0][i] * size_scale);
-    vfloat height = has_axes ? within_half(seen->sizes[1][i] * size_scale) : width;
-    vfloat turns = v_wrap_turns(seen->rotations[i] * TURNS_PER_DEGREE);
+FV_KERNEL void store_sprites(void *sprites, const sprite_parts *parts, int i, bool has_axes) {
+    vvec3 position = v3_add(get(parts->positions, i), parts->offset);
+    vuint width = to_half(line_at(parts->widths, i), LARGEST_HALF);
+    vuint height = has_axes ? to_half(line_at(parts->heights, i), LARGEST_HALF) : width;
+    vuint rgba[4];
+    for (int channel = 0; channel < 4; channel++) {
+        rgba[channel] = to_half(line_at(parts->rgba[channel], i), channel < 3 ? LARGEST_HALF : 1);
+    }
     vuint words[8] = {
         v_bits(position.x),
         v_bits(position.y),
         v_bits(position.z),
-        v_pack_halves(width, height),
-        v_pack_halves(within_half(seen->rgba[0][i]), within_half(seen->rgba[1][i])),
-        v_pack_halves(within_half(seen->rgba[2][i]), v_clamp(seen->rgba[3][i], 0.0f, 1.0f)),
-        v_pack_halves(within_half(seen->emissions[i]), v_splat(0.0f)) |
-            (v_round_to_int(turns * 65536.0f) << 16),
-        v_round_to_int(seen->life[i] * 65535.0f) | (span << 16),
+        width | (height << 16),
+        rgba[0] | (rgba[1] << 16),
+        rgba[2] | (rgba[3] << 16),
+        to_half(line_at(parts->emissions, i), LARGEST_HALF) |
+            (in_65536ths(line_at(parts->turns, i)) << 16),
+        v_round_to_int(parts->life[i] * 65535.0f) + (parts->span << 16),
     };
     v_store_records(sprites, words);
 }
@@ -49,18 +81,29 @@ FV_KERNEL void prefetch_next_tile(const tile *t, int i) {
 
 FV_KERNEL void write_sprites(const tile *t, const look *seen, const placing *placed, bool has_axes,
                              uint32_t span, char *restrict sprites) {
-    triple positions = placed->positions;
-    vvec3 offset = placed->offset;
-    float size_scale = placed->size_scale;
-    int whole = t->count / FV_LANES;
+    const sprite_parts parts = {
+        .positions = placed->positions,
+        .offset = placed->offset,
+        .widths = scale_line(seen->sizes[0], placed->size_scale),
+        .heights = scale_line(seen->sizes[has_axes], placed->size_scale),
+        .rgba = {seen->rgba[0], seen->rgba[1], seen->rgba[2], seen->rgba[3]},
+        .emissions = seen->emissions,
+        .turns = scale_line(seen->rotations, TURNS_PER_DEGREE),
+        .life = seen->life,
+        .span = span,
+    };
+    const tile here = *t; // A copy, which no store can be taken to change.
+    int whole = here.count / FV_LANES;
     // The last vector goes by way of the stack, as nothing may be written past the end.
     fv_sprite last[FV_LANES];
-    for (int i = 0; i < t->vectors; i++) {
-        prefetch_next_tile(t, i);
+    for (int i = 0; i < here.vectors; i++) {
+        if (here.count == FV_TILE_SIZE && i % VECTORS_PER_CACHE_LINE == 0) {
+            prefetch_next_tile(&here, i);
+        }
         void *to = i < whole ? (void *)(sprites + (size_t)i * sizeof last) : (void *)last;
-        store_sprites(to, v3_add(get(positions, i), offset), seen, i, size_scale, has_axes, span);
+        store_sprites(to, &parts, i, has_axes);
     }
-    for (int i = whole * FV_LANES; i < t->count; i++) {
+    for (int i = whole * FV_LANES; i < here.count; i++) {
         memcpy(sprites + (size_t)i * sizeof(fv_sprite), &last[i % FV_LANES], sizeof(fv_sprite));
     }
 }
@@ -84,13 +127,17 @@ static void pull_toward_eye(const tile *t, const fv_viewpoint *view, float dista
         placed->offset = v3_add_scaled(placed->offset, splat_vector(view->eye), v_splat(distance));
         return;
     }
+    int axes = seen->has_axes ? 3 : 1;
+    for (int axis = 0; axis < axes; axis++) {
+        settle(t, &seen->sizes[axis], seen->rooms.sizes[axis]);
+    }
     vvec3 from_eye = v3_subtract(placed->offset, splat_vector(view->eye));
     for (int i = 0; i < t->vectors; i++) {
         vvec3 ray = v3_add(get(placed->positions, i), from_eye);
         vfloat share = v_share_after_pull(ray, distance);
         put(column_triple(placed->spare), i, v3_scale(ray, share));
-        for (int axis = 0; axis < (seen->has_axes ? 3 : 1); axis++) {
-            seen->sizes[axis][i] *= share;
+        for (int axis = 0; axis < axes; axis++) {
+            seen->rooms.sizes[axis][i] *= share;
         }
     }
     placed->positions = column_triple(placed->spare);
@@ -113,7 +160,7 @@ static void write_other_streams(const tile *t, const look *seen, float size_scal
     if (target->streams[FV_STREAM_ORIENTATION]) {
         column depths;
         for (int i = 0; i < t->vectors; i++) {
-            depths[i] = within_half(sizes_along(seen, 2)[i] * size_scale);
+            depths[i] = within_half(line_at(sizes_along(seen, 2), i) * size_scale);
         }
         write_orientations(t, seen, depths, target->turn,
                            stream_at(target, FV_STREAM_ORIENTATION, first));
@@ -137,7 +184,7 @@ static void draw_tile(tile *t, const fv_draw_target *target, int first) {
     placing placed;
     placed.positions = in_root_axes(t, stream_triple(t, FV_POSITION), placed.spare);
     placed.offset = splat_vector(target->offset);
-    placed.size_scale = seen.size_factor * target->size_scale;
+    placed.size_scale = target->size_scale;
     if (target->depth.keys) {
         write_depth_keys(t, &placed, target, first);
     }

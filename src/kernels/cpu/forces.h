@@ -173,7 +173,7 @@ static void add_friction(const tile *t, const fv_placed_force *force, const vflo
     const vfloat *units = units_of(t, force, m, spare);
     triple sums = column_triple(m->accelerations);
     for (int i = 0; i < t->vectors; i++) {
-        vstep step = v_step(m->drags[i], m->durations[i]);
+        vstep step = step_for(m->drags[i], m->durations[i]);
         vfloat rate = v_max(amounts[i], v_splat(0.0f)) * units[i];
         put(sums, i,
             v3_add(get(sums, i), v_friction(step, get(m->velocities, i), get(sums, i), rate)));
@@ -205,7 +205,7 @@ static void add_limit(const tile *t, const fv_placed_force *force, vfloat *speed
         } else {
             share = 1.0f - v_decay(m->durations[i] * share / ease);
         }
-        vstep step = v_step(m->drags[i], m->durations[i]);
+        vstep step = step_for(m->drags[i], m->durations[i]);
         vvec3 unlimited = v3_next_velocity(step, velocity, get(sums, i));
         put(sums, i, v3_add(get(sums, i), curb(force, unlimited, speeds[i], share, step.travel)));
     }

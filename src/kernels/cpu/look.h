@@ -3,21 +3,27 @@
 #define FV_KERNELS_CPU_LOOK_H
 
 #include "kernels/cpu/heading.h"
+#include "kernels/cpu/line.h"
 
 /// Sizes, colours and emissions are not yet clamped: an overshoot can leave them below zero.
 typedef struct look {
-    column ages;
-    column life;
-    bool has_axes;   ///< Or else the first of `sizes` is for all three.
-    column sizes[3]; ///< Times `size_factor`, in the frame's units.
-    float size_factor;
-    column rotations;
-    column rgba[4];
-    column emissions;
+    bool has_axes; ///< Or else the first of `sizes` is for all three.
+    line sizes[3]; ///< In the frame's units.
+    line rotations;
+    line rgba[4];
+    line emissions;
     const vfloat *lifetimes;
     triple velocities; ///< In the frame's coordinates. Set if asked for.
-    column speeds;
+    column ages;
+    column life;
     column spare_lifetimes;
+    struct {
+        column rotations;
+        column rgba[4];
+        column emissions;
+        column sizes[3];
+    } rooms;
+    column speeds;
     column spare_velocities[3];
 } look;
 
@@ -31,54 +37,38 @@ static void find_speeds(const tile *t, triple velocities, vfloat *speeds) {
     }
 }
 
-// Returns the factor that all the sizes share and have not been multiplied by.
-FV_KERNEL float find_sizes(const tile *t, vfloat *sizes) {
-    const fv_run *run = t->run;
-    const fv_number_op *start = &run->emitter->start[FV_START_SIZE];
-    column spare;
-    evaluate(t, &run->emitter->size, sizes);
-    bool shares_size =
-        !fv_is_stored(run->layout, FV_START_SIZE) && start->mode == FV_NUMBER_CONSTANT;
-    bool shares_scale = !fv_is_stored(run->layout, FV_START_SCALE);
-    if (!shares_size) {
-        multiply(t, start_values(t, FV_START_SIZE, spare), sizes);
-    }
-    if (!shares_scale) {
-        multiply(t, start_values(t, FV_START_SCALE, spare), sizes);
-    }
-    return (shares_size ? start->min : 1) * (shares_scale ? run->start_scale : 1);
+FV_KERNEL line find_sizes(const tile *t, vfloat *room) {
+    line sizes = line_of_number(t, &t->run->emitter->size, room);
+    sizes = times_start_value(t, sizes, FV_START_SIZE, room);
+    return times_start_value(t, sizes, FV_START_SCALE, room);
 }
 
-// Turns the first of `sizes` into one for each axis.
-static void scale_axes(const tile *t, column sizes[3]) {
-    copy(t, sizes[0], sizes[1]);
-    copy(t, sizes[0], sizes[2]);
-    for (int axis = 0; axis < 3; axis++) {
-        column spare;
-        multiply(t, start_values(t, FV_START_AXES + axis, spare), sizes[axis]);
-        multiply_by_number(t, &t->run->emitter->axes[axis], sizes[axis]);
+// Turns the first of the sizes into one for each axis. It goes last, as the others may read it.
+static void scale_axes(const tile *t, look *out) {
+    for (int axis = 2; axis >= 0; axis--) {
+        vfloat *room = out->rooms.sizes[axis];
+        line sizes = times_start_value(t, out->sizes[0], FV_START_AXES + axis, room);
+        out->sizes[axis] = times_number(t, sizes, &t->run->emitter->axes[axis], room);
+        if (axis > 0 && out->sizes[axis].input == out->rooms.sizes[0]) {
+            settle(t, &out->sizes[axis], room);
+        }
     }
 }
 
-FV_KERNEL const vfloat *sizes_along(const look *seen, int axis) {
+FV_KERNEL line sizes_along(const look *seen, int axis) {
     return seen->sizes[seen->has_axes ? axis : 0];
 }
 
 /// Degrees, from the start values of a rotation and of its spin.
-FV_KERNEL void find_angles(const tile *t, int rotation, int spin, const vfloat *ages,
-                           vfloat *angles) {
-    column spare_spins;
-    const vfloat *start = start_values(t, rotation, angles);
-    const vfloat *spins = start_values(t, spin, spare_spins);
-    for (int i = 0; i < t->vectors; i++) {
-        angles[i] = start[i] + spins[i] * ages[i];
-    }
+FV_KERNEL line find_angles(const tile *t, int rotation, int spin, const vfloat *ages,
+                           vfloat *room) {
+    column spare;
     if (fv_is_stored(t->run->layout, FV_START_SPUN)) {
-        const vfloat *spun = stored_stream(t, t->run->layout, FV_START_SPUN);
-        for (int i = 0; i < t->vectors; i++) {
-            angles[i] += spins[i] * spun[i];
-        }
+        line spun = line_of_column(stored_stream(t, t->run->layout, FV_START_SPUN));
+        ages = add_lines(t, spun, line_of_column(ages), room).input;
     }
+    line angles = times_start_value(t, line_of_column(ages), spin, room);
+    return add_lines(t, angles, line_of_start_value(t, rotation, spare), room);
 }
 
 /// Reverses the angles of those that turn the other way.
@@ -95,34 +85,48 @@ static void flip_angles(const tile *t, vfloat *angles) {
 static void add_rare_looks(const tile *t, look *out) {
     const fv_compiled_emitter *emitter = t->run->emitter;
     column degrees;
-    evaluate(t, &emitter->rotation, degrees);
-    for (int i = 0; i < t->vectors; i++) {
-        out->rotations[i] += degrees[i];
+    out->rotations = add_lines(t, out->rotations, line_of_number(t, &emitter->rotation, degrees),
+                               out->rooms.rotations);
+    if (emitter->flip > 0) {
+        flip_angles(t, settle(t, &out->rotations, out->rooms.rotations));
     }
-    flip_angles(t, out->rotations);
     if (fv_number_is(&emitter->hue, 0)) {
         return;
     }
     evaluate(t, &emitter->hue, degrees);
-    triple colors = column_triple(out->rgba);
+    for (int channel = 0; channel < 3; channel++) {
+        settle(t, &out->rgba[channel], out->rooms.rgba[channel]);
+    }
+    triple colors = column_triple(out->rooms.rgba);
     for (int i = 0; i < t->vectors; i++) {
         put(colors, i, v_turn_hue(get(colors, i), degrees[i]));
     }
 }
 
-FV_KERNEL void find_colors(const tile *t, column rgba[4]) {
-    const fv_compiled_emitter *emitter = t->run->emitter;
-    if (evaluate_color(t, &emitter->color, emitter->color_numbers, rgba)) {
-        multiply_by_number(t, &emitter->alpha, rgba[3]);
-    } else {
-        evaluate(t, &emitter->alpha, rgba[3]);
-    }
-    if (!emitter->start_color.is_white || fv_is_stored(t->run->layout, FV_START_RGBA)) {
-        column start[4];
-        evaluate_start_color(t, start);
+static void multiply_by_start_color(const tile *t, look *out) {
+    const fv_color_op *op = &t->run->emitter->start_color;
+    column spare[4];
+    line start[4];
+    if (op->is_range || op->is_scaled || ramp_of(t, &op->ends[0]) ||
+        fv_is_stored(t->run->layout, FV_START_RGBA)) {
+        evaluate_start_color(t, spare);
         for (int channel = 0; channel < 4; channel++) {
-            multiply(t, start[channel], rgba[channel]);
+            start[channel] = line_of_column(spare[channel]);
         }
+    } else {
+        for (int channel = 0; channel < 4; channel++) {
+            start[channel] = level_line(t, op->ends[0].constant[channel]);
+        }
+    }
+    multiply_colors(t, start, out->rgba, out->rooms.rgba);
+}
+
+FV_KERNEL void find_colors(const tile *t, look *out) {
+    const fv_compiled_emitter *emitter = t->run->emitter;
+    lines_of_color(t, &emitter->color, emitter->color_numbers, out->rgba, out->rooms.rgba);
+    out->rgba[3] = times_number(t, out->rgba[3], &emitter->alpha, out->rooms.rgba[3]);
+    if (!emitter->start_color.is_white || fv_is_stored(t->run->layout, FV_START_RGBA)) {
+        multiply_by_start_color(t, out);
     }
 }
 
@@ -142,15 +146,16 @@ static void find_look_at_ages(tile *t, bool wants_velocity, bool wants_speed, lo
         find_speeds(t, in_root_axes(t, out->velocities, spare), out->speeds);
         t->speed = out->speeds;
     }
-    out->size_factor = find_sizes(t, out->sizes[0]);
+    out->sizes[0] = find_sizes(t, out->rooms.sizes[0]);
     out->has_axes =
         emitter->has_axes || (t->run->layout->stored & fv_start_values(FV_START_AXES, 3));
     if (out->has_axes) {
-        scale_axes(t, out->sizes);
+        scale_axes(t, out);
     }
-    find_angles(t, FV_START_ROTATION, FV_START_SPIN, out->ages, out->rotations);
-    find_colors(t, out->rgba);
-    evaluate(t, &emitter->emission, out->emissions);
+    out->rotations =
+        find_angles(t, FV_START_ROTATION, FV_START_SPIN, out->ages, out->rooms.rotations);
+    find_colors(t, out);
+    out->emissions = line_of_number(t, &emitter->emission, out->rooms.emissions);
     if (emitter->has_rare_looks) {
         add_rare_looks(t, out);
     }
@@ -163,7 +168,8 @@ FV_KERNEL void find_look(tile *t, const fv_viewpoint *view, bool wants_velocity,
     find_look_at_ages(t, wants_velocity, wants_speed, out);
     if (t->run->emitter->keeps_heading) {
         align_rotations(t, view ? view->right : (fv_vec3){1, 0, 0},
-                        view ? view->up : (fv_vec3){0, 1, 0}, out->rotations);
+                        view ? view->up : (fv_vec3){0, 1, 0},
+                        settle(t, &out->rotations, out->rooms.rotations));
     }
 }
 
@@ -174,14 +180,14 @@ static void inspect(const fv_run *run, const fv_block *block, fv_inspected *resu
     const vfloat *velocities[] = {seen.velocities.x, seen.velocities.y, seen.velocities.z};
     for (int i = 0; i < t.vectors; i++) {
         int at = i * FV_LANES;
-        v_store(&result->rotation[at], seen.rotations[i]);
-        v_store(&result->emission[at], v_max(seen.emissions[i], v_splat(0.0f)));
-        v_store(&result->color[3][at], v_clamp(seen.rgba[3][i], 0.0f, 1.0f));
+        v_store(&result->rotation[at], line_at(seen.rotations, i));
+        v_store(&result->emission[at], v_max(line_at(seen.emissions, i), v_splat(0.0f)));
+        v_store(&result->color[3][at], v_clamp(line_at(seen.rgba[3], i), 0.0f, 1.0f));
         for (int axis = 0; axis < 3; axis++) {
             v_store(&result->size[axis][at],
-                    v_max(sizes_along(&seen, axis)[i] * seen.size_factor, v_splat(0.0f)));
+                    v_max(line_at(sizes_along(&seen, axis), i), v_splat(0.0f)));
             v_store(&result->velocity[axis][at], velocities[axis][i]);
-            v_store(&result->color[axis][at], v_max(seen.rgba[axis][i], v_splat(0.0f)));
+            v_store(&result->color[axis][at], v_max(line_at(seen.rgba[axis], i), v_splat(0.0f)));
         }
     }
 }

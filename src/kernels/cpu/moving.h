@@ -24,6 +24,13 @@ typedef struct moving {
     column before[6];  ///< Positions and velocities at its start, for emitters that run to death.
 } moving;
 
+/// v_step, without the work that only a long step through heavy drag needs.
+FV_KERNEL vstep step_for(vfloat drag, vfloat duration) {
+    vfloat x = drag * duration;
+    return all_lanes(v_less(x, v_splat(FV_SMALL_STEP))) ? v_small_step(x, duration)
+                                                        : v_step(drag, duration);
+}
+
 /// Seconds from when `progress` of the current substep has passed, to the end of the step.
 FV_KERNEL vfloat time_to_go(const moving *m, int i, float progress) {
     return m->lengths[i] * (float)m->substeps_left - m->durations[i] * progress;

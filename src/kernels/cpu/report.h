@@ -29,12 +29,12 @@ static void start_report(reporter *r, const tile *t, fv_trigger trigger, fv_vec3
 static void report_look(const reporter *r, int particle, fv_occurrence *occurrence) {
     column spare;
     float scale = lane_value(start_values(&r->t, FV_START_SCALE, spare), particle);
-    float width = lane_value(r->seen.sizes[0], particle) * r->seen.size_factor;
+    float width = line_lane(r->seen.sizes[0], particle);
     occurrence->size = scale > 0 ? (float)fv_clamp(width / scale, 0, FV_MAX_NUMBER) : 0;
-    occurrence->rotation = lane_value(r->seen.rotations, particle);
+    occurrence->rotation = line_lane(r->seen.rotations, particle);
     for (int channel = 0; channel < 3; channel++) {
         occurrence->color[channel] =
-            (float)fv_clamp(lane_value(r->seen.rgba[channel], particle), 0, FV_MAX_NUMBER);
+            (float)fv_clamp(line_lane(r->seen.rgba[channel], particle), 0, FV_MAX_NUMBER);
     }
 }
 

@@ -15,14 +15,13 @@ static void multiply_along(const tile *t, const vfloat *alongs, look *seen) {
     const fv_ribbon_op *op = &t->run->emitter->ribbon;
     tile keyed = by_strand(t);
     keyed.time = alongs;
-    multiply_by_number(&keyed, &op->size, seen->sizes[0]);
-    multiply_by_number(&keyed, &op->alpha, seen->rgba[3]);
+    seen->sizes[0] = times_number(&keyed, seen->sizes[0], &op->size, seen->rooms.sizes[0]);
+    seen->rgba[3] = times_number(&keyed, seen->rgba[3], &op->alpha, seen->rooms.rgba[3]);
     if (!op->color.is_white) {
-        column rgba[4];
-        int channels = evaluate_color(&keyed, &op->color, op->color_numbers, rgba) ? 4 : 3;
-        for (int channel = 0; channel < channels; channel++) {
-            multiply(t, rgba[channel], seen->rgba[channel]);
-        }
+        column spare[4];
+        line along[4];
+        lines_of_color(&keyed, &op->color, op->color_numbers, along, spare);
+        multiply_colors(t, along, seen->rgba, seen->rooms.rgba);
     }
 }
 
@@ -38,7 +37,7 @@ FV_KERNEL vview view_from(const fv_viewpoint *view) {
 
 // Replaces the tile's axes with the way to the top edge, for a half width of 1.
 static void find_sides(const tile *t, const fv_viewpoint *viewpoint, const surroundings *around,
-                       const vfloat *rotations, knot_tile *k) {
+                       line rotations, knot_tile *k) {
     fv_ribbon_facing facing = t->run->emitter->material.facing;
     bool twists = has_twist(t);
     vview view = view_from(viewpoint);
@@ -53,7 +52,7 @@ static void find_sides(const tile *t, const fv_viewpoint *viewpoint, const surro
         }
         if (twists) {
             side = v3_turn(side, v3_normalize(v3_add(joint.behind, joint.ahead)),
-                           v_angle(rotations[i] * TURNS_PER_DEGREE));
+                           v_angle(line_at(rotations, i) * TURNS_PER_DEGREE));
         }
         put(column_triple(k->axes), i, side);
     }
@@ -67,7 +66,7 @@ static void write_edges(const tile *t, const look *seen, const placing *placed, 
     for (int i = 0; i < t->vectors; i++) {
         vvec3 middle = v3_add(get(placed->positions, i), placed->offset);
         vvec3 across = v3_scale(get(column_triple(k->axes), i),
-                                within_half(seen->sizes[0][i] * placed->size_scale));
+                                within_half(line_at(seen->sizes[0], i) * placed->size_scale));
         vvec3 top = v3_add_scaled(middle, across, v_splat(0.5f - pivot));
         vvec3 bottom = v3_add_scaled(middle, across, v_splat(-0.5f - pivot));
         vuint words[8] = {v_bits(top.x),    v_bits(top.y),       v_bits(top.z),
@@ -90,12 +89,12 @@ static void draw_knots(tile *t, const fv_tracing *traced, const fv_draw_target *
     placing placed;
     placed.positions = column_triple(k->positions);
     placed.offset = v3_splat(0, 0, 0);
-    placed.size_scale = seen.size_factor * target->size_scale;
+    placed.size_scale = target->size_scale;
     if (emitter->material.facing != FV_FACING_BLADE || has_twist(t)) {
         float reach =
             WIDTHS_IN_TURN * placed.size_scale * (1 + 2 * fabsf(emitter->material.pivot[1]));
         for (int i = 0; i < t->vectors; i++) {
-            around->spans[i] = v_max(seen.sizes[0][i] * reach, v_splat(1e-9f));
+            around->spans[i] = v_max(line_at(seen.sizes[0], i) * reach, v_splat(1e-9f));
         }
         look_round(t, traced->knots, first, around);
         find_sides(t, target->view, around, seen.rotations, k);

@@ -69,8 +69,9 @@ static void write_orientations(const tile *t, const look *seen, const vfloat *de
     column results[4];
     const vfloat *born[4];
     for (int axis = 0; axis < 2; axis++) {
-        find_angles(t, FV_START_TUMBLE + axis, FV_START_TUMBLE + 2 + axis, seen->ages, tilts[axis]);
-        flip_angles(t, tilts[axis]);
+        line tilt = find_angles(t, FV_START_TUMBLE + axis, FV_START_TUMBLE + 2 + axis, seen->ages,
+                                tilts[axis]);
+        flip_angles(t, settle(t, &tilt, tilts[axis]));
     }
     for (int n = 0; n < 4; n++) {
         born[n] = start_values(t, FV_START_TURN + n, results[n]);
@@ -80,7 +81,7 @@ static void write_orientations(const tile *t, const look *seen, const vfloat *de
     bool is_tilted = emitter->tilt.w != 1;
     column own[4];
     for (int i = 0; i < t->vectors; i++) {
-        vvec3 degrees = v3(tilts[0][i], tilts[1][i], seen->rotations[i]);
+        vvec3 degrees = v3(tilts[0][i], tilts[1][i], line_at(seen->rotations, i));
         vvec3 turns = v3_scale(degrees, v_splat(TURNS_PER_DEGREE));
         vquat q = is_zxy ? v_quat_from_turns_zxy(turns) : v_quat_from_turns(turns);
         if (is_tilted) {

@@ -8,11 +8,11 @@
 // `is_uniform` says that every particle has the same drag and length of substep.
 static void integrate(const tile *t, bool is_uniform, moving *m) {
     triple sums = column_triple(m->accelerations);
-    vstep usual = v_step(m->drags[0], m->lengths[0]);
+    vstep usual = is_uniform ? step_for(m->drags[0], m->lengths[0]) : (vstep){0};
     for (int i = 0; i < t->vectors; i++) {
         vstep step = usual;
         if (!is_uniform || v_mask_bits(v_less(m->durations[i], m->lengths[i])) != 0) {
-            step = v_step(m->drags[i], m->durations[i]);
+            step = step_for(m->drags[i], m->durations[i]);
         }
         vvec3 v = get(m->velocities, i);
         put(m->positions, i, v3_next_position(step, get(m->positions, i), v, get(sums, i)));
@@ -50,7 +50,7 @@ static void find_halfway_speeds(const tile *t, moving *m, vfloat *speeds) {
     find_speeds(t, m->velocities, speeds);
     sum_forces(t, m);
     for (int i = 0; i < t->vectors; i++) {
-        vstep step = v_step(m->drags[i], m->durations[i] * 0.5f);
+        vstep step = step_for(m->drags[i], m->durations[i] * 0.5f);
         put(column_triple(halfway), i,
             v3_next_velocity(step, get(m->velocities, i), get(column_triple(m->accelerations), i)));
     }
@@ -192,7 +192,7 @@ static void rein_in(const tile *t, triple vectors) {
     const float most = (float)FV_MAX_COORDINATE;
     for (int i = 0; i < t->vectors; i++) {
         vvec3 v = get(vectors, i);
-        if (v_mask_bits(v_less(v3_dot(v, v), v_splat(most * most))) != (1U << FV_LANES) - 1) {
+        if (!all_lanes(v_less(v3_dot(v, v), v_splat(most * most)))) {
             put(vectors, i,
                 v3(v_clamp(v.x, -most, most), v_clamp(v.y, -most, most),
                    v_clamp(v.z, -most, most)));

@@ -8,7 +8,8 @@
 #include "kernels/maths.h"
 
 enum {
-    TILE_VECTORS = FV_TILE_SIZE / FV_LANES
+    TILE_VECTORS = FV_TILE_SIZE / FV_LANES,
+    VECTORS_PER_CACHE_LINE = FV_WIDEST_LANES / FV_LANES
 };
 
 typedef vfloat column[TILE_VECTORS];
@@ -136,6 +137,10 @@ FV_KERNEL void find_ages(const tile *t, vfloat *restrict ages) {
 /// Set for the lanes of vector `i` that hold one of `count` particles.
 FV_KERNEL vmask lanes_in_use(int i, int count) {
     return v_less(v_from_int(v_lane_numbers()), v_splat((float)(count - i * FV_LANES)));
+}
+
+FV_KERNEL bool all_lanes(vmask mask) {
+    return v_mask_bits(mask) == (1U << FV_LANES) - 1;
 }
 
 FV_KERNEL float lowest_lane(vfloat v) {

@@ -6,7 +6,8 @@
 
 FV_KERNEL void run_spline_shaped(const tile *t, vtable table, bool is_cubic, int channels,
                                  const vfloat *input, column *restrict out) {
-    for (int i = 0; i < t->vectors; i++) {
+    int vectors = t->vectors;
+    for (int i = 0; i < vectors; i++) {
         vspot spot = v_spline_find(table, input[i]);
         for (int channel = 0; channel < channels; channel++) {
             out[channel][i] = v_spline_value(table, is_cubic, spot, channel);
@@ -24,26 +25,9 @@ FV_KERNEL void run_spline_sized(const tile *t, const fv_spline *spline, int size
     }
 }
 
-// The commonest curve runs straight from birth to death, and has no segment to find.
-FV_KERNEL void run_whole_line(const tile *t, const fv_spline *spline, int channels,
-                              column *restrict out) {
-    vtable table = {spline->rows, 1};
-    const vfloat *time = t->time;
-    for (int i = 0; i < t->vectors; i++) {
-        vspot spot = {v_splat_uint(0), time[i]};
-        for (int channel = 0; channel < channels; channel++) {
-            out[channel][i] = v_spline_value(table, false, spot, channel);
-        }
-    }
-}
-
 // A size that the compiler knows unrolls the search and keeps the tables in registers.
 FV_KERNEL void run_spline(const tile *t, const fv_spline *spline, int channels, const vfloat *input,
                           column *out) {
-    if (spline->is_whole && !spline->is_cubic && input == t->time) {
-        run_whole_line(t, spline, channels, out);
-        return;
-    }
     switch (spline->size) {
     case 1:
         run_spline_sized(t, spline, 1, channels, input, out);
@@ -155,6 +139,11 @@ FV_KERNEL void evaluate(const tile *t, const fv_number_op *op, vfloat *out) {
     }
 }
 
+/// The same, for callers that have dealt with constants, and so gain nothing from inlining it.
+static void evaluate_any(const tile *t, const fv_number_op *op, vfloat *out) {
+    evaluate(t, op, out);
+}
+
 /// The number's values: in `spare`, unless the tile has them already.
 FV_KERNEL const vfloat *values_of(const tile *t, const fv_number_op *op, vfloat *spare) {
     if (op->mode == FV_NUMBER_INPUT) {
@@ -215,12 +204,16 @@ static const vfloat *color_number(const tile *t, const fv_number_op *numbers, in
                    : start_values(t, FV_START_COLOR + number, spare);
 }
 
+/// NULL for a constant.
+FV_KERNEL const fv_spline *ramp_of(const tile *t, const fv_color_end *end) {
+    return end->palette == FV_NO_PALETTE ? end->gradient : t->run->palettes[end->palette];
+}
+
 // Returns whether it wrote alpha, which is otherwise 1.
 static bool evaluate_color_end(const tile *t, const fv_color_op *op, const fv_number_op *numbers,
                                int which, column rgba[4]) {
     const fv_color_end *end = &op->ends[which];
-    const fv_spline *ramp =
-        end->palette == FV_NO_PALETTE ? end->gradient : t->run->palettes[end->palette];
+    const fv_spline *ramp = ramp_of(t, end);
     if (ramp) {
         column spare;
         return run_gradient(t, ramp, color_number(t, numbers, FV_COLOR_AT_MIN + which, spare),

@@ -7,27 +7,35 @@ FV_STRUCT(vstep) {
     vfloat fall;   // Distance per acceleration.
 };
 
-FV_KERNEL vstep v_step(vfloat drag, vfloat duration) {
-    // With x = drag * duration, the factors are e^-x, (1 - e^-x) / x and (e^-x - 1 + x) / x^2.
-    // Floats lose the last two for small x, where a series takes over.
-    vfloat x = drag * duration;
-    vmask is_small = v_less(x, v_splat(0.5f));
-    vfloat s = v_min(x, v_splat(0.5f));
+// With x = drag * duration, the factors are e^-x, (1 - e^-x) / x and (e^-x - 1 + x) / x^2. Floats
+// lose the last two for x below this, where a series takes over.
+#define FV_SMALL_STEP 0.5f
+
+FV_KERNEL vstep v_small_step(vfloat x, vfloat duration) {
     vfloat tail =
-        1.0f / 120.0f - s * (1.0f / 720.0f - s * (1.0f / 5040.0f - s * (1.0f / 40320.0f)));
-    vfloat small_fall = 0.5f - s * (1.0f / 6.0f - s * (1.0f / 24.0f - s * tail));
-    vfloat small_travel = 1.0f - s * small_fall;
-
-    vfloat large = v_max(x, v_splat(0.5f));
-    vfloat large_kept = v_decay(large);
-    vfloat inverse = 1.0f / large;
-    vfloat large_travel = (1.0f - large_kept) * inverse;
-
+        1.0f / 120.0f - x * (1.0f / 720.0f - x * (1.0f / 5040.0f - x * (1.0f / 40320.0f)));
+    vfloat fall = 0.5f - x * (1.0f / 6.0f - x * (1.0f / 24.0f - x * tail));
+    vfloat travel = 1.0f - x * fall;
     vstep factors;
-    factors.kept = v_select(is_small, 1.0f - s * small_travel, large_kept);
-    factors.travel = v_select(is_small, small_travel, large_travel) * duration;
+    factors.kept = 1.0f - x * travel;
+    factors.travel = travel * duration;
+    factors.fall = fall * duration * duration;
+    return factors;
+}
+
+FV_KERNEL vstep v_step(vfloat drag, vfloat duration) {
+    vfloat x = drag * duration;
+    vmask is_small = v_less(x, v_splat(FV_SMALL_STEP));
+    vstep factors = v_small_step(v_min(x, v_splat(FV_SMALL_STEP)), duration);
+
+    vfloat large = v_max(x, v_splat(FV_SMALL_STEP));
+    vfloat kept = v_decay(large);
+    vfloat inverse = 1.0f / large;
+    vfloat travel = (1.0f - kept) * inverse;
+    factors.kept = v_select(is_small, factors.kept, kept);
+    factors.travel = v_select(is_small, factors.travel, travel * duration);
     factors.fall =
-        v_select(is_small, small_fall, (1.0f - large_travel) * inverse) * duration * duration;
+        v_select(is_small, factors.fall, (1.0f - travel) * inverse * duration * duration);
     return factors;
 }
 

@@ -8,7 +8,13 @@ FV_STRUCT(vspot) {
 FV_KERNEL vspot v_spline_find(vtable table, vfloat t) {
     vspot spot;
     spot.segment = v_splat_uint(0U);
-    for (int stride = table.size / 2; stride > 0; stride /= 2) {
+    // A few segments are counted, which no look-up has to wait for. More are bisected.
+    bool is_short = table.size <= 4;
+    for (int later = 1; is_short && later < table.size; later++) {
+        vmask has_begun = v_less(v_entry(table, FV_SPLINE_STARTS, later), t);
+        spot.segment += v_select_uint(has_begun, v_splat_uint(1U), v_splat_uint(0U));
+    }
+    for (int stride = table.size / 2; !is_short && stride > 0; stride /= 2) {
         vuint later = spot.segment + FV_UINT(stride);
         vmask has_begun = v_less(v_lookup(table, FV_SPLINE_STARTS, later), t);
         spot.segment = v_select_uint(has_begun, later, spot.segment);

@@ -20,6 +20,7 @@
 #define v_less(a, b) ((a) < (b))
 #define v_select(mask, a, b) ((mask) ? (a) : (b))
 #define v_select_uint v_select
+#define v_entry(table, row, index) v_lookup(table, row, uint(index))
 #define v_min min
 #define v_max max
 #define v_sqrt sqrt
