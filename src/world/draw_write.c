@@ -51,7 +51,7 @@ static inline fv_run start_piece(const fv_full_list *list, const fv_piece *piece
     target->pull = context.emitter->offset * span->scale;
     target->view = &list->view;
     target->data = span->data;
-    if (target->streams[FV_STREAM_ORIENTATION] && !fv_is_ribbon(piece->emitter)) {
+    if (target->streams[FV_STREAM_ORIENTATION]) {
         target->turn = fv_pose_rotation(run.frame);
     }
     return run;

@@ -29,6 +29,7 @@ typedef struct fv_workers {
     fv_ranker ranker;
     int steps_to_weighing;
     int64_t weight; // Of the world when it was last weighed.
+    int weighed_alive;
     int count;
     worker each[];
 } fv_workers;
@@ -98,7 +99,9 @@ static bool is_worth_spreading(const fv_world *world) {
         FV_WORTH_SPREADING) {
         return true;
     }
-    if (workers->steps_to_weighing-- == 0) {
+    bool has_grown = world->store.alive > workers->weighed_alive * 5 / 4 + FV_TILE_SIZE;
+    if (workers->steps_to_weighing-- == 0 || has_grown) {
+        workers->weighed_alive = world->store.alive;
         workers->steps_to_weighing = STEPS_PER_WEIGHING;
         workers->weight = weigh(world);
     }

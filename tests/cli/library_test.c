@@ -26,10 +26,11 @@ static void for_each_file(void (*test)(const char *path)) {
 }
 
 /// A line for each step of the first three seconds, with its hash. The caller frees it.
-static char *steps_of(const char *path, fv_simd simd) {
+static char *steps_of(const char *path, fv_simd simd, int threads) {
     char arguments[256];
-    snprintf(arguments, sizeof arguments, "sim %s --time 3 --fps 20 --every --summary --simd %s",
-             path, fv_simd_name(simd));
+    snprintf(arguments, sizeof arguments,
+             "sim %s --time 3 --fps 20 --every --summary --simd %s --threads %d", path,
+             fv_simd_name(simd), threads);
     const outcome *result = run(arguments);
     assert_string_equal(result->err, "");
     assert_int_equal(result->status, 0);
@@ -48,7 +49,7 @@ static int most_alive(const char *steps) {
 }
 
 static void assert_plays_alike(const char *path) {
-    char *expected = steps_of(path, FV_SIMD_SCALAR);
+    char *expected = steps_of(path, FV_SIMD_SCALAR, 1);
     int most = most_alive(expected);
     if (most == 0 || most > MOST_PARTICLES) {
         fail_msg("%s has %d particles at its fullest", path, most);
@@ -57,23 +58,25 @@ static void assert_plays_alike(const char *path) {
         if (!fv_simd_is_available(simd)) {
             continue;
         }
-        char *steps = steps_of(path, simd);
+        int threads = (int)simd;
+        char *steps = steps_of(path, simd, threads);
         if (strcmp(steps, expected) != 0) {
-            fail_msg("%s plays differently with %s", path, fv_simd_name(simd));
+            fail_msg("%s plays differently with %s on %d threads", path, fv_simd_name(simd),
+                     threads);
         }
         free(steps);
     }
     free(expected);
 }
 
-static void each_lives_within_budget_and_alike_at_every_width(void **state) {
+static void each_lives_within_budget_and_alike_at_every_width_and_on_threads(void **state) {
     (void)state;
     for_each_file(assert_plays_alike);
 }
 
 int main(void) {
     const struct CMUnitTest tests[] = {
-        scratch_test(each_lives_within_budget_and_alike_at_every_width),
+        scratch_test(each_lives_within_budget_and_alike_at_every_width_and_on_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

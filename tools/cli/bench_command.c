@@ -6,23 +6,25 @@
 #include <math.h>
 #include <stdio.h>
 
-static void print_cost(const scene *stage, const frame_cost *cost, bool as_json) {
+static void print_cost(const scene *stage, const frame_cost *cost, const options *settings) {
     fv_world_stats stats = fv_world_get_stats(scene_world(stage));
     const char *simd = fv_simd_name(stats.simd);
     double live = cost->live < 1 ? cost->live : round(cost->live);
     double ms_per_frame = 1e-6 * cost->ns_per_particle * cost->live;
-    if (as_json) {
+    if (settings->json) {
         printf("{\"live\": %.9g, \"ns_per_particle\": %.5g, \"ms_per_frame\": %.5g, "
-               "\"instances\": %d, \"simd\": \"%s\", \"frames\": %ld, \"particle_bytes\": %zu, "
+               "\"instances\": %d, \"threads\": %d, \"simd\": \"%s\", \"frames\": %ld, "
+               "\"particle_bytes\": %zu, "
                "\"dropped\": %" PRIu64 "}\n",
-               live, cost->ns_per_particle, ms_per_frame, stats.instances, simd, cost->frames,
-               stats.particle_bytes, stats.dropped);
+               live, cost->ns_per_particle, ms_per_frame, stats.instances, settings->threads, simd,
+               cost->frames, stats.particle_bytes, stats.dropped);
         return;
     }
     printf("live             %.9g\n", live);
     printf("ns_per_particle  %.2f\n", cost->ns_per_particle);
     printf("ms_per_frame     %.4g\n", ms_per_frame);
     printf("instances        %d\n", stats.instances);
+    printf("threads          %d\n", settings->threads);
     printf("simd             %s\n", simd);
     if (stats.dropped > 0) {
         printf("dropped          %" PRIu64 " births, at a particle limit\n", stats.dropped);
@@ -32,10 +34,11 @@ static void print_cost(const scene *stage, const frame_cost *cost, bool as_json)
 bool command_bench(const options *settings, fv_error *error) {
     scene *stage = scene_load(settings->files[0], error);
     frame_cost cost;
-    bool ok = stage && scene_start_copies(stage, settings->simd, settings->instances, error) &&
-              measure_scene(stage, &cost, error);
+    bool ok = stage && scene_use_threads(stage, settings->threads, error) &&
+              scene_start_copies(stage, settings->simd, settings->instances, error) &&
+              measure_scene(stage, settings->threads, &cost, error);
     if (ok) {
-        print_cost(stage, &cost, settings->json);
+        print_cost(stage, &cost, settings);
     }
     scene_destroy(stage);
     return ok;

@@ -8,11 +8,6 @@
 
 // These are right usage, but ask for what this build or this machine does not have.
 static bool check_available(const options *settings, fv_error *error) {
-    if (settings->threads != 1) {
-        return fv_fail(error, FV_ERROR_INVALID,
-                       "--threads %d is not supported: this version simulates on one thread",
-                       settings->threads);
-    }
     if (settings->gpu) {
         return fv_fail(error, FV_ERROR_INVALID,
                        "--gpu is not supported: this version simulates on the CPU");

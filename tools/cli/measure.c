@@ -19,15 +19,16 @@ typedef struct frame_meter {
     scene *stage;
     fv_draw_list *list;
     fv_decal_list *decals;
+    clockid_t clock;
     bool replays;
     long frames;
     double particles; // The sum over those frames.
     fv_error *error;
 } frame_meter;
 
-static double cpu_ns(void) {
+static double now_ns(const frame_meter *meter) {
     struct timespec now = {0};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(meter->clock, &now);
     return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
 }
 
@@ -106,13 +107,13 @@ static bool take_samples(frame_meter *meter, frame_cost *cost) {
     meter->particles = 0;
     while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && total_ns < ENOUGH_NS)) {
         double particles_before = meter->particles;
-        double start = cpu_ns();
+        double start = now_ns(meter);
         double elapsed = 0;
         while (elapsed < SHORTEST_SAMPLE_NS) {
             if (!run_round(meter)) {
                 return false;
             }
-            elapsed = cpu_ns() - start;
+            elapsed = now_ns(meter) - start;
         }
         if (meter->particles == particles_before) {
             return fv_fail(meter->error, FV_ERROR_INVALID,
@@ -130,10 +131,11 @@ static bool take_samples(frame_meter *meter, frame_cost *cost) {
     return true;
 }
 
-bool measure_scene(scene *stage, frame_cost *cost, fv_error *error) {
+bool measure_scene(scene *stage, int threads, frame_cost *cost, fv_error *error) {
     frame_meter meter = {.stage = stage,
                          .list = fv_draw_list_create(NULL),
                          .decals = fv_decal_list_create(NULL),
+                         .clock = threads > 1 ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID,
                          .error = error};
     bool ok = meter.list && meter.decals ? warm_up(&meter) && take_samples(&meter, cost)
                                          : fv_fail(error, FV_ERROR_MEMORY, "out of memory");

@@ -7,12 +7,13 @@
 
 typedef struct frame_cost {
     double live;            ///< Particles in the mean frame.
-    double ns_per_particle; ///< CPU time: the median of several samples.
+    double ns_per_particle; ///< The median of several samples.
     long frames;            ///< In all the samples.
 } frame_cost;
 
 /// Warms up a scene that has been started, and then times it for about a second. A sample spans
 /// whole cycles; a scene that finishes is played again, and a sample spans whole plays.
-bool measure_scene(scene *stage, frame_cost *cost, fv_error *error);
+/// The time is the CPU's for one thread, and the clock's for more.
+bool measure_scene(scene *stage, int threads, frame_cost *cost, fv_error *error);
 
 #endif

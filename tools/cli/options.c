@@ -164,7 +164,7 @@ static bool read_option(int letter, const char *value, options *settings, fv_err
     case 'k':
         return read_simd(value, &settings->simd, error);
     case 'n':
-        return read_count(value, 1024, &settings->threads, error);
+        return read_count(value, FV_MAX_WORKERS, &settings->threads, error);
     case 'z':
         settings->has_size = true;
         return read_sides(value, "800x600", MAX_PICTURE_SIDE, &settings->width, &settings->height,

@@ -20,8 +20,8 @@ typedef struct options {
     bool has_fps;
     double fps; ///< Steps a second; 60 unless given.
     fv_simd simd;
-    int threads; ///< No command runs unless it is 1.
-    bool gpu;    ///< No command runs if it is set.
+    int threads;
+    bool gpu; ///< No command runs if it is set.
 
     // render, view and bake
     bool has_size;

@@ -45,6 +45,9 @@ void scene_destroy(scene *self);
 
 // Playing.
 
+/// Starts the threads that all its worlds will share. Call it at most once, before any is made.
+bool scene_use_threads(scene *self, int count, fv_error *error);
+
 /// Makes a new world at time 0, with prewarm done, in place of any earlier one.
 bool scene_start(scene *self, fv_simd simd, fv_error *error);
 

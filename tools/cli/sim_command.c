@@ -150,7 +150,8 @@ static bool simulate(scene *stage, const options *settings, event_log *log, fv_e
 bool command_sim(const options *settings, fv_error *error) {
     static char output_buffer[OUTPUT_BUFFER_SIZE];
     scene *stage = scene_load(settings->files[0], error);
-    if (!stage) {
+    if (!stage || !scene_use_threads(stage, settings->threads, error)) {
+        scene_destroy(stage);
         return false;
     }
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);

@@ -110,6 +110,7 @@ void scene_destroy(scene *self) {
         return;
     }
     stage_free(&self->stage);
+    fv_thread_pool_destroy(self->threads);
     script_free(&self->script);
     scene_free_meshes(self);
     scene_free_shape_meshes(self);
@@ -118,11 +119,17 @@ void scene_destroy(scene *self) {
     free(self);
 }
 
+bool scene_use_threads(scene *self, int count, fv_error *error) {
+    self->threads = fv_thread_pool_create(count, NULL, error);
+    return self->threads != NULL;
+}
+
 static bool start_spaced(scene *self, fv_simd simd, int copies, double spacing, fv_error *error) {
     const scene_script *script = &self->script;
     scene_stage *stage = &self->stage;
     fv_world_def def = fv_default_world_def();
     def.simd = simd;
+    def.tasks = fv_thread_pool_tasks(self->threads);
     stage_free(stage);
     // The step of 0 does the prewarm, and makes the first poses the ones that moves start from.
     bool ok = stage_build(stage, script, &def, copies, spacing, error) &&
