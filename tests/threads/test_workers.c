@@ -139,8 +139,10 @@ static fv_effect *cloud(int rate, const char *more) {
 TEST(a_crowd_of_random_effects_is_the_same) {
     for (uint64_t seed = 0; seed < 3; seed++) {
         dice d = {seed};
-        fv_effect *effects[12];
-        for (int i = 0; i < COUNT_OF(effects); i++) {
+        // The first makes sure that there is enough for workers to do.
+        fv_effect *effects[12] = {
+            cloud(30000, "'forces': [{'type': 'turbulence'}], 'render': {'sort': 'depth'}")};
+        for (int i = 1; i < COUNT_OF(effects); i++) {
             fv_error error;
             effects[i] = own_effect(
                 roll_effect(&d, i % 4 == 0 ? RIBBON_EFFECT : ANY_EFFECT, NULL, &error), &error);
