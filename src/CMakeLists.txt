@@ -24,6 +24,9 @@ add_library(favilla
 target_sources(favilla PRIVATE base/sort_workers.c effect/demand.c particles/crew.c
     particles/crew_births.c particles/forecast.c world/draw_workers.c world/step_workers.c
     world/turns.c)
+target_sources(favilla PRIVATE
+    effect/compile_budget.c particles/ration.c world/budget.c world/costs.c world/population.c
+    world/rations.c world/rest.c world/seek.c world/sight.c world/sleep.c)
 add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)
 target_include_directories(favilla PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)

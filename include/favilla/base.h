@@ -46,6 +46,7 @@
 #define FV_MAX_TEXTURES 8          ///< Further ones, for a shader.
 #define FV_MAX_UNIFORMS 64         ///< For a shader.
 #define FV_MAX_LAYER 1000000       ///< How far from 0 a sort layer can be.
+#define FV_MAX_PRIORITY 16         ///< How far from 0 a priority can be.
 #define FV_MAX_BURSTS 4096         ///< In one cycle of an emitter, repeats included.
 #define FV_MAX_KEYS 4096           ///< In a curve, gradient or palette.
 #define FV_MAX_NAME 255            ///< Bytes in a name.

@@ -128,6 +128,14 @@ typedef struct fv_light_def {
     int most;     ///< In one instance at a time. The oldest keep theirs.
 } fv_light_def;
 
+/// How an emitter gives way, for <favilla/budget.h>.
+typedef struct fv_emitter_budget_def {
+    bool thin;          ///< Quality, distance and the budget may leave out its births.
+    int keep;           ///< Thinning leaves it about this many alive.
+    double min_quality; ///< At a lower quality it has no births.
+    int priority;       ///< Added to the effect's.
+} fv_emitter_budget_def;
+
 typedef struct fv_emitter_def {
     const char *name; ///< Unique in the effect. NULL stands for "emitter0", "emitter1", ...
     fv_space_def space;
@@ -139,6 +147,7 @@ typedef struct fv_emitter_def {
     double prewarm;      ///< Seconds simulated before the first frame.
     int max_particles;   ///< Births past this many alive are dropped.
     bool planar;         ///< Keeps births and motion in the instance's xy plane.
+    fv_emitter_budget_def budget;
     fv_spawn_def spawn;
     fv_shape_def shape;
     fv_start_def start;
@@ -196,6 +205,23 @@ typedef struct fv_parameter_def {
     double value;
 } fv_parameter_def;
 
+/// What a looping instance does while no viewer can see it.
+typedef enum fv_out_of_view {
+    FV_OUT_OF_VIEW_DEFAULT, ///< As the world's budget says, or else it simulates.
+    FV_OUT_OF_VIEW_SIMULATE,
+    FV_OUT_OF_VIEW_PAUSE,
+    FV_OUT_OF_VIEW_CATCH_UP, ///< It pauses, and makes up the time when it is seen again.
+} fv_out_of_view;
+
+/// How an effect gives way. All zeroes is the default. Distances grow with the instance's scale.
+typedef struct fv_effect_budget_def {
+    int priority;         ///< Lower ones are thinned first.
+    double thin_distance; ///< Beyond it, births fall with the distance squared. 0 is the world's.
+    double cull_distance; ///< Births fade to none at this distance. 0 is the world's.
+    fv_out_of_view out_of_view;
+    double radius; ///< How far it reaches from its origin. 0 has it measured as it plays.
+} fv_effect_budget_def;
+
 typedef struct fv_effect_def {
     const fv_palette_def *palettes;
     int palette_count;
@@ -205,6 +231,7 @@ typedef struct fv_effect_def {
     int emitter_count;
     const fv_decal_kind_def *decals;
     int decal_count;
+    fv_effect_budget_def budget;
 } fv_effect_def;
 
 FV_API fv_emitter_def fv_default_emitter_def(void);

@@ -4,6 +4,7 @@
 #define FAVILLA_FAVILLA_H
 
 #include <favilla/base.h>
+#include <favilla/budget.h>
 #include <favilla/camera.h>
 #include <favilla/control.h>
 #include <favilla/data.h>

@@ -62,10 +62,21 @@ FV_API bool fv_instance_set_paused(fv_world *world, fv_instance instance, bool p
 /// Multiplies each step's dt. From 0 to FV_MAX_TIME_SCALE.
 FV_API bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double scale);
 
+#define FV_MAX_SEEK_STEPS 4096
+
+/// Takes the instance to `time`, in its own seconds since it was last played, and leaves the rest
+/// of the world alone. It gets there in steps of `dt`, so it has what playing with that step would
+/// give, standing where it is now and with its present settings. Any time before the last
+/// FV_MAX_SEEK_STEPS is one long step.
+///
+/// To go back it plays again from the start, without what was emitted by hand. The way there sends
+/// no events and leaves no decals. If memory runs out it returns false, with some births missing.
+FV_API bool fv_instance_seek(fv_world *world, fv_instance instance, double time, double dt);
+
 /// Gives birth to `count` particles now, at the pose in force, from the named emitter or, if
-/// `emitter` is NULL, from each that is more than a child. It works while paused, and while stopped, when curves
-/// over the cycle give their first value. If memory runs out it returns
-/// false and keeps the births so far.
+/// `emitter` is NULL, from each that is more than a child. It works while paused, and while
+/// stopped, when curves over the cycle give their first value. If memory runs out it returns false
+/// and keeps the births so far.
 FV_API bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count);
 
 // Look.
@@ -123,6 +134,7 @@ typedef struct fv_instance_state {
     bool emitting; ///< Not stopped, and some emitter loops or has time left.
     bool paused;
     bool finished;
+    bool asleep; ///< No viewer sees it, so it is neither stepped nor drawn.
     void *user_data;
 } fv_instance_state;
 

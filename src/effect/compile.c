@@ -4,6 +4,7 @@
 #include "base/matrix.h"
 #include "base/text.h"
 #include "effect/check.h"
+#include "effect/compile_budget.h"
 #include "effect/compile_children.h"
 #include "effect/compile_material.h"
 #include "effect/compile_motion.h"
@@ -297,6 +298,9 @@ bool fv_compile(fv_compiled *compiled, fv_error *error) {
     }
     for (int i = 0; !compiling.is_out_of_memory && i < def->emitter_count; i++) {
         compiled->emitters[i].demand = fv_demand_of(&compiled->emitters[i]);
+    }
+    if (!compiling.is_out_of_memory) {
+        fv_compile_budget(compiled);
     }
     return !compiling.is_out_of_memory || fv_fail_memory(error);
 }

@@ -175,6 +175,8 @@ typedef struct fv_compiled_emitter {
     fv_number_op hue;
     float flip;
     fv_quat tilt;
+    bool is_needed; ///< The game relies on its births, so no budget touches them.
+    bool can_be_thinned;
     fv_light_op light;
     fv_ribbon_op ribbon;
 } fv_compiled_emitter;
@@ -198,6 +200,9 @@ typedef struct fv_compiled {
     const int *step_order; ///< The emitters, with each before its children.
     bool has_fields;
     bool has_lights;
+    bool can_sleep;     ///< It loops, and acts on nothing else.
+    bool can_be_culled; ///< No emitter is needed.
+    double light_reach; ///< The longest range of its lights.
 } fv_compiled;
 
 /// Fills in the rest from `arena`, `path` and `def`, and checks what spans several fields.

@@ -11,6 +11,7 @@ _Static_assert(sizeof(fv_shape_type) == sizeof(int), "keywords are stored as int
 const char *const fv_space_keywords[] = {"local", "world", "root", NULL};
 const char *const fv_gradient_blend_keywords[] = {"linear", "srgb", "oklab", NULL};
 
+static const char *const out_of_view_choices[] = {"default", "simulate", "pause", "catch_up", NULL};
 static const char *const aims[] = {"emitter", "space", NULL};
 static const char *const triggers[] = {"birth", "death", "collision", "path", NULL};
 static const char *const child_aims[] = {"none", "velocity", "normal", NULL};
@@ -139,6 +140,36 @@ static const fv_field light_fields[] = {
 const fv_record fv_light_record = RECORD("light", light_fields);
 #undef OWNER
 
+#define PRIORITIES .min = -FV_MAX_PRIORITY, .max = FV_MAX_PRIORITY
+
+#define OWNER fv_emitter_budget_def
+static const fv_field emitter_budget_fields[] = {
+    {FIELD(thin, BOOL), .initial = 1,
+     .help = "Let quality, distance and the budget leave out births."},
+    {FIELD(keep, INTEGER), .initial = 4, .max = FV_MAX_PARTICLES,
+     .help = "Thinning leaves about this many alive."},
+    {FIELD(min_quality, REAL), .max = 1, .help = "At a lower quality it has no births."},
+    {FIELD(priority, INTEGER), PRIORITIES, .help = "Added to the effect's."},
+};
+static const fv_record emitter_budget_record = RECORD("emitter_budget", emitter_budget_fields);
+#undef OWNER
+
+#define OWNER fv_effect_budget_def
+static const fv_field effect_budget_fields[] = {
+    {FIELD(priority, INTEGER), PRIORITIES,
+     .help = "Over the budget, lower ones are thinned first."},
+    {FIELD(thin_distance, REAL), .unit = "units", NOT_NEGATIVE,
+     .help = "Beyond this, births fall with the distance squared. 0 leaves it to the game."},
+    {FIELD(cull_distance, REAL), .unit = "units", NOT_NEGATIVE,
+     .help = "Births fade to none at this distance. 0 leaves it to the game."},
+    {FIELD(out_of_view, KEYWORD), .keywords = out_of_view_choices,
+     .help = "What it does while it loops unseen. The default is the game's choice."},
+    {FIELD(radius, REAL), .unit = "units", NOT_NEGATIVE,
+     .help = "How far it reaches from its origin. 0 has it measured as it plays."},
+};
+static const fv_record effect_budget_record = RECORD("effect_budget", effect_budget_fields);
+#undef OWNER
+
 // What particles and decals have in common.
 // clang-format off
 #define BRIGHTNESS_AND_DATA_FIELDS                                                                 \
@@ -167,6 +198,8 @@ static const fv_field emitter_fields[] = {
     {FIELD(max_particles, INTEGER), .initial = FV_MAX_PARTICLES, .min = 0, .max = FV_MAX_PARTICLES,
      .help = "Births past this many alive are dropped."},
     {FIELD(planar, BOOL), .help = "Keep births and motion in the instance's xy plane."},
+    {FIELD(budget, RECORD), .record = &emitter_budget_record,
+     .help = "How it gives way when the game has to save time."},
     {FIELD(spawn, RECORD), .record = &fv_spawn_record, .help = "When particles are born."},
     {FIELD(shape, RECORD), .record = &fv_shape_record, .help = "Where they are born."},
     {FIELD(start, RECORD), .record = &fv_start_record, .help = "What is fixed at birth."},
@@ -219,6 +252,8 @@ static const fv_field effect_fields[] = {
      .help = "Named slots, each with a palette's file or its keys."},
     {FIELD(parameters, PARAMETERS), COUNTED_BY(parameter_count), .max = FV_MAX_PARAMETERS,
      .help = "Named numbers that the game can set on each instance."},
+    {FIELD(budget, RECORD), .record = &effect_budget_record,
+     .help = "How it gives way when the game has to save time."},
     {FIELD(emitters, LIST), COUNTED_BY(emitter_count), .record = &fv_emitter_record,
      .max = FV_MAX_EMITTERS, .is_required = true, .help = "Drawn in this order."},
     {FIELD(decals, MAP), COUNTED_BY(decal_count), .record = &decal_record,

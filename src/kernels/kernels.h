@@ -122,6 +122,7 @@ typedef struct fv_run {
     const fv_placed_forces *forces;       ///< NULL if all are steady, or they are not needed.
     fv_scene *scene;                      ///< Set while simulating.
     struct fv_surroundings *surroundings; ///< Likewise, if there are fields to look for.
+    struct fv_ration *ration;             ///< Likewise, if its births may be thinned.
     fv_ticks now;
     uint32_t seed;
     float start_scale; ///< FV_START_SCALE, where it is not stored.

@@ -20,7 +20,9 @@ static void skip_the_dead(fv_nursery *n, fv_plan *plan, const fv_cap *cap, doubl
     double most = lifetime > 0 ? places * ceil(skipped / lifetime) : places * (double)due;
     uint64_t born = cap && most < (double)due ? (uint64_t)most : due;
     n->store->born += born;
-    n->store->dropped += due - born;
+    if (due > born) {
+        fv_pool_count_dropped(n->pool, n->store, FV_LOSS_EMITTER_LIMIT, due - born);
+    }
     n->pool->next_id += (uint32_t)born;
 }
 
@@ -45,7 +47,10 @@ static void give_planned_births(fv_nursery *n, fv_plan *plan, fv_cap *cap) {
         has_memory = fv_add_tile(n, &births);
     }
     fv_end_births(n);
-    n->store->dropped += fv_plan_skip(plan, run->now);
+    fv_pool_drop(n->pool, n->store, run->emitter, fv_plan_skip(plan, run->now));
+    if (cap && cap->dropped > 0) {
+        fv_pool_count_dropped(n->pool, n->store, FV_LOSS_EMITTER_LIMIT, cap->dropped);
+    }
 }
 
 static void remember_velocity(fv_pool *pool, fv_vec3 velocity) {
@@ -134,5 +139,5 @@ void fv_births_manual(fv_pool *pool, fv_store *store, const fv_pool_context *con
         has_memory = fv_add_tile(&n, &births);
     }
     fv_end_births(&n);
-    store->dropped += (uint64_t)count;
+    fv_pool_drop(pool, store, run->emitter, (uint64_t)count);
 }

@@ -2,6 +2,7 @@
 
 #include "base/real.h"
 #include "kernels/maths.h"
+#include "particles/ration.h"
 
 enum {
     MOST_COUNTED = 1 << 16,
@@ -45,7 +46,8 @@ static void find_next(fv_bursts *bursts) {
         if (bursts->next >= bursts->end) {
             break;
         }
-        bursts->left = bursts->size = births_of(bursts, bursts->cycle, bursts->firing++);
+        bursts->left = bursts->size =
+            fv_thin_burst(bursts->run->ration, births_of(bursts, bursts->cycle, bursts->firing++));
         if (bursts->left > 0) {
             return;
         }
@@ -54,8 +56,7 @@ static void find_next(fv_bursts *bursts) {
     bursts->left = 0;
 }
 
-// The number of the cycle's firings that come before `time`.
-static int firings_before(const fv_compiled_emitter *emitter, fv_ticks time) {
+int fv_firings_before(const fv_compiled_emitter *emitter, fv_ticks time) {
     int low = 0;
     int high = emitter->firing_count;
     while (low < high) {
@@ -81,7 +82,7 @@ void fv_bursts_begin(fv_bursts *bursts, const fv_kernels *kernels, const fv_run 
     bursts->run = run;
     bursts->first_cycle = first_cycle;
     bursts->cycle = start < emitter->duration ? 0 : start / emitter->duration;
-    bursts->firing = firings_before(emitter, start - bursts->cycle * emitter->duration);
+    bursts->firing = fv_firings_before(emitter, start - bursts->cycle * emitter->duration);
     bursts->misses_left = MOST_MISSES;
     find_next(bursts);
 }
@@ -104,7 +105,8 @@ static int64_t skip_cycles(fv_bursts *bursts, fv_ticks time) {
     double sum = 0;
     for (int64_t cycle = 0; cycle < counted; cycle++) {
         for (int index = 0; index < emitter->firing_count; index++) {
-            sum += (double)births_of(bursts, bursts->cycle + cycle, index);
+            sum += (double)fv_thin_burst(bursts->run->ration,
+                                         births_of(bursts, bursts->cycle + cycle, index));
         }
     }
     bursts->cycle += cycles;

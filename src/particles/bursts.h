@@ -18,6 +18,9 @@ typedef struct fv_bursts {
     int misses_left; ///< Bounds the time spent on firings with no births.
 } fv_bursts;
 
+/// The number of a cycle's firings that come before `time`.
+int fv_firings_before(const fv_compiled_emitter *emitter, fv_ticks time);
+
 void fv_bursts_begin(fv_bursts *bursts, const fv_kernels *kernels, const fv_run *run,
                      uint32_t first_cycle, fv_ticks start, fv_ticks end);
 

@@ -36,7 +36,7 @@ static void pass_death(fv_cap *cap) {
 }
 
 fv_cap fv_cap_begin(fv_store *store, const fv_run *run, const fv_chunks *chunks) {
-    fv_cap cap = {store, run, chunks->count, 0};
+    fv_cap cap = {store, run, chunks->count, 0, 0};
     for (const fv_chunk *chunk = chunks->first; chunk; chunk = chunk->next) {
         int count = run->now >= chunk->safe_until ? chunk->block.count : 0;
         for (int first = 0; first < count; first += FV_TILE_SIZE) {
@@ -73,7 +73,7 @@ int fv_cap_take(fv_cap *cap, fv_plan *plan, int limit, fv_births *births) {
             let_in(cap, time, births->phases[count], births->first_id + (uint32_t)count);
             count++;
         } else {
-            cap->store->dropped += 1 + fv_plan_skip(plan, next_death(cap));
+            cap->dropped += 1 + fv_plan_skip(plan, next_death(cap));
         }
     }
     return count;

@@ -12,6 +12,7 @@ typedef struct fv_cap {
     const fv_run *run;
     int alive; ///< At the time of the latest birth.
     int death_count;
+    uint64_t dropped;
 } fv_cap;
 
 /// Notes who will have died by `run->now`. It must come before they are removed.

@@ -2,6 +2,7 @@
 
 #include "base/real.h"
 #include "kernels/maths.h"
+#include "particles/ration.h"
 
 // An integral that should be a whole number misses it by less than this.
 #define ROUNDING 1e-9
@@ -105,8 +106,13 @@ void fv_flow_begin(fv_flow *flow, const fv_kernels *kernels, const fv_run *run,
     find_gain(flow, kernels, run, step);
     flow->area_at_start = op->follows_cycle ? curve_at(flow, step->start).area : 0;
 
-    // A birth within half a tick of the end belongs to the next step.
     double amount = amount_by(flow, step->end);
+    if (run->ration) {
+        fv_count_thinned(run->ration, amount * (1 - run->ration->share));
+        amount *= run->ration->share;
+        flow->gain *= run->ration->share;
+    }
+    // A birth within half a tick of the end belongs to the next step.
     double per_tick = op->follows_cycle ? amount / (double)(step->end - step->start) : flow->gain;
     flow->slack = ROUNDING + 0.5 * per_tick;
     flow->count = births_in(flow, amount);

@@ -4,6 +4,7 @@
 
 #include "particles/chunks.h"
 #include "particles/placement.h"
+#include "particles/ration.h"
 #include "particles/requests.h"
 #include "particles/schedule.h"
 
@@ -15,6 +16,7 @@ typedef struct fv_pool {
     fv_steady_forces steady;
     uint64_t steady_revision; ///< Of the poses that `steady` is for; 0 to work it out again.
     fv_schedule schedule;
+    fv_ration *ration; ///< A page, or NULL.
     float velocity[3]; ///< The instance's in the last step, for manual emits to inherit.
     /// Of its turbulence, in the frame: where the instance was when it was last empty.
     fv_vec3 origin;
@@ -73,6 +75,23 @@ void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context
 /// Gives birth as asked, within the `duration` up to now or in a prewarm before it.
 void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                     fv_ticks duration, const fv_birth_requests *requests);
+
+// ration.c
+
+/// Gives the pool one if it has none. NULL if there is no memory.
+fv_ration *fv_pool_ration(fv_pool *pool, fv_store *store);
+
+void fv_pool_count_dropped(fv_pool *pool, fv_store *store, fv_loss cause, uint64_t births);
+
+/// Counts births, if there are any, that found the emitter full or else the world.
+static inline void fv_pool_drop(fv_pool *pool, fv_store *store, const fv_compiled_emitter *emitter,
+                                uint64_t births) {
+    if (births > 0) {
+        bool is_full = pool->chunks.count >= emitter->max_particles;
+        fv_pool_count_dropped(pool, store, is_full ? FV_LOSS_EMITTER_LIMIT : FV_LOSS_WORLD_LIMIT,
+                              births);
+    }
+}
 
 // pool_changes.c
 

@@ -31,6 +31,9 @@ void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context 
 
 void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context *context) {
     pool->steady_revision = 0;
+    if (pool->ration) {
+        pool->ration->is_estimated = false;
+    }
     if (context->emitter->material.stretch == 0) {
         return;
     }

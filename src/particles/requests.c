@@ -118,5 +118,5 @@ void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *
         has_memory = fv_add_tile(&n, &births);
     }
     fv_end_births(&n);
-    store->dropped += unborn;
+    fv_pool_drop(pool, store, run->emitter, unborn);
 }

@@ -33,6 +33,7 @@ static inline fv_run fv_run_to_simulate(fv_pool *pool, fv_store *store,
     around->is_placed = false;
     fv_run run = fv_pool_run(pool, context);
     run.scene = &store->scene;
+    run.ration = pool->ration;
     if (fv_has_fields(&store->fields) && run.emitter->feels_fields &&
         placement->frame->has_inverse) {
         run.surroundings = around;

@@ -51,6 +51,7 @@ static void walk_emitter(fv_walk *walk, fv_emitter_state *state,
                          const fv_compiled_emitter *emitter) {
     walk_chunks(walk, &state->pool.chunks);
     state->pool.strands = walk_page(walk, state->pool.strands, sizeof(fv_strands));
+    state->pool.ration = walk_page(walk, state->pool.ration, sizeof(fv_ration));
     state->data = walk_page(walk, state->data, fv_own_data_size(emitter));
 }
 
@@ -112,4 +113,5 @@ void fv_walk_world(fv_walk *walk, fv_world *world) {
     walk_events(walk, &world->consequences.events, &world->consequences.event_count);
     FV_WALK_VALUE(walk, world->consequences.stamps_asked);
     FV_WALK_VALUE(walk, world->clock);
+    FV_WALK_VALUE(walk, world->budget);
 }

@@ -80,6 +80,15 @@ static inline void fv_nodes_end_step(fv_nodes *nodes, bool has_time_passed) {
     nodes->step_calls++;
 }
 
+/// Between these two calls every node seems to have stood still, and none may be changed.
+static inline void fv_nodes_hide_paths(fv_nodes *nodes) {
+    nodes->step++;
+}
+
+static inline void fv_nodes_show_paths(fv_nodes *nodes) {
+    nodes->step--;
+}
+
 /// Returns the new node, or FV_NONE. Adding may move every record.
 int fv_nodes_add(fv_nodes *nodes, int parent, const fv_matrix *local, fv_error *error);
 

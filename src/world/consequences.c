@@ -62,7 +62,7 @@ static void act_on_occurrences(fv_world *world, fv_moment moment, int index) {
     fv_frame_motion frame = fv_motion_of_frame(world, moment, index);
     for (int i = 0; i < scene->occurrence_count; i++) {
         const fv_occurrence *occurrence = (const fv_occurrence *)scene->occurrences.data + i;
-        if (is_in_prewarm(moment, occurrence->time)) {
+        if (moment.pending->is_silent || is_in_prewarm(moment, occurrence->time)) {
             continue;
         }
         if (emitter->tells[occurrence->trigger]) {

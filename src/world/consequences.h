@@ -99,4 +99,8 @@ void fv_begin_impacts(fv_world *world);
 /// Gathers what the fields offer in the coming step.
 void fv_gather_fields(fv_world *world, double dt);
 
+/// The same for time that only one instance goes through: the fields that loop, as they are now.
+/// `own`, unless it is NULL, offers all of its own for the next `dt` seconds.
+void fv_gather_lasting_fields(fv_world *world, const fv_instance_record *own, double dt);
+
 #endif

@@ -108,8 +108,8 @@ bool fv_instance_emit_at(fv_world *world, fv_instance instance, const char *emit
         return false;
     }
     const fv_pool *pool = &record->parts.emitters[index].pool;
+    fv_begin_emit(world, record);
     uint32_t first_id = pool->next_id;
-    fv_store_begin_step(&world->store);
     if (fv_update_frame(world, record, index)) {
         emit_given(world, record, index, def);
     }

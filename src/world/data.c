@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "effect/names.h"
 #include "particles/written.h"
+#include "world/budget.h"
 
 #include <favilla/data.h>
 
@@ -200,6 +201,7 @@ bool fv_instance_emit_with_data(fv_world *world, fv_instance instance, const cha
         }
     }
     fv_pool *pool = &record->parts.emitters[index].pool;
+    fv_wake_now(world, record); // Catching up takes ids too.
     uint32_t first_id = pool->next_id;
     bool has_memory = fv_instance_emit(world, instance, emitter, count);
     fv_id_range ids = {first_id, (int)(pool->next_id - first_id)};

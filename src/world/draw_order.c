@@ -86,7 +86,8 @@ bool fv_gather_instances(fv_full_list *list, int first, int end) {
         frustum = fv_camera_frustum(camera);
     }
     for (int index = first; index != end; index = fv_record_at(world, index)->next) {
-        if ((fv_record_at(world, index)->layers & camera->layer_mask) &&
+        const fv_instance_record *instance = fv_record_at(world, index);
+        if (!fv_is_blank(instance) && (instance->layers & camera->layer_mask) &&
             !gather_instance(list, index, camera->cull ? &frustum : NULL)) {
             return false;
         }

@@ -21,8 +21,7 @@ static fv_ticks beginning_of(const fv_instance_record *instance, const fv_pool *
 }
 
 static activity activity_of(const fv_instance_record *instance, const fv_emitter_def *def,
-                            fv_ticks beginning, double dt) {
-    double length = instance->is_paused ? 0 : dt * instance->time_scale;
+                            fv_ticks beginning, double length) {
     double start = fv_seconds_from_ticks(instance->clock.now - beginning);
     double first = fv_max(start, 0);
     double last = def->loop ? start + length : fv_min(start + length, def->duration);
@@ -87,13 +86,16 @@ static void add_offer(fv_store *store, fv_offers *list, fv_offer offer, fv_bound
     store->ran_out_of_memory |= !fv_add_offer(list, &store->allocator, offer, reach, item, size);
 }
 
-static void offer_field(fv_world *world, const fv_instance_record *instance, int index, double dt) {
+// The step takes `dt` seconds, and `length` of the instance's own.
+static void offer_field(fv_world *world, const fv_instance_record *instance, int index, double dt,
+                        double length) {
     fv_store *store = &world->store;
     const fv_pool *pool = &instance->parts.emitters[index].pool;
     fv_pool_context context = fv_context_of(world, instance, index);
     const fv_compiled_emitter *emitter = context.emitter;
     const fv_pose *pose = context.placement.instance;
-    activity now = activity_of(instance, emitter->def, beginning_of(instance, pool, &context), dt);
+    activity now =
+        activity_of(instance, emitter->def, beginning_of(instance, pool, &context), length);
     if (now.share == 0 || !pose->has_inverse || !context.placement.frame->has_inverse) {
         return;
     }
@@ -113,22 +115,45 @@ static void offer_field(fv_world *world, const fv_instance_record *instance, int
     }
 }
 
+// Offers point into the effect, so an edit must not replace that later in the step.
+static bool has_fields_to_offer(fv_world *world, fv_instance_record *instance) {
+    return instance->is_emitting && instance->parts.compiled->has_fields &&
+           fv_take_up_edit(world, instance);
+}
+
+static void close_offers(fv_store *store) {
+    store->ran_out_of_memory |= !fv_close_offers(&store->fields.forces, &store->allocator);
+    store->ran_out_of_memory |= !fv_close_offers(&store->fields.colliders, &store->allocator);
+}
+
 void fv_gather_fields(fv_world *world, double dt) {
     for (int index = world->first; world->field_instances > 0 && index != FV_NONE;) {
         fv_instance_record *instance = fv_record_at(world, index);
-        index = instance->next;
-        // Offers point into the effect, so an edit must not replace that later in the step.
-        if (!instance->parts.compiled->has_fields || !instance->is_emitting ||
-            !fv_take_up_edit(world, instance)) {
-            continue;
-        }
-        for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
+        int count = has_fields_to_offer(world, instance) ? fv_emitter_count(instance) : 0;
+        for (int emitter = 0; emitter < count; emitter++) {
             if (instance->parts.compiled->def.emitters[emitter].field) {
-                offer_field(world, instance, emitter, dt);
+                offer_field(world, instance, emitter, dt,
+                            instance->is_paused ? 0 : dt * instance->time_scale);
             }
         }
+        index = instance->next;
     }
-    fv_store *store = &world->store;
-    store->ran_out_of_memory |= !fv_close_offers(&store->fields.forces, &store->allocator);
-    store->ran_out_of_memory |= !fv_close_offers(&store->fields.colliders, &store->allocator);
+    close_offers(&world->store);
+}
+
+void fv_gather_lasting_fields(fv_world *world, const fv_instance_record *own, double dt) {
+    fv_nodes_hide_paths(&world->nodes);
+    for (int index = world->first; world->field_instances > 0 && index != FV_NONE;) {
+        fv_instance_record *instance = fv_record_at(world, index);
+        int count = has_fields_to_offer(world, instance) ? fv_emitter_count(instance) : 0;
+        for (int emitter = 0; emitter < count; emitter++) {
+            const fv_emitter_def *def = &instance->parts.compiled->def.emitters[emitter];
+            if (def->field && (def->loop || instance == own)) {
+                offer_field(world, instance, emitter, dt, instance == own ? dt : 0);
+            }
+        }
+        index = instance->next;
+    }
+    fv_nodes_show_paths(&world->nodes);
+    close_offers(&world->store);
 }

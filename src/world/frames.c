@@ -56,6 +56,7 @@ bool fv_update_frame(fv_world *world, fv_instance_record *instance, int emitter)
 }
 
 void fv_update_frames(fv_world *world, fv_instance_record *instance) {
+    fv_end_rest(instance);
     for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
         fv_update_frame(world, instance, emitter);
     }

@@ -3,7 +3,7 @@
 
 #include "base/text.h"
 #include "effect/names.h"
-#include "world/consequences.h"
+#include "world/budget.h"
 #include "world/ribbons.h"
 
 enum {
@@ -120,17 +120,26 @@ bool fv_instance_is_valid(const fv_world *world, fv_instance instance) {
 
 bool fv_instance_play(fv_world *world, fv_instance instance) {
     fv_instance_record *record = fv_change_instance(world, instance);
-    if (record) {
-        record->is_emitting = record->is_starting = true;
-        record->is_finished = false;
-        record->started_at = record->clock.now;
+    if (!record) {
+        return false;
     }
-    return record != NULL;
+    fv_wake_now(world, record);
+    record->is_emitting = record->is_starting = true;
+    record->is_finished = false;
+    record->started_at = record->clock.now;
+    for (int emitter = 0; emitter < fv_emitter_count(record); emitter++) {
+        fv_emitter_state *state = &record->parts.emitters[emitter];
+        state->at_play.next_id = state->pool.next_id;
+        state->at_play.cycle = state->pool.schedule.cycle;
+        state->at_play.play = state->pool.schedule.play;
+    }
+    return true;
 }
 
 bool fv_instance_stop(fv_world *world, fv_instance instance) {
     fv_instance_record *record = fv_change_instance(world, instance);
     if (record) {
+        fv_wake_now(world, record);
         record->is_emitting = record->is_starting = false;
         record->is_finished &= record->is_kept; // One that was never played is freed now too.
     }
@@ -174,6 +183,11 @@ float fv_phase_for_emit(const fv_instance_record *instance, int emitter) {
                              &instance->parts.compiled->emitters[emitter], instance->clock.now);
 }
 
+void fv_begin_emit(fv_world *world, fv_instance_record *instance) {
+    fv_store_begin_step(&world->store);
+    fv_wake_for_a_lifetime(world, instance);
+}
+
 bool fv_finish_emit(fv_world *world, fv_instance_record *instance) {
     instance->is_finished &= fv_count_alive(instance) == 0;
     return !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
@@ -188,7 +202,7 @@ bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter
     if (first < 0) {
         return false;
     }
-    fv_store_begin_step(&world->store);
+    fv_begin_emit(world, record);
     for (int i = first; i < (emitter ? first + 1 : fv_emitter_count(record)); i++) {
         bool is_meant = emitter || !fv_is_only_a_child(&record->parts.compiled->emitters[i]);
         if (is_meant && fv_update_frame(world, record, i)) {
@@ -211,9 +225,12 @@ bool fv_instance_set_parameter(fv_world *world, fv_instance instance, const char
     if (index < 0) {
         return false;
     }
+    bool has_changed = record->parts.parameters[index] != value;
     record->parts.parameters[index] = value;
     record->parts.own_parameters |= UINT64_C(1) << index;
-    fv_refresh_pools(world, record);
+    if (has_changed) {
+        fv_refresh_pools(world, record);
+    }
     return true;
 }
 
@@ -275,13 +292,19 @@ fv_node fv_instance_node(const fv_world *world, fv_instance instance) {
     return record ? fv_node_id(world, record->node) : (fv_node){0};
 }
 
+// A move is no reason to end its rest. Only a stale id goes on, for its error.
+static const fv_instance_record *find_to_move(fv_world *world, fv_instance instance) {
+    const fv_instance_record *record = fv_find_instance(world, instance);
+    return record ? record : fv_change_instance(world, instance);
+}
+
 bool fv_instance_set_transform(fv_world *world, fv_instance instance, fv_transform transform) {
-    const fv_instance_record *record = fv_change_instance(world, instance);
+    const fv_instance_record *record = find_to_move(world, instance);
     return record && fv_node_set_transform(world, fv_node_id(world, record->node), transform);
 }
 
 bool fv_instance_teleport(fv_world *world, fv_instance instance, fv_transform transform) {
-    const fv_instance_record *record = fv_change_instance(world, instance);
+    const fv_instance_record *record = find_to_move(world, instance);
     return record && fv_node_teleport(world, fv_node_id(world, record->node), transform);
 }
 
@@ -290,15 +313,17 @@ bool fv_instance_get_state(const fv_world *world, fv_instance instance, fv_insta
     if (!record) {
         return false;
     }
+    fv_ticks now = record->is_asleep ? record->sleep.clock.now : record->clock.now;
     *state = (fv_instance_state){
         .effect = record->effect,
-        .time = fv_seconds_from_ticks(record->clock.now - record->started_at),
+        .time = fv_seconds_from_ticks(now - record->started_at),
         .time_scale = record->time_scale,
         .seed = record->seed,
         .alive = fv_count_alive(record),
         .emitting = fv_is_emitting(record),
         .paused = record->is_paused,
         .finished = record->is_finished,
+        .asleep = record->is_asleep,
         .user_data = record->user_data,
     };
     return true;

@@ -109,7 +109,7 @@ int fv_world_lights(const fv_world *world, const fv_camera *camera, fv_particle_
     }
     for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
         const fv_instance_record *instance = fv_record_at(world, index);
-        if (instance->parts.compiled->has_lights &&
+        if (!fv_is_blank(instance) && instance->parts.compiled->has_lights &&
             (!camera || (instance->layers & camera->layer_mask))) {
             list_instance(&list, instance);
         }

@@ -4,6 +4,7 @@
 #include "effect/names.h"
 #include "particles/strands.h"
 #include "particles/written.h"
+#include "world/budget.h"
 
 #include <string.h>
 
@@ -58,6 +59,9 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
     for (int i = 0; i < def->emitter_count; i++) {
         fv_chunks_clear(&parts->emitters[i].pool.chunks, &world->store);
         fv_strands_free(&parts->emitters[i].pool, &world->store);
+        if (parts->emitters[i].pool.ration) {
+            fv_retire_ration(world, &parts->emitters[i].pool);
+        }
         fv_free_own_data(world, parts, i);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].frame);
         fv_nodes_let_go(&world->nodes, parts->emitters[i].named);
@@ -162,6 +166,7 @@ static void carry_emitters(fv_instance_record *instance, fv_parts *old) {
         const fv_compiled_emitter *last = &old->compiled->emitters[before];
         state->frame = old->emitters[before].frame;
         state->pool = old->emitters[before].pool;
+        state->at_play = old->emitters[before].at_play;
         fv_schedule_change_delay(&state->pool.schedule, instance->clock.now,
                                  next->delay - last->delay);
         fv_written_carry(&state->pool, last, next);
@@ -197,6 +202,7 @@ bool fv_fit_parts(fv_world *world, fv_instance_record *instance, fv_compiled *co
 }
 
 void fv_refresh_pools(fv_world *world, fv_instance_record *instance) {
+    fv_forget_reach(instance);
     for (int emitter = 0; emitter < fv_emitter_count(instance); emitter++) {
         fv_pool_context context = fv_context_of(world, instance, emitter);
         fv_pool_refresh(&instance->parts.emitters[emitter].pool, &world->store, &context);

@@ -16,6 +16,7 @@ fv_instance_record *fv_change_instance(fv_world *world, fv_instance id) {
         return NULL;
     }
     world->revision++;
+    fv_end_rest(fv_record_at(world, (int)id.index));
     return fv_record_at(world, (int)id.index);
 }
 
@@ -42,7 +43,7 @@ fv_instance_record *fv_add_record(fv_world *world) {
         world->first_free = instance->next;
     }
     uint64_t order = world->last == FV_NONE ? 0 : fv_record_at(world, world->last)->order + 1;
-    *instance = (fv_instance_record){.generation = generation, .order = order};
+    *instance = (fv_instance_record){.generation = generation, .order = order, .rests_until = -1};
     int index = (int)fv_id_of(world, instance).index;
     connect(world, world->last, index);
     connect(world, index, FV_NONE);

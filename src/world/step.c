@@ -54,20 +54,24 @@ static inline void take_turn(fv_world *world, fv_moment moment, int emitter) {
 }
 
 // True if the instance has now finished.
-static inline bool end_last_turn(fv_moment moment) {
+static inline bool end_last_turn(fv_world *world, fv_moment moment) {
     fv_instance_record *instance = moment.instance;
     moment.pending->request_count = 0;
     instance->is_starting = false;
-    if (instance->is_finished || fv_count_alive(instance) > 0 || fv_is_emitting(instance)) {
-        return false;
+    bool is_empty = fv_count_alive(instance) == 0;
+    bool has_finished = is_empty && !instance->is_finished && !fv_is_emitting(instance);
+    if (has_finished) {
+        instance->is_finished = true;
+        instance->is_emitting = false;
     }
-    instance->is_finished = true;
-    instance->is_emitting = false;
-    return true;
+    if (is_empty || instance->clock.now == moment.start) {
+        fv_plan_rest(world, instance);
+    }
+    return has_finished;
 }
 
-bool fv_step_instance(fv_world *world, fv_consequences *pending, fv_instance_record *instance,
-                      double dt) {
+bool fv_take_turns(fv_world *world, fv_consequences *pending, fv_instance_record *instance,
+                   double dt) {
     fv_moment moment = {instance, instance->clock.now, pending};
     if (!instance->is_paused) {
         fv_clock_advance(&instance->clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
@@ -88,14 +92,14 @@ bool fv_step_instance(fv_world *world, fv_consequences *pending, fv_instance_rec
         share -= births;
         take_turn(world, moment, emitter);
     }
-    return end_last_turn(moment);
+    return end_last_turn(world, moment);
 }
 
 void fv_resume_instance(fv_world *world, fv_moment moment, int turn) {
     for (; turn < fv_emitter_count(moment.instance); turn++) {
         take_turn(world, moment, moment.instance->parts.compiled->step_order[turn]);
     }
-    if (end_last_turn(moment)) {
+    if (end_last_turn(world, moment)) {
         fv_note_finish(world, moment.instance);
     }
 }
@@ -159,6 +163,7 @@ bool fv_world_step(fv_world *world, double dt) {
     fv_clock_advance(&world->clock, dt);
     fv_store_begin_step(&world->store);
     fv_begin_impacts(world);
+    fv_apply_budget(world, dt);
     fv_gather_fields(world, dt);
 
     fv_begin_turns(world);

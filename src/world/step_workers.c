@@ -162,6 +162,9 @@ static void add_note(shift *s, note added) {
 }
 
 static void step_instance(shift *s, fv_consequences *pending, fv_instance_record *instance) {
+    if (instance->parts.compiled == instance->effect->compiled && fv_pass_over(instance, s->dt)) {
+        return;
+    }
     if (!is_for_one_worker(s, instance)) {
         add_note(s, (note){instance, false});
         return;

@@ -2,6 +2,7 @@
 #include "world/consequences.h"
 
 #include "base/matrix.h"
+#include "world/budget.h"
 #include "world/ribbons.h"
 
 enum {
@@ -76,7 +77,10 @@ static void place_request(const asking *ask, const fv_occurrence *occurrence,
 static void ask_for(const asking *ask, const fv_occurrence *occurrence) {
     fv_consequences *all = ask->parent->moment.pending;
     const fv_sub_emitter_def *def = ask->op->def;
+    const fv_pool *child = &ask->parent->moment.instance->parts.emitters[ask->op->child].pool;
     int count = count_births(ask, occurrence);
+    count =
+        child->ration ? fv_thin_request(ask->run->ration, child->ration, occurrence, count) : count;
     if (count > 0 && all->request_count == MOST_REQUESTS) {
         all->store->scene.missed++;
         return;
@@ -111,6 +115,7 @@ void fv_ask_children(fv_world *world, const fv_frame_motion *frame, int emitter)
     const fv_occurrence *occurrences = scene->occurrences.data;
     fv_pool_context context = fv_context_of(world, instance, emitter);
     fv_run run = fv_pool_run(&states[emitter].pool, &context);
+    run.ration = states[emitter].pool.ration;
     for (int slot = 0; slot < context.emitter->child_count; slot++) {
         const fv_child_op *op = &context.emitter->children[slot];
         if (!fv_update_frame(world, instance, op->child)) {

@@ -99,8 +99,12 @@ static void resume(fv_world *world, const waiting_instance *waiting) {
                (const fv_birth_request *)world->turns.requests.data + waiting->first_request, size);
         pending->request_count = waiting->request_count;
     }
+    double start = world->timer ? world->timer(world->timer_user) : 0;
     fv_resume_instance(world, (fv_moment){waiting->instance, waiting->start, pending},
                        waiting->turn);
+    if (world->timer) {
+        waiting->instance->seconds += (float)(world->timer(world->timer_user) - start);
+    }
 }
 
 void fv_end_turns(fv_world *world) {

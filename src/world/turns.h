@@ -7,7 +7,7 @@
 #ifndef FV_WORLD_TURNS_H
 #define FV_WORLD_TURNS_H
 
-#include "world/consequences.h"
+#include "world/budget.h"
 
 /// Works out the shares, as a step begins.
 void fv_begin_turns(fv_world *world);
@@ -29,8 +29,23 @@ void fv_free_turns(fv_world *world);
 
 /// Advances the instance's clock and takes the turns that fit in its share. On a worker it may
 /// change nothing but the instance, `pending` and the store of that. True if it has now finished.
-bool fv_step_instance(fv_world *world, fv_consequences *pending, fv_instance_record *instance,
-                      double dt);
+bool fv_take_turns(fv_world *world, fv_consequences *pending, fv_instance_record *instance,
+                   double dt);
+
+/// The same, unless the instance rests.
+static inline bool fv_step_instance(fv_world *world, fv_consequences *pending,
+                                    fv_instance_record *instance, double dt) {
+    if (fv_pass_over(instance, dt)) {
+        return false;
+    }
+    if (!world->timer) {
+        return fv_take_turns(world, pending, instance, dt);
+    }
+    double start = world->timer(world->timer_user);
+    bool has_finished = fv_take_turns(world, pending, instance, dt);
+    instance->seconds = (float)(world->timer(world->timer_user) - start);
+    return has_finished;
+}
 
 /// Takes all the turns from that one on.
 void fv_resume_instance(fv_world *world, fv_moment moment, int turn);

@@ -52,7 +52,8 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
                         .first_free = FV_NONE,
                         .first = FV_NONE,
                         .last = FV_NONE,
-                        .next_seed = def->seed};
+                        .next_seed = def->seed,
+                        .budget.settings = fv_default_budget()};
     fv_start_decals(world, def);
     if (!fv_nodes_init(&world->nodes, &def->allocator) ||
         !fv_store_init(&world->store, &def->allocator, fv_kernels_for(def->simd),

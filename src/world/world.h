@@ -7,6 +7,7 @@
 #include "effect/effect.h"
 #include "particles/pool.h"
 #include "space/nodes.h"
+#include "world/budget_state.h"
 #include "world/surfaces.h"
 
 #include <favilla/instance.h>
@@ -16,6 +17,9 @@ typedef struct fv_emitter_state {
     int named; ///< The node that its effect names as the frame, held; or FV_NONE.
     fv_pool pool;
     float *data; ///< The instance's own values, as in fv_span: a page, or NULL.
+    struct {
+        uint32_t next_id, cycle, play;
+    } at_play; ///< What the pool had when the instance was last played, for a seek to go back to.
 } fv_emitter_state;
 
 /// The part of an instance whose shape depends on its effect. The arrays share one page.
@@ -35,15 +39,19 @@ typedef struct fv_instance_record {
     int node;
     fv_clock clock;
     double time_scale;
+    fv_ticks rests_until; ///< Steps pass it over up to this time, unless that is before now.
+    bool rests_empty;     ///< It rests, and has no particles.
+    bool is_asleep;       ///< No viewer sees it. Its clock stands still, and it is not drawn.
+    bool is_paused;
+    bool is_finished;
+    uint32_t layers;
     fv_receiver surface;
     uint32_t salt; ///< The seed, mixed.
-    uint32_t layers;
     int sort_layer;
     uint32_t generation;
     bool is_emitting; ///< Not stopped.
     bool is_starting; ///< The next step starts its schedules.
-    bool is_paused;
-    bool is_finished;
+    bool is_rationed; ///< Its emitters may have less than their whole share.
     bool is_kept;
     bool has_space; ///< It overrides its emitters' spaces.
     fv_space_type space;
@@ -53,6 +61,9 @@ typedef struct fv_instance_record {
     uint32_t seed;
     fv_ticks started_at;
     uint64_t order; ///< It rises in the order of playing.
+    int priority;
+    float seconds; ///< That its latest step took, if the world has a timer.
+    fv_sleep sleep;
 } fv_instance_record;
 
 /// What waits to follow from what particles have done. The world has one, and so has each worker.
@@ -65,6 +76,7 @@ typedef struct fv_consequences {
     fv_buffer stamps; ///< The decals that they leave, until their step or emit ends.
     int stamp_count;
     int stamps_asked; ///< In this step, with any that were too many.
+    bool is_silent;   ///< No events or decals follow.
     fv_ranker ranker;
 } fv_consequences;
 
@@ -105,6 +117,8 @@ struct fv_world {
     int field_instances; ///< Those whose effect has a field.
     fv_consequences consequences;
     fv_impacts impacts;
+    fv_timer *timer; ///< Or NULL.
+    void *timer_user;
     fv_turns turns;
     struct fv_workers *workers; ///< NULL if it has none.
 
@@ -113,6 +127,7 @@ struct fv_world {
     fv_clock clock;
     uint32_t next_seed;
     uint64_t revision; ///< Changes whenever anything that is drawn might.
+    fv_budget_state budget;
     fv_error error;
 
     struct fv_recycler *recycler; ///< Working memory for snapshots, or NULL.
@@ -129,6 +144,17 @@ static inline fv_instance fv_id_of(const fv_world *world, const fv_instance_reco
 
 static inline int fv_emitter_count(const fv_instance_record *instance) {
     return instance->parts.compiled->def.emitter_count;
+}
+
+/// Has the next step look at the instance again, after anything has changed it.
+static inline void fv_end_rest(fv_instance_record *instance) {
+    instance->rests_until = -1;
+    instance->rests_empty = false;
+}
+
+/// True only if it has nothing to draw.
+static inline bool fv_is_blank(const fv_instance_record *instance) {
+    return instance->rests_empty || instance->is_asleep;
 }
 
 static inline fv_pool_context fv_context_of(const fv_world *world,
@@ -174,6 +200,9 @@ int fv_find_emitter(fv_world *world, const fv_instance_record *instance, const c
 
 /// The place in its cycle that an emit gives the emitter's curves.
 float fv_phase_for_emit(const fv_instance_record *instance, int emitter);
+
+/// Readies the world and the instance for births outside a step.
+void fv_begin_emit(fv_world *world, fv_instance_record *instance);
 
 /// Returns whether there was memory for all of it.
 bool fv_finish_emit(fv_world *world, fv_instance_record *instance);

@@ -2,12 +2,26 @@
 
 static const char *const node_names[] = {"ship", "a longer name", "hand", NULL};
 
+fv_camera viewer_at(fv_vec3 eye, fv_vec3 target) {
+    fv_camera camera = fv_default_camera();
+    fv_camera_look_at(&camera, eye, target, vec(0, 1, 0));
+    fv_camera_perspective(&camera, 60, 1, 0.1, INFINITY);
+    return camera;
+}
+
+void look(fv_world *world, fv_vec3 eye, fv_vec3 target) {
+    fv_camera camera = viewer_at(eye, target);
+    assert_true(fv_world_set_viewers(world, &camera, 1));
+}
+
 assets make_assets(uint64_t seed) {
     dice d = {seed};
     assets all = {.list = fv_draw_list_create(NULL)};
     for (int i = 0; i < GAME_EFFECTS - 1; i++) {
         all.effects[i] = roll_effect(&d, i == 0 ? RIBBON_EFFECT : ANY_EFFECT, NULL, NULL);
     }
+    fv_effect_set_number(all.effects[0], "budget.radius", 0.1, NULL);
+    fv_effect_set_number(all.effects[1], "budget.radius", 0.1, NULL);
     all.effects[GAME_EFFECTS - 1] = fv_effect_retain(new_effect(
         "'parameters': {'p': 1}, 'decals': {'splat': {'size': 0.3, 'lifetime': 0.4}},"
         "'emitters': [{'name': 'emitter0', 'spawn': {'rate': {'min': 20, 'max': 30, 'times': 'p'}},"
@@ -197,9 +211,29 @@ static void change_decal(const turn *t) {
     }
 }
 
+static void change_budget(const turn *t) {
+    fv_budget budget = fv_default_budget();
+    fv_camera camera = viewer_at(t->pose.position, roll_vector(t->d, -5, 5));
+    if (t->pick < 4) {
+        fv_world_set_viewers(t->world, &camera, t->pick > 0);
+    } else if (t->pick < 8) {
+        budget.particles = t->coin ? (int)(300 * t->share) : budget.particles;
+        budget.quality = t->pick % 2 ? t->share : 1;
+        budget.thin_distance = 2 * t->share;
+        budget.cull_distance = 8 * t->share;
+        budget.out_of_view = (fv_out_of_view)(t->pick % 4);
+        fv_world_set_budget(t->world, &budget);
+    } else if (t->pick < 10) {
+        fv_instance_set_priority(t->world, *t->instance, t->coin);
+    } else {
+        fv_instance_seek(t->world, *t->instance, t->share, 0.1);
+    }
+}
+
 static void (*const actions[])(const turn *) = {
-    play_instance,   control_instance, dress_instance, place_instance, change_node,
-    change_receiver, change_material,  launch_decal,   launch_decal,   change_decal,
+    play_instance, control_instance, dress_instance,  place_instance,
+    change_node,   change_receiver,  change_material, launch_decal,
+    launch_decal,  change_decal,     change_budget,
 };
 
 static void act(game *g, fv_world *world) {
@@ -223,6 +257,9 @@ void play_frame(game *g, fv_world *world) {
     for (int i = 0; i < 8; i++) {
         act(g, world);
         if (i == 4 && roll_below(&g->dice, 8) > 0) {
+            for (int slot = 0; g->is_restless && slot < GAME_SLOTS; slot++) {
+                fv_instance_set_layers(world, g->instances[slot], 1);
+            }
             fv_world_step(world, roll(&g->dice, 0, 0.05));
         }
     }
@@ -244,6 +281,8 @@ static uint64_t hash_slot(uint64_t hash, const game *g, const fv_world *world, i
 }
 
 static uint64_t hash_counters(uint64_t hash, const fv_world *world) {
+    fv_cost cost = fv_world_get_cost(world);
+    hash = hash_bytes(hash + (uint64_t)cost.asleep, cost.lost, sizeof cost.lost);
     fv_world_stats all = fv_world_get_stats(world);
     fv_decal_stats decals = fv_world_get_decal_stats(world);
     return HASH_NUMBERS(hash, all.time, all.instances, all.alive, (double)all.born,

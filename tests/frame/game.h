@@ -5,6 +5,12 @@
 
 #include "decals/support.h"
 
+/// With a view of 60 degrees.
+fv_camera viewer_at(fv_vec3 eye, fv_vec3 target);
+
+/// Makes that the world's one viewer.
+void look(fv_world *world, fv_vec3 eye, fv_vec3 target);
+
 enum {
     GAME_EFFECTS = 5,
     GAME_SHEETS = 3,
@@ -25,6 +31,7 @@ void free_assets(assets *all);
 /// A copy of it rolls the game back. It starts as assets, dice and zeroes.
 typedef struct game {
     const assets *assets;
+    bool is_restless; ///< It touches each instance before each step, so that none is passed over.
     dice dice;
     fv_instance instances[GAME_SLOTS];
     fv_node nodes[GAME_SLOTS];

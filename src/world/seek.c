@@ -1,0 +1,89 @@
+// Taking one instance to another time, while the rest of the world stands still.
+#include "world/budget.h"
+
+#include "base/real.h"
+#include "particles/strands.h"
+#include "world/turns.h"
+
+static void renew_allowances(fv_store *store) {
+    bool lacked_memory = fv_store_lacked_memory(store);
+    fv_store_begin_step(store);
+    store->ran_out_of_memory = lacked_memory;
+}
+
+void fv_run_unseen(fv_world *world, fv_instance_record *instance, fv_ticks start) {
+    bool was_finished = instance->is_finished;
+    instance->is_finished = true; // So that it is its next step that reports any finish.
+    world->consequences.is_silent = true;
+    fv_nodes_hide_paths(&world->nodes);
+    fv_resume_instance(world, (fv_moment){instance, start, &world->consequences}, 0);
+    renew_allowances(&world->store);
+    fv_nodes_show_paths(&world->nodes);
+    world->consequences.is_silent = false;
+    instance->is_finished = was_finished;
+    fv_end_rest(instance);
+}
+
+// Puts the instance as it was when it was last played, with no particles.
+static void rewind_instance(fv_world *world, fv_instance_record *instance) {
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        fv_emitter_state *state = &instance->parts.emitters[i];
+        fv_chunks_clear(&state->pool.chunks, &world->store);
+        fv_strands_free(&state->pool, &world->store);
+        state->pool = (fv_pool){
+            .next_id = state->at_play.next_id,
+            .schedule = {.cycle = state->at_play.cycle, .play = state->at_play.play},
+            .ration = state->pool.ration,
+        };
+    }
+    instance->clock = (fv_clock){.now = instance->started_at};
+    instance->is_emitting = instance->is_starting = true;
+    instance->is_finished = instance->is_asleep = false;
+    instance->sleep = (fv_sleep){0};
+}
+
+static void advance(fv_world *world, fv_instance_record *instance, double dt) {
+    fv_ticks start = instance->clock.now;
+    fv_gather_lasting_fields(world, instance, dt);
+    fv_clock_advance(&instance->clock, dt);
+    fv_run_unseen(world, instance, start);
+    fv_clear_fields(&world->store.fields);
+}
+
+static bool has_played_out(const fv_instance_record *instance) {
+    return !instance->is_starting && !fv_is_emitting(instance) && fv_count_alive(instance) == 0;
+}
+
+static void play_until(fv_world *world, fv_instance_record *instance, fv_ticks end, double dt) {
+    double steps = floor(fv_seconds_from_ticks(end - instance->clock.now + 1) / dt);
+    if (steps > FV_MAX_SEEK_STEPS) {
+        advance(world, instance, (steps - FV_MAX_SEEK_STEPS) * dt);
+    }
+    for (int i = 0; i < fv_min(steps, FV_MAX_SEEK_STEPS) && !has_played_out(instance); i++) {
+        advance(world, instance, dt);
+    }
+    // A tick either way is only the rounding of `dt`.
+    fv_ticks left = end - instance->clock.now;
+    if (left > 1 || instance->is_starting) {
+        advance(world, instance, fv_seconds_from_ticks(fv_later(left, 0)));
+    }
+}
+
+bool fv_instance_seek(fv_world *world, fv_instance instance, double time, double dt) {
+    fv_instance_record *record = fv_change_edited_instance(world, instance);
+    if (!record || !fv_check_range(world, "the time", time, 0, FV_MAX_SECONDS) ||
+        !fv_check_range(world, "dt", dt, 1e-6, FV_MAX_SECONDS)) {
+        return false;
+    }
+    fv_store_begin_step(&world->store);
+    fv_ticks end = record->started_at + fv_ticks_from_seconds(time);
+    if (end < record->clock.now - 1) {
+        rewind_instance(world, record);
+    }
+    record->is_asleep = false; // It goes on from where it fell asleep.
+    if (world->budget.is_active) {
+        fv_thin_instance(world, record);
+    }
+    play_until(world, record, end, dt);
+    return !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
+}

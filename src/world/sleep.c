@@ -1,0 +1,138 @@
+// Instances that no viewer sees. Only one that would go on for ever sleeps: the rest play out, so
+// they finish on time and are freed.
+//
+// A sleeper is tested by a ball around its origin, since it has no particles to tell where it would
+// be. Unless its effect gives the radius, it is watched for a whole cycle to find that out.
+#include "world/budget.h"
+
+#include "base/matrix.h"
+
+#define REACH_MARGIN 1.25 // For particles that go further than any that was seen.
+
+enum {
+    STEPS_PER_LOOK = 4
+};
+
+static fv_out_of_view choice_of(const fv_world *world, const fv_instance_record *instance) {
+    fv_out_of_view own = instance->parts.compiled->def.budget.out_of_view;
+    return own == FV_OUT_OF_VIEW_DEFAULT ? world->budget.settings.out_of_view : own;
+}
+
+static fv_bounds bounds_of(const fv_world *world, const fv_instance_record *instance) {
+    return fv_instance_bounds(world, fv_id_of(world, instance));
+}
+
+// How far from its origin anything is drawn now, in the effect's units.
+static double measure_reach(const fv_world *world, const fv_instance_record *instance) {
+    const fv_pose *pose = &fv_nodes_at(&world->nodes, instance->node)->pose;
+    fv_bounds box = bounds_of(world, instance);
+    if (fv_bounds_is_empty(box) || !pose->has_inverse) {
+        return 0;
+    }
+    fv_vec3 low = fv_absolute(fv_subtract(box.min, pose->matrix.position));
+    fv_vec3 high = fv_absolute(fv_subtract(box.max, pose->matrix.position));
+    fv_vec3 corner = {fv_max(low.x, high.x), fv_max(low.y, high.y), fv_max(low.z, high.z)};
+    return fv_length(corner) / pose->scale;
+}
+
+// The time in which every emitter goes through its cycle, and what was born in that dies.
+static fv_ticks whole_cycle(const fv_instance_record *instance) {
+    fv_ticks longest = 0;
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        const fv_compiled_emitter *emitter = &instance->parts.compiled->emitters[i];
+        longest = fv_later(longest, emitter->delay + emitter->random_delay + emitter->duration);
+    }
+    return longest + fv_ticks_from_seconds(fv_longest_life(instance));
+}
+
+// Only the last two cycles count, so a trail that it once left does not keep it awake for ever.
+static void watch_reach(const fv_world *world, fv_instance_record *instance) {
+    fv_sleep *sleep = &instance->sleep;
+    if (instance->clock.now >= sleep->watch_end) {
+        sleep->earlier_reach = sleep->reach;
+        sleep->reach = 0;
+        sleep->watch_end = instance->clock.now + whole_cycle(instance);
+    }
+    if ((world->nodes.step + instance->order) % STEPS_PER_LOOK == 0) {
+        sleep->reach = (float)fv_max(sleep->reach, measure_reach(world, instance));
+    }
+}
+
+// 0 while it is not known.
+static double radius_of(const fv_world *world, fv_instance_record *instance) {
+    const fv_compiled *compiled = instance->parts.compiled;
+    const fv_sleep *sleep = &instance->sleep;
+    if (compiled->def.budget.radius > 0) {
+        return compiled->def.budget.radius;
+    }
+    if (!instance->is_asleep) {
+        watch_reach(world, instance);
+    }
+    if (sleep->earlier_reach == 0) {
+        return 0;
+    }
+    return REACH_MARGIN * fv_max(sleep->reach, sleep->earlier_reach) + compiled->light_reach;
+}
+
+static bool is_out_of_view(const fv_world *world, fv_instance_record *instance) {
+    double radius = radius_of(world, instance);
+    return radius > 0 && !fv_is_origin_seen(world, instance, radius) &&
+           (instance->is_asleep ||
+            !fv_are_bounds_seen(world, instance, bounds_of(world, instance)));
+}
+
+static bool should_sleep(const fv_world *world, fv_instance_record *instance) {
+    const fv_compiled *compiled = instance->parts.compiled;
+    if (world->budget.viewer_count == 0 || !compiled->can_sleep || !instance->is_emitting ||
+        instance->clock.now < instance->sleep.awake_until) {
+        return false;
+    }
+    if (choice_of(world, instance) >= FV_OUT_OF_VIEW_PAUSE && is_out_of_view(world, instance)) {
+        return true;
+    }
+    // One that is too far away has had no births, and sleeps once its last particle has died.
+    return compiled->can_be_culled && fv_sight(world, instance).is_culled &&
+           (instance->is_asleep || fv_count_alive(instance) == 0);
+}
+
+bool fv_let_sleep(fv_world *world, fv_instance_record *instance, double dt) {
+    if (!should_sleep(world, instance)) {
+        return false;
+    }
+    if (!instance->is_asleep) {
+        instance->is_asleep = true;
+        instance->sleep.clock = instance->clock;
+    }
+    if (!instance->is_paused && choice_of(world, instance) != FV_OUT_OF_VIEW_PAUSE) {
+        fv_clock_advance(&instance->sleep.clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
+    }
+    instance->rests_until = instance->clock.now;
+    return true;
+}
+
+void fv_wake(fv_world *world, fv_instance_record *instance) {
+    fv_ticks start = instance->clock.now;
+    instance->is_asleep = false;
+    instance->clock = instance->sleep.clock;
+    instance->sleep.watch_end += instance->sleep.watch_end > 0 ? instance->clock.now - start : 0;
+    fv_end_rest(instance);
+    if (instance->clock.now > start) {
+        fv_run_unseen(world, instance, start);
+    }
+}
+
+void fv_wake_now(fv_world *world, fv_instance_record *instance) {
+    if (instance->is_asleep) {
+        fv_gather_lasting_fields(world, NULL, 0);
+        fv_wake(world, instance);
+        fv_clear_fields(&world->store.fields);
+    }
+}
+
+void fv_wake_for_a_lifetime(fv_world *world, fv_instance_record *instance) {
+    fv_wake_now(world, instance);
+    if (world->budget.viewer_count > 0) {
+        instance->sleep.awake_until =
+            instance->clock.now + fv_ticks_from_seconds(fv_longest_life(instance));
+    }
+}
