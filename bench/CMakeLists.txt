@@ -22,6 +22,11 @@ favilla_configure(bench_decal_world)
 target_compile_definitions(bench_decal_world PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(bench_decal_world PRIVATE favilla)
 
+add_executable(bench_frame favilla_frame.c)
+favilla_configure(bench_frame)
+target_compile_definitions(bench_frame PRIVATE _XOPEN_SOURCE=700)
+target_link_libraries(bench_frame PRIVATE favilla_json)
+
 add_executable(bench_gl_draw gl_draw.c)
 favilla_configure(bench_gl_draw)
 target_compile_definitions(bench_gl_draw PRIVATE _XOPEN_SOURCE=700)

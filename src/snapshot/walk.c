@@ -23,6 +23,13 @@ void fv_walk_bytes(fv_walk *walk, void *data, size_t size) {
     walk->place += size;
 }
 
+void fv_walk_rows(fv_walk *walk, void *data, size_t count, size_t size, size_t stride) {
+    for (size_t row = 0; walk->mode != FV_WALK_SURVEY && row < count; row++) {
+        copy_at(walk, walk->place + row * size, (char *)data + row * stride, size);
+    }
+    walk->place += count * size;
+}
+
 void fv_walk_serial(fv_walk *walk, uint64_t *serial) {
     uint64_t saved = *serial;
     FV_WALK_VALUE(walk, saved);

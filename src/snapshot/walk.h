@@ -34,6 +34,9 @@ void fv_walk_bytes(fv_walk *walk, void *data, size_t size);
 
 #define FV_WALK_VALUE(walk, value) fv_walk_bytes(walk, &(value), sizeof(value))
 
+/// `count` runs of `size` bytes, which start `stride` apart.
+void fv_walk_rows(fv_walk *walk, void *data, size_t count, size_t size, size_t stride);
+
 /// A counter that never goes back, because a cache outside the world may have seen it.
 void fv_walk_serial(fv_walk *walk, uint64_t *serial);
 

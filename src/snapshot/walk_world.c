@@ -19,16 +19,8 @@ static void walk_nodes(fv_walk *walk, fv_nodes *nodes) {
 }
 
 static void walk_streams(fv_walk *walk, const fv_block *block, int stream_count) {
-    size_t stride = (size_t)block->stride;
-    size_t count = (size_t)block->count;
-    // Short streams are quicker to copy in one piece, gaps and all.
-    if (stride - count <= 4 * (size_t)FV_WIDEST_LANES) {
-        fv_walk_bytes(walk, block->data, (size_t)stream_count * stride * sizeof(float));
-        return;
-    }
-    for (size_t stream = 0; stream < (size_t)stream_count; stream++) {
-        fv_walk_bytes(walk, block->data + stream * stride, count * sizeof(float));
-    }
+    fv_walk_rows(walk, block->data, (size_t)stream_count, (size_t)block->count * sizeof(float),
+                 (size_t)block->stride * sizeof(float));
 }
 
 static void walk_chunks(fv_walk *walk, fv_chunks *chunks) {

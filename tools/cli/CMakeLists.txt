@@ -14,7 +14,7 @@ target_link_libraries(favilla_cli_files PUBLIC favilla_json favilla_tools_common
 
 add_library(favilla_cli_scene STATIC
     material_list.c measure.c shader_notes.c
-    scene/decals.c scene/edit.c scene/fields.c scene/models.c scene/motion.c
+    scene/budget.c scene/decals.c scene/edit.c scene/fields.c scene/models.c scene/motion.c
     scene/needs.c scene/order.c scene/play.c scene/read.c scene/read_decals.c scene/read_models.c
     scene/read_settings.c scene/read_timeline.c scene/rehearsal.c scene/scene.c scene/script.c
     scene/shape_meshes.c scene/stage.c)
@@ -25,7 +25,7 @@ target_link_libraries(favilla_cli_scene PUBLIC
 add_subdirectory(graphics)
 
 add_executable(favilla_cli
-    bench_command.c check_command.c check_shaders.c shader_manifest.c
+    bench_command.c check_command.c check_shaders.c cost_report.c shader_manifest.c
     shaders_command.c decal_command.c help.c import_command.c import_names.c import_output.c
     main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
 favilla_configure_tool(favilla_cli)

@@ -1,5 +1,6 @@
 // favilla bench: prints what a frame of a scene costs.
 #include "commands.h"
+#include "cost_report.h"
 #include "measure.h"
 
 #include <inttypes.h>
@@ -15,9 +16,11 @@ static void print_cost(const scene *stage, const frame_cost *cost, const options
         printf("{\"live\": %.9g, \"ns_per_particle\": %.5g, \"ms_per_frame\": %.5g, "
                "\"instances\": %d, \"threads\": %d, \"simd\": \"%s\", \"frames\": %ld, "
                "\"particle_bytes\": %zu, "
-               "\"dropped\": %" PRIu64 "}\n",
+               "\"dropped\": %" PRIu64,
                live, cost->ns_per_particle, ms_per_frame, stats.instances, settings->threads, simd,
                cost->frames, stats.particle_bytes, stats.dropped);
+        print_losses_as_json(scene_world(stage));
+        puts("}");
         return;
     }
     printf("live             %.9g\n", live);
@@ -26,19 +29,18 @@ static void print_cost(const scene *stage, const frame_cost *cost, const options
     printf("instances        %d\n", stats.instances);
     printf("threads          %d\n", settings->threads);
     printf("simd             %s\n", simd);
-    if (stats.dropped > 0) {
-        printf("dropped          %" PRIu64 " births, at a particle limit\n", stats.dropped);
-    }
+    print_losses(scene_world(stage));
 }
 
 bool command_bench(const options *settings, fv_error *error) {
     scene *stage = scene_load(settings->files[0], error);
     frame_cost cost;
-    bool ok = stage && scene_use_threads(stage, settings->threads, error) &&
+    bool ok = stage && apply_simulation_options(stage, settings, error) &&
               scene_start_copies(stage, settings->simd, settings->instances, error) &&
               measure_scene(stage, settings->threads, &cost, error);
     if (ok) {
         print_cost(stage, &cost, settings);
+        ok = settings->json || print_effect_costs(stage, error);
     }
     scene_destroy(stage);
     return ok;

@@ -5,6 +5,7 @@
 #define FAVILLA_CLI_COMMANDS_H
 
 #include "options.h"
+#include "scene.h"
 
 bool command_view(const options *settings, fv_error *error);
 bool command_render(const options *settings, fv_error *error);
@@ -15,5 +16,14 @@ bool command_sim(const options *settings, fv_error *error);
 bool command_check(const options *settings, fv_error *error);
 bool command_import(const options *settings, fv_error *error);
 bool command_bench(const options *settings, fv_error *error);
+
+/// Gives a scene that has not been started the options on how to simulate.
+static inline bool apply_simulation_options(scene *stage, const options *settings,
+                                            fv_error *error) {
+    if (settings->has_quality) {
+        scene_set_quality(stage, settings->quality);
+    }
+    return scene_use_threads(stage, settings->threads, error);
+}
 
 #endif

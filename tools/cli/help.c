@@ -5,7 +5,8 @@
 #define SIMD_HELP                                                                                  \
     "  --simd NAME          scalar, sse2, avx2, avx512 or neon (default: the widest)\n"
 
-#define THREADS_HELP                                                                               \
+#define SIMULATION_HELP                                                                            \
+    "  --quality Q          the share of births to keep, from 0 to 1 (default: 1)\n"               \
     "  --threads N          share the particles and decals among N threads (default: 1)\n"
 
 #define PICTURE_HELP                                                                               \
@@ -57,7 +58,7 @@ const char render_help[] =
     "  -o, --output OUT     a .png of one moment, or an animated .webp up to it\n"
     "  --time T             seconds (default: the fullest moment; one pass for WebP)\n"
     "  --fps F              steps a second (default: 60; 30 for WebP)\n"
-    "  --size WxH           pixels (default: 960x540)\n" PICTURE_HELP THREADS_HELP "\n"
+    "  --size WxH           pixels (default: 960x540)\n" PICTURE_HELP SIMULATION_HELP "\n"
     "Examples:\n"
     "  favilla render effects/campfire.json -o fire.png --time 2\n"
     "  favilla render effects/campfire.json -o fire.webp --time 3 --size 480x480\n";
@@ -123,7 +124,7 @@ const char sim_help[] =
     "  --time T             seconds\n"
     "  --fps F              steps a second (default: 60)\n"
     "  --every              print a line after each step\n"
-    "  --summary            leave out \"particles\" and \"decals\"\n" THREADS_HELP SIMD_HELP "\n"
+    "  --summary            leave out \"particles\" and \"decals\"\n" SIMULATION_HELP SIMD_HELP "\n"
     "Examples:\n"
     "  favilla sim effects/campfire.json --time 1 --summary\n"
     "  favilla sim effects/campfire.json --time 1 | jq '.particles[0]'\n";
@@ -161,6 +162,6 @@ const char bench_help[] =
     "in CPU time, or by the clock with several threads. An effect that finishes is\n"
     "played again and again.\n" FILE_HELP "\n"
     "  --instances K        play K copies, each with its own place and seed\n"
-    "  --json               print one line of JSON\n" THREADS_HELP SIMD_HELP "\n"
+    "  --json               print one line of JSON\n" SIMULATION_HELP SIMD_HELP "\n"
     "Example:\n"
     "  favilla bench effects/campfire.json --instances 1000\n";

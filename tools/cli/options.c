@@ -24,6 +24,7 @@ static const struct option long_options[] = {
     {"fps", required_argument, NULL, 'f'},
     {"simd", required_argument, NULL, 'k'},
     {"threads", required_argument, NULL, 'n'},
+    {"quality", required_argument, NULL, 'q'},
     {"gpu", no_argument, NULL, 'g'},
     {"size", required_argument, NULL, 'z'},
     {"background", required_argument, NULL, 'b'},
@@ -62,14 +63,14 @@ typedef struct command_info {
 
 static const command_info commands[] = {
     {"view", command_view, view_help, "kzbrl", false},
-    {"render", command_render, render_help, "otfkngzbrl", false},
+    {"render", command_render, render_help, "otfkqngzbrl", false},
     {"bake", command_bake, bake_help, "otkzamcpu", false},
     {"shaders", command_shaders, shaders_help, "o", false},
     {"decal", command_decal, decal_help, "otzPDUOAMFBC", false},
-    {"sim", command_sim, sim_help, "tfknges", false},
+    {"sim", command_sim, sim_help, "tfkqnges", false},
     {"check", command_check, check_help, "d", true},
     {"import", command_import, import_help, "oy", true},
-    {"bench", command_bench, bench_help, "kngij", false},
+    {"bench", command_bench, bench_help, "kqngij", false},
 };
 
 static const command_info *find_command(const char *name) {
@@ -161,6 +162,9 @@ static bool read_option(int letter, const char *value, options *settings, fv_err
     case 'f':
         settings->has_fps = true;
         return read_real(value, MIN_FPS, MAX_FPS, &settings->fps, error);
+    case 'q':
+        settings->has_quality = true;
+        return read_real(value, 0, 1, &settings->quality, error);
     case 'k':
         return read_simd(value, &settings->simd, error);
     case 'n':

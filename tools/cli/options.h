@@ -21,7 +21,9 @@ typedef struct options {
     double fps; ///< Steps a second; 60 unless given.
     fv_simd simd;
     int threads;
-    bool gpu; ///< No command runs if it is set.
+    bool has_quality;
+    double quality; ///< From 0 to 1.
+    bool gpu;       ///< No command runs if it is set.
 
     // render, view and bake
     bool has_size;

@@ -48,6 +48,12 @@ void scene_destroy(scene *self);
 /// Starts the threads that all its worlds will share. Call it at most once, before any is made.
 bool scene_use_threads(scene *self, int count, fv_error *error);
 
+/// Replaces the quality of its budget, from 0 to 1, when it is next started.
+void scene_set_quality(scene *self, double quality);
+
+/// Gives its present world a timer.
+void scene_set_timer(scene *self, fv_timer *timer);
+
 /// Makes a new world at time 0, with prewarm done, in place of any earlier one.
 bool scene_start(scene *self, fv_simd simd, fv_error *error);
 

@@ -1,5 +1,6 @@
 // favilla sim: steps a scene and prints its state as JSON.
 #include "commands.h"
+#include "cost_report.h"
 #include "scene.h"
 #include "sim/print.h"
 
@@ -123,6 +124,7 @@ static bool print_state(const scene *stage, const options *settings, event_log *
     if (stats.dropped > 0) {
         printf(", \"dropped\": %" PRIu64, stats.dropped);
     }
+    print_losses_as_json(world);
     printf(", \"hash\": \"%016" PRIx64 "\"", fv_world_hash(world));
     print_bounds(fv_world_bounds(world));
     if ((!settings->summary && !(print_particles(stage, error) && print_decals(stage, error))) ||
@@ -150,7 +152,7 @@ static bool simulate(scene *stage, const options *settings, event_log *log, fv_e
 bool command_sim(const options *settings, fv_error *error) {
     static char output_buffer[OUTPUT_BUFFER_SIZE];
     scene *stage = scene_load(settings->files[0], error);
-    if (!stage || !scene_use_threads(stage, settings->threads, error)) {
+    if (!stage || !apply_simulation_options(stage, settings, error)) {
         scene_destroy(stage);
         return false;
     }

@@ -242,7 +242,7 @@ bool command_render(const options *settings, fv_error *error) {
         return false;
     }
     job.stage = scene_load(settings->files[0], error);
-    bool ok = job.stage && scene_use_threads(job.stage, settings->threads, error) &&
+    bool ok = job.stage && apply_simulation_options(job.stage, settings, error) &&
               render_scene(&job, error);
     if (ok) {
         report(&job);

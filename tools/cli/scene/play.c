@@ -2,6 +2,8 @@
 #include "fields.h"
 #include "stage.h"
 
+#include <math.h>
+
 static fv_instance_state state_of(const scene_stage *stage, const stage_actor *actor) {
     fv_instance_state state = {0};
     fv_instance_get_state(stage->world, actor->instance, &state);
@@ -54,6 +56,8 @@ static bool act(scene_stage *stage, stage_actor *cast, stage_actor *actor,
         return fv_instance_set_paused(world, instance, true);
     case ACTION_PLAY:
         return play(stage, actor);
+    case ACTION_SEEK:
+        return fv_instance_seek(world, instance, entry->to, stage->seek_step);
     default:
         return destroy(stage, cast, actor);
     }
@@ -163,12 +167,14 @@ bool stage_apply_due_entries(scene_stage *stage, fv_error *error) {
 }
 
 bool stage_step(scene_stage *stage, double dt, fv_error *error) {
+    stage->seek_step = fmax(dt, 1e-3);
     if (!stage_apply_due_entries(stage, error)) {
         return false;
     }
     double step_start = stage->time;
     advance_clock(stage, dt);
-    if (!move_actors(stage, step_start, error) || !stage_animate_models(stage, error)) {
+    if (!move_actors(stage, step_start, error) || !stage_animate_models(stage, error) ||
+        (stage->script->has_budget && !stage_apply_budget(stage, error))) {
         return false;
     }
     if (!fv_world_step(stage->world, dt)) {

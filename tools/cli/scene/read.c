@@ -10,7 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define DEFAULT_FOV 50
 #define POSE_KEYS "name", "parent", "position", "rotation", "scale"
 
 // One of the file's lists of things.
@@ -28,7 +27,8 @@ static const thing_list thing_lists[THING_JOINT] = {
     [THING_INSTANCE] = {"instances", "instance", "effect",
                         (const char *const[]){POSE_KEYS, "effect", "follow", "surface", "space",
                                               "seed", "palettes", "parameters", "data",
-                                              "sort_layer", "time_scale", "stopped", NULL}},
+                                              "sort_layer", "time_scale", "priority", "stopped",
+                                              NULL}},
 };
 
 static int compare_names(const void *a, const void *b) {
@@ -294,8 +294,9 @@ static bool read_cast(scene_reader *reader, const fv_tree *file) {
 }
 
 static bool read_header(scene_script *script, fv_error *error) {
-    static const char *const keys[] = {"favilla", "camera", "nodes",    "instances",    "timeline",
-                                       "models",  "decals", "palettes", "decal_limits", NULL};
+    static const char *const keys[] = {"favilla",      "camera", "nodes",  "instances",
+                                       "timeline",     "models", "decals", "palettes",
+                                       "decal_limits", "budget", NULL};
     const fv_tree *file = script->tree;
     double version = 0;
     if (!fv_tree_check_members(file, keys, "", error) || !require(file, "favilla", error) ||
@@ -318,7 +319,7 @@ bool script_read(scene_script *script, fv_error *error) {
     fv_tree timeline;
     bool ok = read_header(script, error) && read_decal_setup(script, error) &&
               read_cast(&reader, script->tree) && list_kinds(script, error) &&
-              read_list(script->tree, "timeline", &timeline, error) &&
+              read_budget(&reader) && read_list(script->tree, "timeline", &timeline, error) &&
               read_timeline(&reader, &timeline) && script_find_order(script, error);
     free(reader.names);
     name_list_free(&reader.joints);

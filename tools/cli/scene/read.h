@@ -38,6 +38,8 @@ bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *
 
 bool read_timeline(scene_reader *reader, const fv_tree *list);
 
+bool read_budget(scene_reader *reader);
+
 // Models.
 
 bool read_model(scene_reader *reader, const fv_tree *object, scene_thing *thing);

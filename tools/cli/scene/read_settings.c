@@ -150,15 +150,16 @@ static bool read_data(const fv_tree *object, thing_settings *settings, fv_error 
     return true;
 }
 
-static bool read_sort_layer(const fv_tree *object, thing_settings *settings, fv_error *error) {
-    double layer = 0;
-    if (!read_number(object, "sort_layer", -FV_MAX_LAYER, FV_MAX_LAYER, &layer, error)) {
+// A whole number, at most `limit` from 0.
+static bool read_level(const fv_tree *object, const char *key, int limit, int *value,
+                       fv_error *error) {
+    double level = 0;
+    if (!read_number(object, key, -limit, limit, &level, error)) {
         return false;
     }
-    settings->has_sort_layer = fv_tree_member(object, "sort_layer") != NULL;
-    settings->sort_layer = (int)layer;
-    return layer == floor(layer) ||
-           fail_field(error, "sort_layer", "must be a whole number, not %.12g", layer);
+    *value = (int)level;
+    return level == floor(level) ||
+           fail_field(error, key, "must be a whole number, not %.12g", level);
 }
 
 static bool read_surface(scene_reader *reader, const fv_tree *object, thing_settings *settings) {
@@ -178,6 +179,8 @@ bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *
     settings->has_parent = fv_tree_member(object, "parent") != NULL;
     settings->has_follow = fv_tree_member(object, "follow") != NULL;
     settings->has_time_scale = fv_tree_member(object, "time_scale") != NULL;
+    settings->has_sort_layer = fv_tree_member(object, "sort_layer") != NULL;
+    settings->has_priority = fv_tree_member(object, "priority") != NULL;
     return read_reference(reader, object, "parent", &settings->parent) &&
            read_reference(reader, object, "follow", &settings->follow) &&
            read_surface(reader, object, settings) && read_space(reader, object, settings) &&
@@ -186,5 +189,6 @@ bool read_settings(scene_reader *reader, const fv_tree *object, thing_settings *
            read_palettes(reader, object, settings) &&
            read_parameters(object, settings, reader->error) &&
            read_data(object, settings, reader->error) &&
-           read_sort_layer(object, settings, reader->error);
+           read_level(object, "sort_layer", FV_MAX_LAYER, &settings->sort_layer, reader->error) &&
+           read_level(object, "priority", FV_MAX_PRIORITY, &settings->priority, reader->error);
 }

@@ -9,12 +9,14 @@ static const char *const *const action_keys[ACTION_COUNT] = {
     [ACTION_MOVE] = (const char *const[]){"move", "time", "position", "rotation", "scale", "over",
                                           "teleport", NULL},
     [ACTION_EMIT] = (const char *const[]){"emit", "time", "count", "emitter", NULL},
-    [ACTION_SET] = (const char *const[]){"set", "time", "parent", "follow", "surface", "space",
-                                         "time_scale", "palettes", "parameters", "data",
-                                         "sort_layer", "path", "value", "animation", NULL},
+    [ACTION_SET] =
+        (const char *const[]){"set", "time", "parent", "follow", "surface", "space", "time_scale",
+                              "palettes", "parameters", "data", "sort_layer", "priority", "path",
+                              "value", "animation", NULL},
     [ACTION_STOP] = (const char *const[]){"stop", "time", "clear", NULL},
     [ACTION_PAUSE] = (const char *const[]){"pause", "time", NULL},
     [ACTION_PLAY] = (const char *const[]){"play", "time", NULL},
+    [ACTION_SEEK] = (const char *const[]){"seek", "time", "to", NULL},
     [ACTION_DESTROY] = (const char *const[]){"destroy", "time", "over", NULL},
     [ACTION_DECAL] =
         (const char *const[]){"decal", "time", "on", "kind", "position", "direction", "up", "size",
@@ -50,9 +52,9 @@ static bool refuse_no_action(const fv_tree *object, fv_error *error) {
             return false;
         }
     }
-    return fail_field(
-        error, "time",
-        "nothing happens then; add move, emit, set, stop, pause, play, destroy, decal or wipe");
+    return fail_field(error, "time",
+                      "nothing happens then; add move, emit, set, stop, pause, play, seek, "
+                      "destroy, decal or wipe");
 }
 
 static bool read_action(const fv_tree *object, scene_entry *entry, fv_error *error) {
@@ -203,6 +205,9 @@ static bool read_entry(scene_reader *reader, const fv_tree *object, scene_entry 
         return read_set(reader, object, entry);
     case ACTION_STOP:
         return read_bool(object, "clear", &entry->clear, error);
+    case ACTION_SEEK:
+        return require(object, "to", error) &&
+               read_number(object, "to", 0, FV_MAX_SECONDS, &entry->to, error);
     case ACTION_DESTROY:
         return read_destroy(object, entry, error);
     case ACTION_DECAL:

@@ -259,6 +259,7 @@ static bool update_poses(rehearsal_state *rehearsal, const scene_entry *entry) {
 }
 
 static bool run_through(rehearsal_state *rehearsal) {
+    rehearsal->stage.seek_step = FV_MAX_SECONDS; // So that a `seek` costs nothing.
     const scene_script *script = rehearsal->script;
     scene_stage *stage = &rehearsal->stage;
     for (int i = 0; i < stage->model_count; i++) {

@@ -81,6 +81,7 @@ static scene *open_scene(fv_tree *tree, const char *path, fv_error *error) {
     }
     scene_script *script = &opened->script;
     script->tree = tree;
+    script->budget = fv_default_budget();
     bool ok = set_path(script, path, error) && read_contents(opened, error) &&
               (rehearse_script(script, &opened->facts, error) || fail_after(error, path)) &&
               scene_gather_files(opened, error) && scene_load_shape_meshes(opened, error);
@@ -122,6 +123,14 @@ void scene_destroy(scene *self) {
 bool scene_use_threads(scene *self, int count, fv_error *error) {
     self->threads = fv_thread_pool_create(count, NULL, error);
     return self->threads != NULL;
+}
+
+void scene_set_quality(scene *self, double quality) {
+    self->script.budget.quality = quality;
+}
+
+void scene_set_timer(scene *self, fv_timer *timer) {
+    fv_world_set_timer(self->stage.world, timer, NULL);
 }
 
 static bool start_spaced(scene *self, fv_simd simd, int copies, double spacing, fv_error *error) {

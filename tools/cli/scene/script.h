@@ -8,6 +8,8 @@
 /// Nodes, models, instances and the joints that are named, together.
 #define MAX_THINGS 16384
 
+#define DEFAULT_FOV 50
+
 /// In place of a thing's index: the root as a parent or frame, or nothing to follow.
 #define ROOT (-1)
 #define NOTHING (-2)
@@ -48,6 +50,8 @@ typedef struct thing_settings {
     const fv_tree *data;       ///< An object of numbers, colours and nulls, or NULL.
     bool has_sort_layer;
     int sort_layer;
+    bool has_priority;
+    int priority;
 } thing_settings;
 
 /// A model's file, which all its uses share.
@@ -100,6 +104,7 @@ typedef enum entry_action {
     ACTION_STOP,
     ACTION_PAUSE,
     ACTION_PLAY,
+    ACTION_SEEK,
     ACTION_DESTROY,
     ACTION_DECAL,
     ACTION_WIPE,
@@ -130,6 +135,9 @@ typedef struct scene_entry {
     bool has_clip;
     int clip;
 
+    // seek
+    double to;
+
     // stop
     bool clear;
 
@@ -156,6 +164,9 @@ typedef struct scene_script {
     fv_effect *own_kinds; ///< Owned, or NULL. It holds the scene's own kinds of decal.
     name_list kinds;      ///< Those, then its instances', each with its fv_effect, borrowed.
     fv_decal_limits decal_limits;
+    fv_budget budget;
+    bool has_budget; ///< The file gives one, and so the world has a viewer if there can be one.
+    int viewer;      ///< The thing that it is seen from, or NOTHING for the camera.
     int decal_count; ///< Launches in the timeline.
     bool is_bare;    ///< Made up around one effect or model.
 } scene_script;

@@ -126,6 +126,10 @@ static bool apply_look(scene_stage *stage, stage_actor *actor, const thing_setti
         !fv_instance_set_sort_layer(stage->world, actor->instance, settings->sort_layer)) {
         return stage_fail(stage, "sort_layer", error);
     }
+    if (settings->has_priority &&
+        !fv_instance_set_priority(stage->world, actor->instance, settings->priority)) {
+        return stage_fail(stage, "priority", error);
+    }
     return !settings->has_time_scale ||
            fv_instance_set_time_scale(stage->world, actor->instance, settings->time_scale) ||
            stage_fail(stage, "time_scale", error);
@@ -227,7 +231,8 @@ static bool build_copy(scene_stage *stage, int copy, fv_error *error) {
 
 bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_def *def,
                  int copies, double spacing, fv_error *error) {
-    *stage = (scene_stage){.script = script, .copies = copies, .spacing = spacing};
+    *stage = (scene_stage){
+        .script = script, .copies = copies, .spacing = spacing, .seek_step = 1.0 / 60};
     fv_world_def limited = *def;
     limited.decals = script->decal_limits;
     stage->world = fv_world_create(&limited, error);
@@ -246,7 +251,7 @@ bool stage_build(scene_stage *stage, const scene_script *script, const fv_world_
             return false;
         }
     }
-    return true;
+    return stage_apply_budget(stage, error);
 }
 
 void stage_free(scene_stage *stage) {

@@ -28,6 +28,7 @@ typedef struct scene_stage {
     int next_entry;
     double time;
     double time_error; ///< What rounding has added to `time`.
+    double seek_step;  ///< The latest step, which a `seek` takes too.
     bool has_moves;    ///< Whether any may be running.
 
     scene_model *models;
@@ -66,6 +67,9 @@ bool stage_apply_due_entries(scene_stage *stage, fv_error *error);
 
 /// Passes on the world's latest error as the fault of an actor's pose, and returns false.
 bool stage_fail_pose(const scene_stage *stage, const stage_actor *actor, fv_error *error);
+
+/// Gives the world the script's budget, and the viewer as it is now.
+bool stage_apply_budget(scene_stage *stage, fv_error *error);
 
 bool stage_step(scene_stage *stage, double dt, fv_error *error);
 
