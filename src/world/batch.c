@@ -64,8 +64,14 @@ size_t fv_lay_out_batch(fv_batch *batch, size_t start) {
 }
 
 void fv_aim_target(fv_draw_target *target, const fv_batch *batch, char *data, int first) {
+    bool had_other_streams = target->has_other_streams;
     target->strides = batch->strides;
     target->has_other_streams = batch->streams != 1U << FV_STREAM_SPRITE;
+    if (!had_other_streams && !target->has_other_streams) {
+        target->streams[FV_STREAM_SPRITE] =
+            data + batch->offsets[FV_STREAM_SPRITE] + (size_t)first * sizeof(fv_sprite);
+        return;
+    }
     for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
         target->streams[stream] =
             has_stream(batch, stream)

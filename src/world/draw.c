@@ -159,7 +159,10 @@ static void lay_out_batches(fv_full_list *list) {
 }
 
 static bool measure(fv_full_list *list) {
-    if (!fv_gather_pieces(list) || !fv_group_pieces(list) || !reserve_spans(list)) {
+    list->is_on_workers = list->world->store.crew && fv_draw_needs_workers(list);
+    bool is_gathered = list->is_on_workers ? fv_gather_on_workers(list)
+                                           : fv_gather_instances(list, list->world->first, FV_NONE);
+    if (!is_gathered || !fv_order_pieces(list) || !fv_group_pieces(list) || !reserve_spans(list)) {
         return false;
     }
     point_batches_at_spans(list);

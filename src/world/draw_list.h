@@ -68,11 +68,10 @@ static inline const fv_emitter_state *fv_state_of(const fv_world *world, const f
 
 // Each stage returns false if there is no memory.
 
-/// draw_order.c: finds the pieces that the camera sees, and their order.
-bool fv_gather_pieces(fv_full_list *list);
-
-/// Adds the pieces of the instances from `first` up to `end`, in the order of playing.
+/// draw_order.c: adds the pieces that the camera sees of the instances from `first` up to `end`.
 bool fv_gather_instances(fv_full_list *list, int first, int end);
+
+bool fv_order_pieces(fv_full_list *list);
 
 /// draw_batches.c: gives each piece its batch and span, and each batch its counts.
 bool fv_group_pieces(fv_full_list *list);

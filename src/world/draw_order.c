@@ -3,7 +3,6 @@
 
 #include "base/matrix.h"
 #include "world/camera.h"
-#include "world/draw_workers.h"
 #include "world/ribbons.h"
 
 // An instance's own place does not tremble as its particles come and go, which would make two
@@ -95,12 +94,7 @@ bool fv_gather_instances(fv_full_list *list, int first, int end) {
     return true;
 }
 
-bool fv_gather_pieces(fv_full_list *list) {
-    list->is_on_workers = list->world->store.crew && fv_draw_needs_workers(list);
-    if (list->is_on_workers ? !fv_gather_on_workers(list)
-                            : !fv_gather_instances(list, list->world->first, FV_NONE)) {
-        return false;
-    }
+bool fv_order_pieces(fv_full_list *list) {
     size_t count = (size_t)list->piece_count;
     if (count == 0) {
         return true;

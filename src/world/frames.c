@@ -14,21 +14,6 @@ int fv_find_named_frame(fv_world *world, const fv_compiled *compiled, int emitte
     return node;
 }
 
-int fv_wanted_frame(const fv_world *world, const fv_instance_record *instance, int emitter) {
-    const fv_parts *parts = &instance->parts;
-    switch (instance->has_space ? instance->space : parts->compiled->emitters[emitter].space) {
-    case FV_SPACE_LOCAL:
-        return instance->node;
-    case FV_SPACE_WORLD:
-        return fv_nodes_seat(&world->nodes, instance->node);
-    case FV_SPACE_NODE:
-        return fv_nodes_heir(&world->nodes, instance->has_space ? instance->space_node
-                                                                : parts->emitters[emitter].named);
-    default:
-        return FV_ROOT_NODE;
-    }
-}
-
 bool fv_update_frame(fv_world *world, fv_instance_record *instance, int emitter) {
     fv_emitter_state *state = &instance->parts.emitters[emitter];
     int wanted = fv_wanted_frame(world, instance, emitter);

@@ -36,9 +36,12 @@ static inline void take_turn(fv_world *world, fv_moment moment, int emitter) {
     fv_instance_record *instance = moment.instance;
     fv_store *store = moment.pending->store;
     fv_pool *pool = &instance->parts.emitters[emitter].pool;
-    fv_emission emission =
-        fv_update_frame(world, instance, emitter) ? FV_EMISSION_ON : FV_EMISSION_SKIPPED;
+    bool is_in_frame =
+        instance->parts.emitters[emitter].frame == fv_wanted_frame(world, instance, emitter) ||
+        fv_update_frame(world, instance, emitter);
     fv_pool_context context = fv_context_of(world, instance, emitter);
+    fv_emission emission =
+        is_in_frame && context.placement.frame->has_inverse ? FV_EMISSION_ON : FV_EMISSION_SKIPPED;
     if (instance->is_starting) {
         context.now = moment.start;
         fv_pool_start(pool, store, &context, emission);

@@ -253,7 +253,21 @@ void fv_refresh_pools(fv_world *world, fv_instance_record *instance);
 int fv_find_named_frame(fv_world *world, const fv_compiled *compiled, int emitter);
 
 /// The node that the emitter's settings call for.
-int fv_wanted_frame(const fv_world *world, const fv_instance_record *instance, int emitter);
+static inline int fv_wanted_frame(const fv_world *world, const fv_instance_record *instance,
+                                  int emitter) {
+    const fv_parts *parts = &instance->parts;
+    switch (instance->has_space ? instance->space : parts->compiled->emitters[emitter].space) {
+    case FV_SPACE_LOCAL:
+        return instance->node;
+    case FV_SPACE_WORLD:
+        return fv_nodes_seat(&world->nodes, instance->node);
+    case FV_SPACE_NODE:
+        return fv_nodes_heir(&world->nodes, instance->has_space ? instance->space_node
+                                                                : parts->emitters[emitter].named);
+    default:
+        return FV_ROOT_NODE;
+    }
+}
 
 /// Re-bases the emitter's particles if its settings now call for another frame. Every change of
 /// space comes through here. False while a frame with no inverse keeps anything from being born.

@@ -167,6 +167,11 @@ TEST(a_crowd_with_children_events_fields_surfaces_and_decals_is_the_same) {
     assert_true(roomy.step_tasks > 0 && roomy.draw_tasks > 0);
     assert_true(roomy.events > 1000 && roomy.decals > 100 && roomy.stats.dropped == 0);
 
+    def.has_budget = true;
+    outcome thinned = assert_same_on_workers(def, 12);
+    assert_true(thinned.step_tasks > 0 && thinned.stats.born < roomy.stats.born);
+
+    def.has_budget = false;
     def.seed = 1;
     def.world.max_particles = roomy.stats.alive / 2;
     assert_true(assert_same_on_workers(def, 12).stats.dropped > 0);

@@ -85,6 +85,15 @@ static void play_in(yard *y, int slot) {
             fv_world_error(y->world));
 }
 
+static void set_budget(yard *y) {
+    fv_budget budget = fv_default_budget();
+    budget.particles = 100 * y->def.instance_count;
+    budget.quality = 0.8;
+    budget.thin_distance = 12;
+    budget.out_of_view = FV_OUT_OF_VIEW_CATCH_UP;
+    require(fv_world_set_budget(y->world, &budget), fv_world_error(y->world));
+}
+
 yard *yard_create(const yard_def *def) {
     fv_error error;
     yard *y = calloc(1, sizeof *y);
@@ -98,6 +107,9 @@ yard *yard_create(const yard_def *def) {
     require(y->list && y->decals, NULL);
     y->list->wanted_streams = y->decals->wanted_streams = ~0U;
     add_scenery(y);
+    if (def->has_budget) {
+        set_budget(y);
+    }
     for (int slot = 0; slot < def->instance_count; slot++) {
         play_in(y, slot);
     }
@@ -172,6 +184,11 @@ static uint64_t mix_event(uint64_t hash, const fv_event *event) {
 
 void yard_step(yard *y) {
     move_things(y);
+    if (y->def.has_budget) {
+        fv_camera viewer = yard_camera();
+        viewer.origin.x = 12 * swing(5 * y->frame);
+        require(fv_world_set_viewers(y->world, &viewer, 1), fv_world_error(y->world));
+    }
     double dt = 1.0 / 30;
     if (y->def.is_rough) {
         for (int i = 0; i < y->def.instance_count / 16; i++) {

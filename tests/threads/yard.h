@@ -20,6 +20,7 @@ typedef struct yard_def {
     /// Instances are also replaced, stopped, scaled and moved to other spaces, and some steps are
     /// long. Otherwise they only move about, and play again when they finish.
     bool is_rough;
+    bool has_budget; ///< Instances are thinned, and those out of view sleep and catch up.
     fv_world_def world;
 } yard_def;
 
