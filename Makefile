@@ -83,6 +83,10 @@ web/node_modules: web/package-lock.json
 	npm --prefix web ci --ignore-scripts --prefer-offline --no-audit --no-fund --loglevel=error
 
 web: web/node_modules
+	$(NEED) $(WEB_PACKAGES)
+	npm --prefix web run --silent bindings
+	cmake --log-level=WARNING $(CMAKE_FLAGS) -S web/wasm -B build/wasm --toolchain toolchain.cmake
+	cmake --build build/wasm --parallel $(JOBS)
 	npm --prefix web run --silent build
 
 lint:

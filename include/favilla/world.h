@@ -41,13 +41,14 @@ typedef enum fv_simd {
     FV_SIMD_AVX2,
     FV_SIMD_AVX512,
     FV_SIMD_NEON,
+    FV_SIMD_WASM, ///< A WebAssembly build with SIMD has no other, not even the scalar one.
     FV_SIMD_COUNT,
 } fv_simd;
 
 /// Whether this build has those kernels and this CPU can run them.
 FV_API bool fv_simd_is_available(fv_simd simd);
 
-/// "best", "scalar", "sse2", "avx2", "avx512" or "neon"; NULL for any other value.
+/// "best", "scalar", "sse2", "avx2", "avx512", "neon" or "wasm"; NULL for any other value.
 FV_API const char *fv_simd_name(fv_simd simd);
 
 /// Past a limit, the oldest decals are evicted: they fade out, and an event says so. Those that are

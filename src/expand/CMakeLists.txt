@@ -1,6 +1,6 @@
 target_sources(favilla PRIVATE builtin_meshes.c expand.c screen.c triangles.c)
 
-foreach(name scalar sse2 avx2 avx512 neon)
+foreach(name scalar sse2 avx2 avx512 neon wasm)
     if(TARGET favilla_kernels_${name})
         target_sources(favilla_kernels_${name} PRIVATE vertices.c)
         target_compile_definitions(favilla_kernels_${name} PRIVATE

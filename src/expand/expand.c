@@ -12,7 +12,11 @@ struct fv_expander {
 };
 
 static fv_vertex_kernel *const vertex_kernels[FV_SIMD_COUNT] = {
+#if defined(FV_HAS_WASM_KERNELS)
+    [FV_SIMD_WASM] = fv_write_vertices_wasm,
+#else
     [FV_SIMD_SCALAR] = fv_write_vertices_scalar,
+#endif
 #if defined(FV_HAS_X86_KERNELS)
     [FV_SIMD_SSE2] = fv_write_vertices_sse2,
     [FV_SIMD_AVX2] = fv_write_vertices_avx2,

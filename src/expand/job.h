@@ -45,6 +45,7 @@ fv_vertex_kernel fv_write_vertices_sse2;
 fv_vertex_kernel fv_write_vertices_avx2;
 fv_vertex_kernel fv_write_vertices_avx512;
 fv_vertex_kernel fv_write_vertices_neon;
+fv_vertex_kernel fv_write_vertices_wasm;
 
 /// Follows the vertices of `copies` meshes with their triangles, and returns the indices written.
 size_t fv_write_triangles(const fv_expand_job *job, int copies);

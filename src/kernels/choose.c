@@ -49,7 +49,7 @@ static const fv_kernels *vector_kernels(fv_simd simd) {
     return simd == FV_SIMD_BEST || simd == FV_SIMD_NEON ? &fv_kernels_neon : NULL;
 }
 
-#else
+#elif !defined(FV_HAS_WASM_KERNELS)
 
 static const fv_kernels *vector_kernels(fv_simd simd) {
     return simd == FV_SIMD_BEST ? &fv_kernels_scalar : NULL;
@@ -57,15 +57,28 @@ static const fv_kernels *vector_kernels(fv_simd simd) {
 
 #endif
 
+#if defined(FV_HAS_WASM_KERNELS)
+
+extern const fv_kernels fv_kernels_wasm;
+
+// A module with SIMD loads only where that runs, so scalar kernels would only add to its size.
+const fv_kernels *fv_kernels_for(fv_simd simd) {
+    return simd == FV_SIMD_BEST || simd == FV_SIMD_WASM ? &fv_kernels_wasm : NULL;
+}
+
+#else
+
 const fv_kernels *fv_kernels_for(fv_simd simd) {
     return simd == FV_SIMD_SCALAR ? &fv_kernels_scalar : vector_kernels(simd);
 }
+
+#endif
 
 bool fv_simd_is_available(fv_simd simd) {
     return fv_kernels_for(simd) != NULL;
 }
 
 const char *fv_simd_name(fv_simd simd) {
-    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon"};
+    static const char *const names[] = {"best", "scalar", "sse2", "avx2", "avx512", "neon", "wasm"};
     return (unsigned)simd < FV_SIMD_COUNT ? names[simd] : NULL;
 }

@@ -1,4 +1,4 @@
-// What SSE2 and NEON do alike.
+// What SSE2, NEON and WebAssembly do alike.
 #ifndef FV_BASE_SIMD_FOUR_LANES_H
 #define FV_BASE_SIMD_FOUR_LANES_H
 

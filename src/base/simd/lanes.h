@@ -1,5 +1,5 @@
 // The lane types and primitives that kernels are written in. A build chooses the instruction set
-// by defining FV_LANES_SSE2, _AVX2, _AVX512 or _NEON; with none, a vector is one plain number.
+// by defining FV_LANES_SSE2, _AVX2, _AVX512, _NEON or _WASM; with none, a vector is one number.
 //
 // Every set must give the same bits, so each primitive has one exact meaning:
 //
@@ -37,6 +37,8 @@
 #include "base/simd/sse2.h"
 #elif defined(FV_LANES_NEON)
 #include "base/simd/neon.h"
+#elif defined(FV_LANES_WASM)
+#include "base/simd/wasm.h"
 #else
 #include "base/simd/scalar.h"
 #endif

@@ -4,6 +4,8 @@
 
 #if defined(__SSE2__)
 #include <emmintrin.h>
+#elif defined(__wasm_simd128__)
+#include <wasm_simd128.h>
 #endif
 
 #define FV_QUAD static inline __attribute__((always_inline))
@@ -96,6 +98,25 @@ FV_QUAD quad q_max(quad a, quad b) {
 
 FV_QUAD unsigned q_less_bits(quad a, quad b) {
     return (unsigned)_mm_movemask_ps(_mm_cmplt_ps(a, b));
+}
+
+#elif defined(__wasm_simd128__)
+
+FV_QUAD quad q_sqrt(quad q) {
+    return (quad)wasm_f32x4_sqrt((v128_t)q);
+}
+
+// The pseudo-minimum of x and y is y < x ? y : x, so the operands swap.
+FV_QUAD quad q_min(quad a, quad b) {
+    return (quad)wasm_f32x4_pmin((v128_t)b, (v128_t)a);
+}
+
+FV_QUAD quad q_max(quad a, quad b) {
+    return (quad)wasm_f32x4_pmax((v128_t)b, (v128_t)a);
+}
+
+FV_QUAD unsigned q_less_bits(quad a, quad b) {
+    return (unsigned)wasm_i32x4_bitmask((v128_t)(a < b));
 }
 
 #else

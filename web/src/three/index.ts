@@ -1,0 +1,2 @@
+export * from './effects.js';
+export type { PartSource } from './receivers.js';
