@@ -44,6 +44,7 @@ add_subdirectory(decals)
 add_custom_target(run_bench
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/run.sh $<TARGET_FILE:favilla_cli>
         $<TARGET_FILE:bench_start> $<TARGET_FILE:bench_osg> godot3-server
+    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/threads.sh $<TARGET_FILE:favilla_cli>
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/library.sh $<TARGET_FILE:favilla_cli>
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/decals/run.sh $<TARGET_FILE:bench_decals>
         ${PROJECT_SOURCE_DIR}/../shared/models/CesiumMan.gltf

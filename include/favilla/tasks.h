@@ -11,10 +11,13 @@ FV_BEGIN_DECLS
 
 #define FV_MAX_WORKERS 64
 
-/// Tasks never wait for each other, so they may run in any order, on any thread.
+/// No task waits for another to start or to end, so they may run in any order, on any thread or
+/// fiber with 256 KB of stack.
 typedef void fv_task(void *context);
 
-/// All zeroes means no workers. With workers, allocators are called from their threads too.
+/// All zeroes means no workers. With workers, the allocators of the world and of its lists are
+/// called from several threads at once. The two callbacks are called by whichever thread called
+/// the library, and never from inside a task.
 typedef struct fv_tasks {
     /// How many threads share the work, the caller's among them. Up to FV_MAX_WORKERS.
     int worker_count;
@@ -29,7 +32,7 @@ typedef struct fv_tasks {
 /// For hosts with no job system. Worlds on any threads may share one.
 typedef struct fv_thread_pool fv_thread_pool;
 
-/// Starts `worker_count` - 1 threads, which sleep while there is no work. `allocator` may be
+/// Starts `worker_count` - 1 threads, which sleep soon after the work runs out. `allocator` may be
 /// NULL. Returns NULL on failure.
 FV_API fv_thread_pool *fv_thread_pool_create(int worker_count, const fv_allocator *allocator,
                                              fv_error *error);

@@ -1,7 +1,7 @@
 // A world holds nodes, playing effects and decals, and moves them through time.
 //
 // One thread at a time may change a world; calls that take it as const may run together. The
-// same calls in the same order give the same bits on every CPU.
+// same calls in the same order give the same bits on every CPU, with any number of workers.
 //
 // A call that changes a world returns false, or a null id, if it fails. It then has changed
 // nothing, and fv_world_error says why.

@@ -4,6 +4,17 @@
 
 #include <favilla/tasks.h>
 
+// A frame hands out work several times in quick succession, and a sleeping thread takes tens of
+// microseconds to wake. So a thread looks this often for news, about as long, before it sleeps.
+enum {
+    GLANCES = 1 << 16
+};
+
+typedef struct news {
+    atomic_uint count; // It rises only while the mutex is held.
+    fv_condition condition;
+} news;
+
 typedef enum job_state {
     JOB_FREE,
     JOB_WAITING,
@@ -20,8 +31,8 @@ typedef struct job {
 struct fv_thread_pool {
     fv_allocator allocator;
     fv_mutex mutex; // Guards the jobs and `is_ending`.
-    fv_condition has_work;
-    fv_condition has_finished;
+    news has_work;
+    news has_finished;
     bool is_ending;
     int thread_count;
     fv_thread threads[FV_MAX_WORKERS];
@@ -35,6 +46,21 @@ static job *find_job(fv_thread_pool *pool, job_state state) {
         }
     }
     return NULL;
+}
+
+// The mutex is held before and after. It may return with no news.
+static void await(fv_thread_pool *pool, news *awaited) {
+    unsigned seen = awaited->count;
+    fv_unlock(&pool->mutex);
+    for (int i = 0; i < GLANCES; i++) {
+        if (atomic_load_explicit(&awaited->count, memory_order_relaxed) != seen) {
+            break;
+        }
+    }
+    fv_lock(&pool->mutex);
+    if (awaited->count == seen) {
+        fv_wait(&awaited->condition, &pool->mutex);
+    }
 }
 
 // The mutex is held before and after.
@@ -53,9 +79,10 @@ static fv_thread_result FV_THREAD_CALL run_thread(void *context) {
         job *waiting = find_job(pool, JOB_WAITING);
         if (waiting) {
             run_job(pool, waiting);
-            fv_wake_all(&pool->has_finished);
+            pool->has_finished.count++;
+            fv_wake_all(&pool->has_finished.condition);
         } else {
-            fv_wait(&pool->has_work, &pool->mutex);
+            await(pool, &pool->has_work);
         }
     }
     fv_unlock(&pool->mutex);
@@ -68,10 +95,11 @@ static void *enqueue(void *user, fv_task *task, void *context) {
     job *added = find_job(pool, JOB_FREE);
     if (added) {
         *added = (job){JOB_WAITING, task, context};
+        pool->has_work.count++;
     }
     fv_unlock(&pool->mutex);
     if (added) {
-        fv_wake_one(&pool->has_work);
+        fv_wake_one(&pool->has_work.condition);
     } else {
         task(context);
     }
@@ -87,7 +115,7 @@ static void finish(void *user, void *handle) {
         run_job(pool, awaited);
     }
     while (awaited->state != JOB_DONE) {
-        fv_wait(&pool->has_finished, &pool->mutex);
+        await(pool, &pool->has_finished);
     }
     awaited->state = JOB_FREE;
     fv_unlock(&pool->mutex);
@@ -107,8 +135,8 @@ fv_thread_pool *fv_thread_pool_create(int worker_count, const fv_allocator *allo
     }
     *pool = (fv_thread_pool){.allocator = fv_allocator_or_default(allocator),
                              .mutex = FV_MUTEX_INIT,
-                             .has_work = FV_CONDITION_INIT,
-                             .has_finished = FV_CONDITION_INIT};
+                             .has_work.condition = FV_CONDITION_INIT,
+                             .has_finished.condition = FV_CONDITION_INIT};
     for (; pool->thread_count < worker_count - 1; pool->thread_count++) {
         if (!fv_thread_start(&pool->threads[pool->thread_count], run_thread, pool)) {
             fv_thread_pool_destroy(pool);
@@ -125,13 +153,14 @@ void fv_thread_pool_destroy(fv_thread_pool *pool) {
     }
     fv_lock(&pool->mutex);
     pool->is_ending = true;
+    pool->has_work.count++;
     fv_unlock(&pool->mutex);
-    fv_wake_all(&pool->has_work);
+    fv_wake_all(&pool->has_work.condition);
     for (int i = 0; i < pool->thread_count; i++) {
         fv_thread_join(pool->threads[i]);
     }
-    fv_condition_free(&pool->has_work);
-    fv_condition_free(&pool->has_finished);
+    fv_condition_free(&pool->has_work.condition);
+    fv_condition_free(&pool->has_finished.condition);
     fv_mutex_free(&pool->mutex);
     fv_allocator allocator = pool->allocator;
     fv_release(&allocator, pool, sizeof *pool);

@@ -5,6 +5,9 @@
 
 #include <stdbool.h>
 
+// Some systems give a thread less than a step needs.
+#define FV_THREAD_STACK (1 << 20)
+
 #ifdef _WIN32
 
 #define WIN32_LEAN_AND_MEAN
@@ -19,7 +22,8 @@ typedef DWORD fv_thread_result;
 #define FV_CONDITION_INIT CONDITION_VARIABLE_INIT
 
 static inline bool fv_thread_start(fv_thread *thread, LPTHREAD_START_ROUTINE run, void *context) {
-    *thread = CreateThread(NULL, 0, run, context, 0, NULL);
+    *thread =
+        CreateThread(NULL, FV_THREAD_STACK, run, context, STACK_SIZE_PARAM_IS_A_RESERVATION, NULL);
     return *thread != NULL;
 }
 
@@ -49,7 +53,14 @@ typedef void *fv_thread_result;
 #define FV_CONDITION_INIT PTHREAD_COND_INITIALIZER
 
 static inline bool fv_thread_start(fv_thread *thread, void *(*run)(void *), void *context) {
-    return pthread_create(thread, NULL, run, context) == 0;
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0) {
+        return false;
+    }
+    bool has_started = pthread_attr_setstacksize(&attributes, FV_THREAD_STACK) == 0 &&
+                       pthread_create(thread, &attributes, run, context) == 0;
+    pthread_attr_destroy(&attributes);
+    return has_started;
 }
 
 static inline void fv_thread_join(fv_thread thread) {
