@@ -45,6 +45,10 @@ function(favilla_add_kernels name)
     target_compile_definitions(${target} PRIVATE
         FV_LANES_${upper} FV_KERNELS_NAME=fv_kernels_${name} FV_KERNELS_SIMD=FV_SIMD_${upper})
     target_compile_options(${target} PRIVATE ${ARGN})
+    # On Windows, GCC moves wide vectors to and from the stack as if it had aligned that for them.
+    if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
+        target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
+    endif()
     target_sources(favilla PRIVATE $<TARGET_OBJECTS:${target}>)
 endfunction()
 
@@ -56,7 +60,9 @@ check_symbol_exists(__wasm_simd128__ "" FAVILLA_FOR_WASM_SIMD)
 
 # GCC 12 vectorises the scalar spline search wrongly: it takes a true comparison for an index of -1.
 if(NOT FAVILLA_FOR_WASM_SIMD)
-    favilla_add_kernels(scalar $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>)
+    # Clang warns of & between masks, which here are bools.
+favilla_add_kernels(scalar $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>
+    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
 endif()
 if(FAVILLA_FOR_X86_64 AND NOT MSVC)
     favilla_add_kernels(sse2)

@@ -17,7 +17,10 @@
 #define FV_END_DECLS
 #endif
 
-#if defined(__GNUC__)
+#if defined(__MINGW32__) && !defined(__clang__)
+#define FV_API
+#define FV_PRINTF(text, first) __attribute__((format(gnu_printf, text, first)))
+#elif defined(__GNUC__)
 #define FV_API __attribute__((visibility("default")))
 #define FV_PRINTF(text, first) __attribute__((format(printf, text, first)))
 #else
