@@ -7,6 +7,7 @@
 #   make tsan       runs those that start threads under ThreadSanitizer
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make web        builds the npm package in web/
+#   make features   times every feature, and rewrites those tables in docs/performance.md
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make docs       rewrites docs/reference.md from the schema
 #   make gallery    redraws the pictures of docs/gallery.md
@@ -42,7 +43,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web demo test sanitize tsan cross docs gallery bench lint format clean
+.PHONY: all web demo test sanitize tsan cross docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -88,6 +89,11 @@ web: web/node_modules
 	cmake --log-level=WARNING $(CMAKE_FLAGS) -S web/wasm -B build/wasm --toolchain toolchain.cmake
 	cmake --build build/wasm --parallel $(JOBS)
 	npm --prefix web run --silent build
+
+features:
+	$(NEED) $(BENCH_BUILD_PACKAGES)
+	$(CONFIGURE) bench
+	$(BUILD) bench --target run_bench_features
 
 lint:
 	$(NEED) $(LINT_PACKAGES)

@@ -2,35 +2,21 @@ enable_language(CXX)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(OSG REQUIRED IMPORTED_TARGET openscenegraph-osgParticle openscenegraph-osgUtil)
 
-add_executable(bench_start favilla_start.c)
-favilla_configure(bench_start)
-target_compile_definitions(bench_start PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_start PRIVATE favilla_json)
+# favilla_add_bench(NAME SOURCES files... LIBRARIES targets...) makes the program bench_NAME.
+function(favilla_add_bench name)
+    cmake_parse_arguments(BENCH "" "" "SOURCES;LIBRARIES" ${ARGN})
+    add_executable(bench_${name} ${BENCH_SOURCES})
+    favilla_configure(bench_${name})
+    target_include_directories(bench_${name} PRIVATE ${PROJECT_SOURCE_DIR}/bench)
+    target_compile_definitions(bench_${name} PRIVATE _XOPEN_SOURCE=700)
+    target_link_libraries(bench_${name} PRIVATE favilla_json ${BENCH_LIBRARIES})
+endfunction()
 
-add_executable(bench_shapes favilla_shapes.c)
-favilla_configure(bench_shapes)
-target_compile_definitions(bench_shapes PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_shapes PRIVATE favilla_json)
-
-add_executable(bench_expand favilla_expand.c)
-favilla_configure(bench_expand)
-target_compile_definitions(bench_expand PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_expand PRIVATE favilla_json)
-
-add_executable(bench_decal_world decal_world.c)
-favilla_configure(bench_decal_world)
-target_compile_definitions(bench_decal_world PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_decal_world PRIVATE favilla)
-
-add_executable(bench_frame favilla_frame.c)
-favilla_configure(bench_frame)
-target_compile_definitions(bench_frame PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_frame PRIVATE favilla_json)
-
-add_executable(bench_gl_draw gl_draw.c)
-favilla_configure(bench_gl_draw)
-target_compile_definitions(bench_gl_draw PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_gl_draw PRIVATE favilla_gl favilla_json favilla_cli_headless)
+favilla_add_bench(frame SOURCES favilla_frame.c)
+favilla_add_bench(start SOURCES favilla_start.c)
+favilla_add_bench(gl_draw SOURCES gl_draw.c LIBRARIES favilla_gl favilla_cli_headless)
+favilla_add_bench(features SOURCES features/decals.c features/games.c features/main.c
+                  features/particles.c features/rows.c features/setup.c features/surfaces.c)
 
 # Much of osgParticle is in its headers, so it gets the best code for this CPU and none of our
 # floating-point rules.
@@ -49,4 +35,10 @@ add_custom_target(run_bench
     COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/decals/run.sh $<TARGET_FILE:bench_decals>
         ${PROJECT_SOURCE_DIR}/../shared/models/CesiumMan.gltf
     DEPENDS favilla_cli bench_start bench_osg bench_decals
+    USES_TERMINAL VERBATIM)
+
+add_custom_target(run_bench_features
+    COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/features/record.sh $<TARGET_FILE:bench_features>
+        $<TARGET_FILE:favilla_cli>
+    DEPENDS bench_features favilla_cli
     USES_TERMINAL VERBATIM)

@@ -1,5 +1,2 @@
-add_executable(bench_decals character.c drift.c drops.c grid.c main.c workload.c)
-favilla_configure(bench_decals)
-target_include_directories(bench_decals PRIVATE ..)
-target_compile_definitions(bench_decals PRIVATE _XOPEN_SOURCE=700)
-target_link_libraries(bench_decals PRIVATE favilla_model favilla_json)
+favilla_add_bench(decals SOURCES character.c drift.c drops.c grid.c main.c workload.c
+                  LIBRARIES favilla_model)

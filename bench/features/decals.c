@@ -1,9 +1,8 @@
 // Times decals in a world, with few and many decals and with few and many receivers.
-#include <favilla/favilla.h>
+#include "features.h"
 
-#include <stdio.h>
-#include <stdlib.h>
-#include <time.h>
+#include <math.h>
+#include <string.h>
 
 enum {
     CELLS = 16, // Along each side of a receiver.
@@ -19,18 +18,8 @@ typedef struct range {
     uint64_t random;
 } range;
 
-// Other programs' time does not count.
 static double microseconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &now);
-    return (double)now.tv_sec * 1e6 + (double)now.tv_nsec / 1e3;
-}
-
-static void require(bool has_worked, const fv_error *error) {
-    if (!has_worked) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(1);
-    }
+    return cpu_nanoseconds() / 1e3;
 }
 
 static fv_geometry *make_ground(void) {
@@ -87,40 +76,53 @@ static void shoot(range *r, int count) {
     }
 }
 
-static void time_range(int decals, int columns) {
+// Microseconds.
+typedef struct frame_cost {
+    double shots;
+    double step;
+    double list;
+} frame_cost;
+
+static frame_cost run_frame(range *r, fv_decal_list *list) {
+    double start = microseconds();
+    shoot(r, SHOTS_PER_FRAME);
+    double shot = microseconds();
+    require(fv_world_step(r->world, 1.0 / 60), fv_world_error(r->world));
+    double stepped = microseconds();
+    require(fv_world_draw_decals(r->world, NULL, list), &list->error);
+    return (frame_cost){shot - start, stepped - shot, microseconds() - stepped};
+}
+
+// Shots fill the budget, and the frames after that are timed.
+static void print_row(int decals, int columns) {
     range r = make_range(decals, columns);
     fv_decal_list *list = fv_decal_list_create(NULL);
-    double start = microseconds();
-    shoot(&r, decals);
-    double fill = (microseconds() - start) / decals;
-    require(fv_world_draw_decals(r.world, NULL, list), &list->error);
-
-    double totals[3] = {0};
-    for (int frame = 0; frame < FRAMES; frame++) {
-        double times[4] = {microseconds()};
-        shoot(&r, SHOTS_PER_FRAME);
-        times[1] = microseconds();
-        require(fv_world_step(r.world, 1.0 / 60), fv_world_error(r.world));
-        times[2] = microseconds();
-        require(fv_world_draw_decals(r.world, NULL, list), &list->error);
-        times[3] = microseconds();
-        for (int i = 0; i < 3; i++) {
-            totals[i] += (times[i + 1] - times[i]) / FRAMES;
-        }
+    require(list, NULL);
+    double worst = 0;
+    double shots[FRAMES];
+    double steps[FRAMES];
+    double lists[FRAMES];
+    int frames = decals / SHOTS_PER_FRAME + FRAMES;
+    for (int frame = 0; frame < frames; frame++) {
+        frame_cost cost = run_frame(&r, list);
+        worst = fmax(worst, cost.shots + cost.step + cost.list);
+        shots[frame % FRAMES] = cost.shots / SHOTS_PER_FRAME;
+        steps[frame % FRAMES] = cost.step;
+        lists[frame % FRAMES] = cost.list;
     }
-    printf("| %d | %d | %d | %.1f | %.1f | %.1f | %.1f |\n", decals, columns * columns,
-           list->batch_count, fill, totals[0] / SHOTS_PER_FRAME, totals[1], totals[2]);
+    printf("| %d | %d | %d | %.1f | %.1f | %.0f | %.0f |\n", decals, columns * columns,
+           list->batch_count, median(shots, FRAMES), median(steps, FRAMES), median(lists, FRAMES),
+           worst);
     fv_decal_list_destroy(list);
     fv_world_destroy(r.world);
 }
 
-int main(void) {
-    puts("| Decals | Receivers | Batches | µs per shot, filling | µs per shot, evicting | "
-         "µs per step | µs per list |\n|---|---|---|---|---|---|---|");
-    for (int columns = 1; columns <= 100; columns *= 100) {
-        for (int decals = 10; decals <= 100000; decals *= 100) {
-            time_range(decals, columns);
-        }
+void print_decal_table(const char *word) {
+    static const int sizes[][2] = {{10, 1},   {1000, 1},   {100000, 1},
+                                   {10, 100}, {1000, 100}, {10000, 100}};
+    puts("| Decals | Receivers | Batches | Shot, µs | Step, µs | List, µs | Worst frame, µs "
+         "|\n|---|---|---|---|---|---|---|");
+    for (int i = 0; strstr("decals", word) && i < COUNT_OF(sizes); i++) {
+        print_row(sizes[i][0], sizes[i][1]);
     }
-    return 0;
 }
