@@ -1,5 +1,5 @@
 // Times decals in a world, with few and many decals and with few and many receivers.
-#include "features.h"
+#include "trial.h"
 
 #include <math.h>
 #include <string.h>

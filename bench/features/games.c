@@ -1,5 +1,5 @@
 // What a game does with particles, besides drawing their records.
-#include "features.h"
+#include "trial.h"
 
 // The buffer is filled and handed over again and again, as a renderer's would be.
 enum {

@@ -1,7 +1,7 @@
 //   bench_features EFFECTS_FOLDER [WORD [FAVILLA]]
 //
 // WORD picks rows by name. With FAVILLA, the command is timed too, on files in the current folder.
-#include "features.h"
+#include "trial.h"
 
 int main(int argc, char **argv) {
     if (argc < 2 || argc > 4) {

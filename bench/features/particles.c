@@ -1,5 +1,5 @@
 // Times each feature's frames through the C API, at each size, and through the command.
-#include "features.h"
+#include "trial.h"
 
 #include <math.h>
 #include <spawn.h>

@@ -1,5 +1,5 @@
 // The features, each as a change to the spray that particles.c describes.
-#include "features.h"
+#include "trial.h"
 
 #define SHAPE(members) .edits = "'shape': {" members "}"
 #define FORCE(members) .edits = "'forces[1]': {" members "}"

@@ -1,5 +1,5 @@
 // Times what happens once: loading an effect, and drawing a built-in texture.
-#include "features.h"
+#include "trial.h"
 
 #include <favilla/shading.h>
 

@@ -1,5 +1,5 @@
 // Things for particles to meet and be born on.
-#include "features.h"
+#include "trial.h"
 
 #include <math.h>
 #include <string.h>

@@ -112,3 +112,18 @@ fv_bounds fv_map_bounds(const fv_matrix *m, fv_bounds bounds) {
     fv_vec3 extent = fv_map_vector(&reach, fv_scale(fv_subtract(bounds.max, bounds.min), 0.5));
     return (fv_bounds){fv_subtract(middle, extent), fv_add(middle, extent)};
 }
+
+bool fv_find_motion(const fv_matrix *from, const fv_matrix *to, fv_matrix *motion) {
+    bool has_same_axes = fv_same_axes(from, to);
+    if ((has_same_axes && fv_same_vector(from->position, to->position)) ||
+        !fv_matrix_has_inverse(from)) {
+        return false;
+    }
+    *motion = fv_matrix_identity();
+    if (!has_same_axes) {
+        fv_matrix inverse = fv_matrix_inverse(from);
+        *motion = fv_matrix_multiply(to, &inverse);
+    }
+    motion->position = fv_subtract(to->position, fv_map_vector(motion, from->position));
+    return true;
+}

@@ -88,6 +88,10 @@ fv_matrix fv_matrix_inverse(const fv_matrix *m);
 /// far from the origin.
 fv_matrix fv_matrix_relative(const fv_matrix *frame, const fv_matrix *pose);
 
+/// The map that takes each point of a body from where one pose has it to where another does.
+/// False, with nothing written, if they are the same or the first has no inverse.
+bool fv_find_motion(const fv_matrix *from, const fv_matrix *to, fv_matrix *motion);
+
 /// Whether every number is finite and within FV_MAX_COORDINATE.
 bool fv_matrix_is_valid(const fv_matrix *m);
 

@@ -1,6 +1,6 @@
 #include "decals/box_tree.h"
 
-#include "base/matrix.h"
+#include "geometry/convert.h"
 
 // A leaf that has moved is this much larger than its item, so that most moves change nothing.
 #define SLACK 0.125
@@ -166,6 +166,33 @@ static bool search_under(const fv_box_tree *tree, int index, const fv_bounds *bo
 bool fv_box_tree_search(const fv_box_tree *tree, const fv_bounds *box, fv_box_visitor *visit,
                         void *user) {
     return !tree->root || search_under(tree, tree->root, box, visit, user);
+}
+
+static void sift_under(const fv_box_tree *tree, int index, const fv_box_crowd *crowd,
+                       const uint8_t *numbers, int count) {
+    const box_node *node = at(tree, index);
+    quad min = fv_quad_from_vec3(fv_subtract(node->box.min, crowd->origin));
+    quad max = fv_quad_from_vec3(fv_subtract(node->box.max, crowd->origin));
+    fv_box box = {q_add_scaled(min, q_abs(min), -1e-6f), q_add_scaled(max, q_abs(max), 1e-6f)};
+    uint8_t near[FV_RAY_PACKET];
+    int kept = 0;
+    for (int i = 0; i < count; i++) {
+        near[kept] = numbers[i];
+        kept += fv_boxes_overlap(crowd->boxes[numbers[i]], box);
+    }
+    if (kept > 0 && node->height == 0) {
+        crowd->visit(crowd->user, node->item, near, kept);
+    } else if (kept > 0) {
+        sift_under(tree, node->children[0], crowd, near, kept);
+        sift_under(tree, node->children[1], crowd, near, kept);
+    }
+}
+
+void fv_box_tree_sift(const fv_box_tree *tree, const fv_box_crowd *crowd, const uint8_t *numbers,
+                      int count) {
+    if (tree->root) {
+        sift_under(tree, tree->root, crowd, numbers, count);
+    }
 }
 
 typedef struct cast {

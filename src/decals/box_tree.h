@@ -3,6 +3,8 @@
 #define FV_DECALS_BOX_TREE_H
 
 #include "decals/table.h"
+#include "geometry/float_box.h"
+#include "geometry/ray.h"
 
 #include <favilla/math.h>
 
@@ -35,6 +37,19 @@ typedef bool fv_box_visitor(void *user, int item);
 /// Visits the items that touch `box`, and some that are near it. False if the visitor ended it.
 bool fv_box_tree_search(const fv_box_tree *tree, const fv_bounds *box, fv_box_visitor *visit,
                         void *user);
+
+/// Up to FV_RAY_PACKET boxes that look for items together.
+typedef struct fv_box_crowd {
+    fv_vec3 origin; ///< That they are measured from.
+    const fv_box *boxes;
+    /// Gets an item, and the numbers of the boxes that touch it or are near.
+    void (*visit)(void *user, int item, const uint8_t *near, int count);
+    void *user;
+} fv_box_crowd;
+
+/// `numbers` says which of the crowd's boxes to take.
+void fv_box_tree_sift(const fv_box_tree *tree, const fv_box_crowd *crowd, const uint8_t *numbers,
+                      int count);
 
 /// Returns how far along the ray the search still has to go.
 typedef double fv_ray_visitor(void *user, int item);

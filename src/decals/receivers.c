@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define ON_NODE(table, type) FV_LINKS(table, type, on_node)
+#define IN_MOVED(receivers) FV_LINKS(&(receivers)->parts, fv_part, in_moved)
 #define OF_SHAPE(receivers) FV_LINKS(&(receivers)->parts, fv_part, of_shape)
 
 static fv_shape *shape_at(const fv_receivers *receivers, int index) {
@@ -136,6 +137,48 @@ void fv_receivers_place(fv_receivers *receivers, int part) {
     fv_part *record = fv_part_at(receivers, part);
     follow_node(receivers, record);
     fv_box_tree_move(&receivers->tree, record->leaf, record->bounds);
+    if (!record->is_listed) {
+        record->is_listed = true;
+        fv_list_append(&receivers->moved, IN_MOVED(receivers), part);
+    }
+}
+
+void fv_receivers_set_local(fv_receivers *receivers, int part, const fv_matrix *local) {
+    const fv_nodes *nodes = receivers->nodes;
+    fv_part *record = fv_part_at(receivers, part);
+    if (record->local_set_in != nodes->step && record->made_in != nodes->step_calls) {
+        record->local_set_in = nodes->step;
+        record->local_before = record->local;
+    }
+    record->local = *local;
+    fv_receivers_place(receivers, part);
+}
+
+static void find_motion(fv_receivers *receivers, fv_part *part) {
+    const fv_nodes *nodes = receivers->nodes;
+    const fv_matrix *now = &part->pose.matrix;
+    fv_matrix before =
+        fv_matrix_multiply(fv_nodes_before(nodes, fv_nodes_at(nodes, part->node)),
+                           part->local_set_in == nodes->step ? &part->local_before : &part->local);
+    part->is_moving = fv_find_motion(&before, now, &part->motion);
+    fv_bounds swept = part->bounds;
+    if (part->is_moving) {
+        swept = fv_bounds_union(swept, fv_map_bounds(&before, part->own_bounds));
+    }
+    fv_box_tree_move(&receivers->tree, part->leaf, swept);
+}
+
+void fv_receivers_begin_step(fv_receivers *receivers) {
+    for (int index = receivers->moved.first; index;) {
+        fv_part *part = fv_part_at(receivers, index);
+        int next = part->in_moved.next;
+        find_motion(receivers, part);
+        if (!part->is_moving) {
+            part->is_listed = false;
+            fv_list_remove(&receivers->moved, IN_MOVED(receivers), index);
+        }
+        index = next;
+    }
 }
 
 void fv_receivers_node_moved(fv_receivers *receivers, int node) {
@@ -175,7 +218,8 @@ bool fv_receivers_add_part(fv_receivers *receivers, int receiver, int number, fv
                       .node = node,
                       .geometry = geometry,
                       .pose = {.bone_count = info.bone_count, .morph_count = info.morph_count},
-                      .local = *local};
+                      .local = *local,
+                      .made_in = receivers->nodes->step_calls};
     if (!reserve_part(receivers, &filled)) {
         return false;
     }
@@ -200,6 +244,9 @@ void fv_receivers_remove_part(fv_receivers *receivers, int part) {
     fv_release(&receivers->allocator, record->floats,
                fv_pose_float_count(&record->pose) * sizeof(float));
     fv_box_tree_remove(&receivers->tree, record->leaf);
+    if (record->is_listed) {
+        fv_list_remove(&receivers->moved, IN_MOVED(receivers), part);
+    }
     fv_keyed_remove(&receivers->parts_on_node, (uint64_t)record->node,
                     ON_NODE(&receivers->parts, fv_part), part);
     leave_shape(receivers, part);

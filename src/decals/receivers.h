@@ -39,6 +39,15 @@ typedef struct fv_part {
     fv_bounds own_bounds;  ///< Posed, but for the matrix.
     fv_bounds next_bounds; ///< The same, for a pose that is being checked.
     fv_matrix local;
+
+    // Its way through a step.
+    fv_matrix local_before;
+    uint64_t local_set_in; ///< The nodes' `step` that `local_before` is good for.
+    uint64_t made_in;      ///< Their `step_calls`. Until the next, it moves without a path.
+    bool is_listed;        ///< In `moved`.
+    fv_link in_moved;
+    bool is_moving;
+    fv_matrix motion; ///< From where its points were in the root's frame to where they are.
 } fv_part;
 
 /// A geometry that some parts use, and what was last seen of it.
@@ -62,6 +71,7 @@ typedef struct fv_receivers {
     fv_index records_on_node; ///< Lists by node, as is the next.
     fv_index parts_on_node;
     fv_box_tree tree;
+    fv_list moved;    ///< The parts that were placed since the last step, or moved in it.
     fv_inbox updated; ///< The shapes whose parts have old boxes.
     fv_watcher *spare_watcher;
     int unprepared_count; ///< Of shapes.
@@ -106,6 +116,11 @@ void fv_receivers_remove(fv_receivers *receivers, int receiver);
 
 /// Works out where the part is, after a change to its node, `local` or `own_bounds`.
 void fv_receivers_place(fv_receivers *receivers, int part);
+
+void fv_receivers_set_local(fv_receivers *receivers, int part, const fv_matrix *local);
+
+/// Finds each part's motion in the coming step, and gives the tree all that it sweeps.
+void fv_receivers_begin_step(fv_receivers *receivers);
 
 void fv_receivers_node_moved(fv_receivers *receivers, int node);
 

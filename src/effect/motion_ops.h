@@ -59,6 +59,8 @@ typedef struct fv_collider {
     fv_vec3 half_size;
     double radius;
     double length;
+    bool is_moving;
+    fv_matrix motion; ///< Through the step, in the root's frame.
 } fv_collider;
 
 typedef struct fv_collision_op {

@@ -4,9 +4,6 @@
 
 #include <favilla/geometry.h>
 
-/// Rays go through an index together, up to this many.
-#define FV_RAY_PACKET 128
-
 /// Whether the pose has enough bones and morph weights for the geometry, and sane numbers.
 bool fv_mesh_pose_check(const fv_mesh_pose *pose, const fv_geometry *geometry, fv_error *error);
 

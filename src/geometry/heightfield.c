@@ -72,6 +72,50 @@ int fv_heightfield_triangles(const fv_surface *surface, const fv_branch *leaf,
     return count;
 }
 
+static bool cell_reaches(const fv_surface *surface, int x, int z, fv_box box) {
+    const fv_grid *grid = &surface->layout.grid;
+    const uint8_t *holes = surface->stores[FV_STORE_HOLES].data;
+    const float *near = (float *)surface->stores[FV_STORE_HEIGHTS].data + sample_at(grid, x, z);
+    const float *far = near + grid->columns;
+    quad heights = q_make(near[0], near[1], far[0], far[1]);
+    return q_less_bits(heights, q_spread(box.min, 1)) != 15U &&
+           q_less_bits(q_spread(box.max, 1), heights) != 15U &&
+           !(holes && holes[cell_at(grid, x, z)]);
+}
+
+static void describe_cell(const fv_surface *surface, int x, int z, fv_cell *cell) {
+    split_cell(&surface->layout.grid, x, z, cell->triangles);
+    bool is_main = cell->triangles[1].corners[2] == cell->triangles[0].corners[0];
+    cell->corners[0][0] = position_at(surface, x, z);
+    cell->corners[0][1] = position_at(surface, x, z + 1);
+    cell->corners[1][0] = position_at(surface, x + 1, z + 1);
+    cell->corners[1][1] = position_at(surface, x + 1, z);
+    cell->corners[0][2] = cell->corners[1][is_main ? 0 : 1];
+    cell->corners[1][2] = cell->corners[0][is_main ? 0 : 1];
+}
+
+int fv_heightfield_cells_in(const fv_surface *surface, fv_box box, fv_cell *cells) {
+    const fv_grid *grid = &surface->layout.grid;
+    quad steps = q_make(grid->step_x, 1, grid->step_z, 1);
+    quad last = q_make((float)(grid->columns - 2), 0, (float)(grid->rows - 2), 0);
+    quad low = q_min(q_max(q_div(box.min, steps), q_zero()), last);
+    quad high = q_min(q_max(q_div(box.max, steps), q_zero()), last);
+    int first[2] = {(int)q_lane(low, 0), (int)q_lane(low, 2)};
+    int end[2] = {(int)q_lane(high, 0) + 1, (int)q_lane(high, 2) + 1};
+    if (end[0] - first[0] > FV_TILE_CELLS || end[1] - first[1] > FV_TILE_CELLS) {
+        return -1;
+    }
+    int count = 0;
+    for (int z = first[1]; z < end[1]; z++) {
+        for (int x = first[0]; x < end[0]; x++) {
+            if (cell_reaches(surface, x, z, box)) {
+                describe_cell(surface, x, z, &cells[count++]);
+            }
+        }
+    }
+    return count;
+}
+
 fv_box fv_heightfield_box(const fv_surface *surface, const fv_branch *leaf) {
     fv_region cells = cells_of_leaf(&surface->layout.grid, leaf);
     fv_box box = fv_empty_box();

@@ -16,6 +16,15 @@ quad fv_heightfield_normal(const fv_surface *surface, uint32_t vertex);
 int fv_heightfield_triangles(const fv_surface *surface, const fv_branch *leaf,
                              fv_triangle *triangles);
 
+typedef struct fv_cell {
+    fv_triangle triangles[2];
+    quad corners[2][3];
+} fv_cell;
+
+/// Writes the cells that may touch the box, and returns how many there are. -1 if the box is more
+/// than FV_TILE_CELLS across.
+int fv_heightfield_cells_in(const fv_surface *surface, fv_box box, fv_cell *cells);
+
 fv_box fv_heightfield_box(const fv_surface *surface, const fv_branch *leaf);
 
 fv_region fv_all_cells(const fv_grid *grid);

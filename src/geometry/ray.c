@@ -1,5 +1,7 @@
 // Casts rays in the geometry's own space, in doubles, so that they can start far away. They go down
 // the index together, so each branch and triangle is posed once for them all.
+#include "geometry/ray.h"
+
 #include "geometry/check.h"
 #include "geometry/convert.h"
 #include "geometry/poser.h"
@@ -8,9 +10,8 @@ typedef struct cast {
     fv_box reach; // Around all of it that can still hit.
     bool back_faces;
     fv_vec3 origin;
-    fv_vec3 direction; // One root unit long.
-    fv_vec3 reciprocal;
-    fv_vec3 across[2]; // At right angles to the direction and each other.
+    fv_vec3 direction;
+    fv_vec3 reciprocal; // Zero until it is needed, which for a short ray is never.
     double nearest;
     fv_ray_hit *hit; // Its normal is in the geometry's space until the end.
 } cast;
@@ -32,11 +33,11 @@ static double reciprocal_of(double value) {
 }
 
 static quad within_floats(fv_vec3 v) {
-    return fv_quad_from_vec3((fv_vec3){fv_clamp(v.x, -1e37, 1e37), fv_clamp(v.y, -1e37, 1e37),
-                                       fv_clamp(v.z, -1e37, 1e37)});
+    quad most = q_splat(1e37f);
+    return q_min(q_max(q_make((float)v.x, (float)v.y, (float)v.z, 0), q_sub(q_zero(), most)), most);
 }
 
-static void cut_short(cast *c, double distance) {
+static inline void cut_short(cast *c, double distance) {
     quad first = within_floats(c->origin);
     quad last = within_floats(fv_add(c->origin, fv_scale(c->direction, fv_min(distance, 1e200))));
     quad room = q_add_scaled(q_splat(1e-30f), q_add(q_abs(first), q_abs(last)), 1e-6f);
@@ -48,10 +49,8 @@ static void cut_short(cast *c, double distance) {
 static void aim(cast *c, const fv_matrix *matrix, const fv_matrix *inverse, const fv_ray *ray) {
     c->back_faces = ray->back_faces;
     c->origin = fv_map_vector(inverse, fv_subtract(ray->origin, matrix->position));
-    fv_vec3 d = c->direction = fv_map_vector(inverse, fv_direction_of(ray->direction));
-    c->reciprocal = (fv_vec3){reciprocal_of(d.x), reciprocal_of(d.y), reciprocal_of(d.z)};
-    c->across[0] = fabs(d.x) > fabs(d.y) ? (fv_vec3){-d.z, 0, d.x} : (fv_vec3){0, d.z, -d.y};
-    c->across[1] = fv_cross(d, c->across[0]);
+    c->direction = fv_map_vector(inverse, ray->direction);
+    c->reciprocal.x = 0;
     cut_short(c, fv_min(ray->max_distance, 1e300));
 }
 
@@ -65,11 +64,11 @@ static void narrow_to_slab(double low, double high, double origin, double recipr
     range[1] = fv_min(range[1], fv_max(a, b));
 }
 
-static bool boxes_overlap(fv_box a, fv_box b) {
-    return ((q_less_bits(a.max, b.min) | q_less_bits(b.max, a.min)) & 7U) == 0;
-}
-
-static bool passes_through(const cast *c, fv_box box) {
+static bool passes_through(cast *c, fv_box box) {
+    if (c->reciprocal.x == 0) {
+        fv_vec3 d = c->direction;
+        c->reciprocal = (fv_vec3){reciprocal_of(d.x), reciprocal_of(d.y), reciprocal_of(d.z)};
+    }
     fv_vec3 min = fv_vec3_from_quad(box.min);
     fv_vec3 max = fv_vec3_from_quad(box.max);
     double range[2] = {0, c->nearest};
@@ -80,16 +79,16 @@ static bool passes_through(const cast *c, fv_box box) {
 }
 
 // For a ray that is shorter than the box, its own box says nearly as much as its line does.
-static void keep_those_in(const packet *p, fv_box box, const ray_list *from, ray_list *kept) {
+static void keep_those_in(packet *p, fv_box box, const ray_list *from, ray_list *kept) {
     ray_list close;
     close.count = kept->count = 0;
     for (int i = 0; i < from->count; i++) {
         close.indices[close.count] = from->indices[i];
-        close.count += boxes_overlap(p->casts[from->indices[i]].reach, box) ? 1 : 0;
+        close.count += fv_boxes_overlap(p->casts[from->indices[i]].reach, box) ? 1 : 0;
     }
     quad size = q_sub(box.max, box.min);
     for (int i = 0; i < close.count; i++) {
-        const cast *c = &p->casts[close.indices[i]];
+        cast *c = &p->casts[close.indices[i]];
         bool is_short = (q_less_bits(size, q_sub(c->reach.max, c->reach.min)) & 7U) == 0;
         kept->indices[kept->count] = close.indices[i];
         kept->count += is_short || passes_through(c, box) ? 1 : 0;
@@ -99,12 +98,15 @@ static void keep_those_in(const packet *p, fv_box box, const ray_list *from, ray
 // Seen along the ray, each corner's share is the area that the opposite edge makes with the ray.
 // Two triangles get exactly opposite areas for the edge that they share, so no ray slips between.
 static bool find_shares(const cast *c, const fv_vec3 corners[3], double shares[3]) {
+    fv_vec3 d = c->direction;
+    fv_vec3 across = fabs(d.x) > fabs(d.y) ? (fv_vec3){-d.z, 0, d.x} : (fv_vec3){0, d.z, -d.y};
+    fv_vec3 upward = fv_cross(d, across);
     double x[3];
     double y[3];
     for (int i = 0; i < 3; i++) {
         fv_vec3 offset = fv_subtract(corners[i], c->origin);
-        x[i] = fv_dot(offset, c->across[0]);
-        y[i] = fv_dot(offset, c->across[1]);
+        x[i] = fv_dot(offset, across);
+        y[i] = fv_dot(offset, upward);
     }
     double areas[3] = {x[1] * y[2] - x[2] * y[1], x[2] * y[0] - x[0] * y[2],
                        x[0] * y[1] - x[1] * y[0]};
@@ -112,8 +114,9 @@ static bool find_shares(const cast *c, const fv_vec3 corners[3], double shares[3
     if (sum == 0 || areas[0] * sum < 0 || areas[1] * sum < 0 || areas[2] * sum < 0) {
         return false;
     }
+    double per_sum = 1 / sum;
     for (int i = 0; i < 3; i++) {
-        shares[i] = areas[i] / sum;
+        shares[i] = areas[i] * per_sum;
     }
     return true;
 }
@@ -129,13 +132,14 @@ static void try_triangle(cast *c, const fv_poser *poser, const fv_triangle *tria
     normal = fv_scale(normal, fv_is_clockwise(poser, triangle->corners[0]) ? -1 : 1);
     double facing = fv_dot(normal, c->direction);
     // In the triangle's own plane, the shares are nothing but rounding.
-    bool is_edge_on = fabs(facing) <= 1e-12 * fv_length(normal) * fv_length(c->direction);
+    double squared = fv_dot(c->direction, c->direction);
+    bool is_edge_on = facing * facing <= 1e-24 * fv_dot(normal, normal) * squared;
     if (is_edge_on || (facing > 0 && !c->back_faces)) {
         return;
     }
     fv_vec3 offset = fv_add(fv_subtract(corners[0], c->origin),
                             fv_add(fv_scale(edges[0], shares[1]), fv_scale(edges[1], shares[2])));
-    double distance = fv_dot(offset, c->direction) / fv_dot(c->direction, c->direction);
+    double distance = fv_dot(offset, c->direction) / squared;
     if (distance >= 0 && distance <= c->nearest) {
         cut_short(c, distance);
         *c->hit = (fv_ray_hit){
@@ -162,11 +166,24 @@ static void try_leaf(packet *p, const fv_branch *leaf, const ray_list *rays) {
         }
         for (int i = 0; i < rays->count; i++) {
             cast *c = &p->casts[rays->indices[i]];
-            if (boxes_overlap(c->reach, box)) {
+            if (fv_boxes_overlap(c->reach, box)) {
                 try_triangle(c, &p->poser, &triangles[n], corners);
             }
         }
     }
+}
+
+// On a heightfield a short ray needs no index. False if this one is too long.
+static bool try_cells(const fv_poser *poser, cast *c) {
+    fv_cell cells[FV_TILE_CELLS * FV_TILE_CELLS];
+    int count = fv_heightfield_cells_in(poser->surface, c->reach, cells);
+    for (int n = 0; n < 2 * count; n++) {
+        const quad *corners = cells[n / 2].corners[n % 2];
+        try_triangle(c, poser, &cells[n / 2].triangles[n % 2],
+                     (fv_vec3[]){fv_vec3_from_quad(corners[0]), fv_vec3_from_quad(corners[1]),
+                                 fv_vec3_from_quad(corners[2])});
+    }
+    return count >= 0;
 }
 
 // A branch, with its box if that can be told.
@@ -205,30 +222,38 @@ static void search(packet *p, const posed_branch *posed, const ray_list *rays) {
     search(p, is_a_nearer ? &b : &a, rays);
 }
 
-static fv_vec3 map_normal(const fv_matrix *m, fv_vec3 normal) {
-    fv_matrix cofactors = {
-        fv_cross(m->y, m->z), fv_cross(m->z, m->x), fv_cross(m->x, m->y), {0, 0, 0}};
-    return fv_direction_of(
-        fv_scale(fv_map_vector(&cofactors, normal), fv_determinant(m) < 0 ? -1 : 1));
-}
-
-static void cast_packet(packet *p, const fv_matrix *matrix, const fv_ray *rays, int count,
-                        fv_ray_hit *hits) {
-    fv_matrix inverse = fv_matrix_inverse(matrix);
-    ray_list all;
-    all.count = count;
+void fv_cast_packet(const fv_geometry *geometry, const fv_mesh_pose *pose, const fv_ray *rays,
+                    int count, fv_ray_hit *hits) {
     for (int i = 0; i < count; i++) {
-        all.indices[i] = (uint8_t)i;
-        p->casts[i].hit = &hits[i];
-        aim(&p->casts[i], matrix, &inverse, &rays[i]);
+        hits[i].found = false;
     }
-    posed_branch root = pose_branch(p, 0);
-    search(p, &root, &all);
+    const fv_matrix *matrix = &pose->matrix;
+    bool only_moves = fv_only_moves(matrix);
+    if (geometry->surface->branch_count == 0 || !(only_moves || fv_matrix_has_inverse(matrix))) {
+        return;
+    }
+    packet p;
+    fv_poser_start(&p.poser, geometry, pose);
+    fv_matrix inverse = only_moves ? *matrix : fv_matrix_inverse(matrix);
+    ray_list rest;
+    rest.count = 0;
+    for (int i = 0; i < count; i++) {
+        p.casts[i].hit = &hits[i];
+        aim(&p.casts[i], matrix, &inverse, &rays[i]);
+        if (!fv_is_heightfield(geometry->surface) || !try_cells(&p.poser, &p.casts[i])) {
+            rest.indices[rest.count++] = (uint8_t)i;
+        }
+    }
+    if (rest.count > 0) {
+        posed_branch root = pose_branch(&p, 0);
+        search(&p, &root, &rest);
+    }
     for (int i = 0; i < count; i++) {
         if (hits[i].found) {
-            hits[i].point = fv_add(rays[i].origin,
-                                   fv_scale(fv_direction_of(rays[i].direction), hits[i].distance));
-            hits[i].normal = map_normal(matrix, hits[i].normal);
+            fv_vec3 n = hits[i].normal;
+            hits[i].point = fv_add(rays[i].origin, fv_scale(rays[i].direction, hits[i].distance));
+            hits[i].normal = fv_normalize(
+                (fv_vec3){fv_dot(inverse.x, n), fv_dot(inverse.y, n), fv_dot(inverse.z, n)});
         }
     }
 }
@@ -244,14 +269,14 @@ bool fv_geometry_cast_rays(const fv_geometry *geometry, const fv_mesh_pose *pose
         !fv_geometry_prepare(geometry, NULL, error)) {
         return false;
     }
-    if (geometry->surface->branch_count == 0 || !fv_matrix_has_inverse(&pose->matrix)) {
-        return true;
-    }
-    packet p;
-    fv_poser_start(&p.poser, geometry, pose);
     for (int first = 0; first < count; first += FV_RAY_PACKET) {
-        cast_packet(&p, &pose->matrix, rays + first,
-                    count - first < FV_RAY_PACKET ? count - first : FV_RAY_PACKET, hits + first);
+        fv_ray units[FV_RAY_PACKET];
+        int taken = 0;
+        for (; taken < FV_RAY_PACKET && first + taken < count; taken++) {
+            units[taken] = rays[first + taken];
+            units[taken].direction = fv_direction_of(units[taken].direction);
+        }
+        fv_cast_packet(geometry, pose, units, taken, hits + first);
     }
     return true;
 }

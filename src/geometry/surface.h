@@ -4,7 +4,7 @@
 #define FV_GEOMETRY_SURFACE_H
 
 #include "base/memory.h"
-#include "base/simd/quad.h"
+#include "geometry/float_box.h"
 
 #include <favilla/geometry.h>
 
@@ -25,10 +25,6 @@ typedef struct fv_branch {
     float max[3];
     uint32_t count; ///< A leaf's triangles, or else 0.
 } fv_branch;
-
-typedef struct fv_box {
-    quad min, max;
-} fv_box;
 
 typedef struct fv_influence {
     uint32_t bone;
@@ -127,18 +123,6 @@ static inline quad fv_stored_vector(const fv_surface *surface, fv_store store, s
 static inline const fv_influence *fv_influences_of(const fv_surface *surface, uint32_t vertex) {
     const fv_influence *all = surface->stores[FV_STORE_INFLUENCES].data;
     return all + (size_t)vertex * (size_t)surface->layout.influences;
-}
-
-static inline fv_box fv_empty_box(void) {
-    return (fv_box){q_splat(INFINITY), q_splat(-INFINITY)};
-}
-
-static inline fv_box fv_box_with(fv_box box, quad point) {
-    return (fv_box){q_min(box.min, point), q_max(box.max, point)};
-}
-
-static inline fv_box fv_box_union(fv_box a, fv_box b) {
-    return (fv_box){q_min(a.min, b.min), q_max(a.max, b.max)};
 }
 
 static inline fv_box fv_branch_box(const fv_branch *branch) {

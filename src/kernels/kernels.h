@@ -106,6 +106,10 @@ typedef struct fv_placed_forces {
     fv_vec3 acceleration; ///< The steady forces.
     double drag;
     fv_motion_traits traits;
+    /// One over the length of the step. 0 in a prewarm or an emit, where no surface moves.
+    double steps_per_second;
+    bool frame_moves;
+    fv_matrix frame_motion; ///< If so, that of a still surface as the frame sees it.
     int count;
     int collider_count;
     fv_placed_force each[FV_MAX_FORCES + FV_MAX_FELT];

@@ -23,6 +23,7 @@ typedef struct fv_occurrence {
     fv_vec3 velocity;
     fv_vec3 normal;
     fv_surface surface;
+    fv_vec3 surface_travel; ///< Of the point that was hit, in the rest of the step.
     float life;
     float travel; ///< On a path, FV_START_TRAVEL if that is stored.
     // If the emitter reports its look.
@@ -31,12 +32,31 @@ typedef struct fv_occurrence {
     float rotation;
 } fv_occurrence;
 
+/// A tile's rays. Each array but `particles` has a place for every particle of the tile.
+typedef struct fv_tile_rays {
+    fv_vec3 origin;                ///< Of all the points, in the root's frame.
+    const fv_matrix *frame_motion; ///< As in fv_placed_forces, or NULL.
+    double steps_per_second;       ///< Likewise.
+    const uint8_t *particles;      ///< Those that cast one.
+    int count;
+    const float *starts[3];
+    const float *ends[3];
+    const float *to_go[2]; ///< Seconds from the start, and from the end, to the end of the step.
+    const float *reaches;  ///< How far each goes on past its end.
+
+    // Written for those that hit something, as it is at the end of the step.
+    float *points[3];
+    float *normals[3]; ///< Of unit length, and facing the ray.
+    float *drifts[3];  ///< The surface's velocity through the particles' frame.
+    fv_surface *surfaces;
+    bool has_hits;
+    bool has_drifts;
+} fv_tile_rays;
+
 typedef struct fv_scene fv_scene;
 
 struct fv_scene {
-    /// Finds what the sweeps hit. Normals come back with unit length, facing the sweep.
-    void (*cast)(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
-                 fv_receiver *receivers, int count);
+    void (*cast)(const fv_scene *scene, const fv_collision_def *def, fv_tile_rays *rays);
     void *world;
 
     const fv_allocator *allocator;

@@ -155,6 +155,38 @@ fv_collider fv_place_collider(const fv_collider *collider, const fv_pose *instan
     return placed;
 }
 
+void fv_add_collider(fv_placed_forces *placed, const fv_collider *collider) {
+    fv_collider *added = &placed->colliders[placed->collider_count++];
+    *added = *collider;
+    added->is_moving = placed->steps_per_second > 0 && (collider->is_moving || placed->frame_moves);
+    if (placed->frame_moves) {
+        added->motion = collider->is_moving
+                            ? fv_matrix_multiply(&collider->motion, &placed->frame_motion)
+                            : placed->frame_motion;
+    }
+}
+
+// An emitter's own planes stand for the ground, so moving the instance gives them no speed.
+static void place_colliders(const fv_placement *placement, const fv_collision_op *collision,
+                            double seconds, fv_placed_forces *placed) {
+    const fv_matrix *frame = &placement->frame->matrix;
+    bool can_move = seconds > 0 && collision->is_used;
+    placed->steps_per_second = can_move ? 1 / seconds : 0;
+    placed->frame_moves =
+        can_move && fv_find_motion(frame, placement->frame_before, &placed->frame_motion);
+    for (int i = 0; i < collision->collider_count; i++) {
+        fv_collider own =
+            fv_place_collider(&collision->colliders[i], placement->instance, frame->position);
+        if (own.type == FV_COLLIDER_PLANE || !fv_moves_through_frame(placement)) {
+            placed->colliders[placed->collider_count++] = own;
+            continue;
+        }
+        own.is_moving =
+            fv_find_motion(placement->instance_before, &placement->instance->matrix, &own.motion);
+        fv_add_collider(placed, &own);
+    }
+}
+
 void fv_place_forces(const fv_placement *placement, const fv_compiled_emitter *emitter,
                      const double *parameters, double seconds, fv_placed_forces *placed) {
     const fv_matrix *frame = &placement->frame->matrix;
@@ -174,10 +206,7 @@ void fv_place_forces(const fv_placement *placement, const fv_compiled_emitter *e
             fit_to_plane(&placed->each[placed->count++], placed->normal);
         }
     }
-    for (int i = 0; i < emitter->collision.collider_count; i++) {
-        placed->colliders[placed->collider_count++] = fv_place_collider(
-            &emitter->collision.colliders[i], placement->instance, frame->position);
-    }
+    place_colliders(placement, &emitter->collision, seconds, placed);
 }
 
 fv_steady_forces fv_steady_part(const fv_placed_forces *placed) {

@@ -20,6 +20,9 @@ void fv_add_field_force(fv_placed_forces *placed, const fv_placed_force *offered
 /// A collider of an instance at this pose, measured from `origin`.
 fv_collider fv_place_collider(const fv_collider *collider, const fv_pose *instance, fv_vec3 origin);
 
+/// Adds one that is placed, and makes its motion that past the particles' frame.
+void fv_add_collider(fv_placed_forces *placed, const fv_collider *collider);
+
 fv_steady_forces fv_steady_part(const fv_placed_forces *placed);
 
 #endif

@@ -47,8 +47,8 @@ void fv_place_surroundings(fv_surroundings *around, fv_run *run) {
     fv_placement placement =
         real->frame->has_inverse ? *real : stand_in(pool, real, around->stand_ins);
     run->frame = placement.frame;
-    fv_place_forces(&placement, run->emitter, run->parameters,
-                    fv_seconds_from_ticks(around->duration), forces);
+    double seconds = around->context->is_prewarm ? 0 : fv_seconds_from_ticks(around->duration);
+    fv_place_forces(&placement, run->emitter, run->parameters, seconds, forces);
     place_turbulence(pool, &placement, run, forces);
     around->is_placed = true;
     around->own_forces = forces->count;
@@ -94,6 +94,11 @@ static fv_seeker seeker_for(const fv_store *store, const fv_run *run, fv_steppin
             store->kernels->measure(run, &chunk->block);
         }
         seeker.bounds = fv_bounds_in_root(run->frame, fv_block_bounds(&chunk->block));
+        const fv_matrix *before = run->surroundings->context->placement.frame_before;
+        if (run->emitter->collision.def->fields && before != &run->frame->matrix) {
+            seeker.bounds = fv_bounds_union(seeker.bounds,
+                                            fv_map_bounds(before, fv_block_bounds(&chunk->block)));
+        }
         seeker.roaming = roaming(store, run, stepping.duration, chunk);
     }
     return seeker;
@@ -123,9 +128,9 @@ const fv_placed_forces *fv_feel_fields(const fv_store *store, const fv_run *run,
         fv_add_field_force(around->forces, fv_offered_force(fields, forces[i]), origin);
     }
     for (int i = 0; i < collider_count; i++) {
-        fv_collider *collider = &around->forces->colliders[around->forces->collider_count++];
-        *collider = *fv_offered_collider(fields, colliders[i]);
-        collider->center = fv_subtract(collider->center, origin);
+        fv_collider collider = *fv_offered_collider(fields, colliders[i]);
+        collider.center = fv_subtract(collider.center, origin);
+        fv_add_collider(around->forces, &collider);
     }
     return around->forces;
 }

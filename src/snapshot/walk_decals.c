@@ -86,6 +86,7 @@ static void walk_receivers(fv_walk *walk, fv_receivers *receivers) {
     fv_walk_index(walk, &receivers->records_on_node);
     fv_walk_index(walk, &receivers->parts_on_node);
     FV_WALK_VALUE(walk, receivers->tree.root);
+    FV_WALK_VALUE(walk, receivers->moved);
     FV_WALK_VALUE(walk, receivers->unprepared_count);
     FV_WALK_VALUE(walk, receivers->searches);
 }

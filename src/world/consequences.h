@@ -72,6 +72,11 @@ void fv_note_event(fv_world *world, const fv_frame_motion *frame, int emitter,
 /// Puts the events that have been noted, in order, before those that the step has already.
 void fv_publish_events(fv_world *world);
 
+// sweeps.c
+
+/// As fv_scene's `cast`.
+void fv_cast_sweeps(const fv_scene *scene, const fv_collision_def *def, fv_tile_rays *rays);
+
 // impacts.c
 
 /// The material for a kind of decal that particles stamp. Nothing else has its id.
@@ -79,10 +84,6 @@ typedef struct fv_impact_material {
     fv_decal_material id;
     fv_ticks last_used;
 } fv_impact_material;
-
-/// As fv_scene's `cast`.
-void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
-                    fv_receiver *receivers, int count);
 
 /// Notes the decal that a collision leaves, if it leaves one.
 void fv_note_impact(const fv_world *world, const fv_frame_motion *frame, int emitter,

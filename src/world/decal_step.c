@@ -98,7 +98,9 @@ bool fv_begin_decal_step(fv_world *world) {
     fv_decals_free_spent(decals);
     fv_take_up_material_edits(world);
     bool is_complete = fv_run_queue(decals, &budget) || fv_fail_memory(&world->error);
-    return fv_receivers_tend_shapes(&decals->receivers, &budget, &world->error) && is_complete;
+    is_complete &= fv_receivers_tend_shapes(&decals->receivers, &budget, &world->error);
+    fv_receivers_begin_step(&decals->receivers);
+    return is_complete;
 }
 
 bool fv_end_decal_step(fv_world *world) {

@@ -86,6 +86,21 @@ static void add_offer(fv_store *store, fv_offers *list, fv_offer offer, fv_bound
     store->ran_out_of_memory |= !fv_add_offer(list, &store->allocator, offer, reach, item, size);
 }
 
+static void offer_collider(fv_store *store, fv_offer offer, const fv_collider *own,
+                           const fv_placement *placement) {
+    const fv_vec3 origin = {0, 0, 0};
+    fv_collider collider = fv_place_collider(own, placement->instance, origin);
+    fv_bounds reach = reach_of_collider(&collider);
+    collider.is_moving =
+        fv_find_motion(placement->instance_before, &placement->instance->matrix, &collider.motion);
+    if (collider.is_moving) {
+        fv_pose pose = fv_pose_from(placement->instance_before);
+        fv_collider before = fv_place_collider(own, &pose, origin);
+        reach = fv_bounds_union(reach, reach_of_collider(&before));
+    }
+    add_offer(store, &store->fields.colliders, offer, reach, &collider, sizeof collider);
+}
+
 // The step takes `dt` seconds, and `length` of the instance's own.
 static void offer_field(fv_world *world, const fv_instance_record *instance, int index, double dt,
                         double length) {
@@ -108,10 +123,7 @@ static void offer_field(fv_world *world, const fv_instance_record *instance, int
                   &force, sizeof force);
     }
     for (int i = 0; i < emitter->collision.collider_count; i++) {
-        fv_collider collider =
-            fv_place_collider(&emitter->collision.colliders[i], pose, (fv_vec3){0, 0, 0});
-        add_offer(store, &store->fields.colliders, offer, reach_of_collider(&collider), &collider,
-                  sizeof collider);
+        offer_collider(store, offer, &emitter->collision.colliders[i], &context.placement);
     }
 }
 

@@ -1,10 +1,8 @@
-// Where particles meet the scene: the rays that they cast, and the decals that they leave.
+// The decals that particles leave where they meet the scene.
 #include "world/consequences.h"
 
 #include "base/matrix.h"
 #include "effect/names.h"
-#include "geometry/check.h"
-#include "particles/crew.h"
 #include "world/decals.h"
 
 #include <favilla/decal.h>
@@ -18,72 +16,6 @@ enum {
 // How long an empty material is kept. A parameter that keeps changing makes many with own values.
 #define IDLE_SECONDS 10.0
 #define OWN_IDLE_SECONDS 1.0
-
-void fv_world_set_ray_caster(fv_world *world, fv_ray_caster *caster, void *user) {
-    world->impacts.caster = caster;
-    world->impacts.caster_user = user;
-    if (world->store.crew) {
-        world->store.crew->keeps_host_rays = caster && !world->impacts.casts_on_workers;
-    }
-}
-
-// The host's answers are checked, as one NaN would spread to all that the particle leads to.
-static void ask_host(const fv_world *world, uint32_t mask, fv_sweep *sweeps, int count) {
-    fv_sweep asked[FV_TILE_SIZE];
-    memcpy(asked, sweeps, (size_t)count * sizeof *sweeps);
-    world->impacts.caster(world->impacts.caster_user, asked, count, mask);
-    for (int i = 0; i < count; i++) {
-        fv_vec3 way = fv_subtract(sweeps[i].to, sweeps[i].from);
-        fv_vec3 normal = fv_normalize(asked[i].normal);
-        double distance = fv_length(fv_subtract(asked[i].point, sweeps[i].from));
-        if (asked[i].found && fv_length(normal) > 0.5 && distance < FV_MAX_NUMBER) {
-            sweeps[i].found = true;
-            sweeps[i].point = asked[i].point;
-            sweeps[i].normal = fv_scale(normal, fv_dot(normal, way) > 0 ? -1 : 1);
-            sweeps[i].user_data = asked[i].user_data;
-        }
-    }
-}
-
-// A receiver counts if it is nearer than what the host found.
-static void ask_receivers(const fv_world *world, uint32_t mask, fv_sweep *sweeps,
-                          fv_receiver *receivers, int count) {
-    fv_ray rays[FV_TILE_SIZE];
-    fv_receiver_hit hits[FV_TILE_SIZE];
-    int asked[FV_TILE_SIZE];
-    int ray_count = 0;
-    for (int i = 0; i < count; i++) {
-        fv_vec3 way = fv_subtract(sweeps[i].found ? sweeps[i].point : sweeps[i].to, sweeps[i].from);
-        rays[ray_count] =
-            (fv_ray){.origin = sweeps[i].from, .direction = way, .max_distance = fv_length(way)};
-        asked[ray_count] = i;
-        ray_count += fv_ray_check(&rays[ray_count], NULL);
-    }
-    if (ray_count == 0 || !fv_world_cast_rays(world, rays, ray_count, mask, hits, NULL)) {
-        return;
-    }
-    for (int i = 0; i < ray_count; i++) {
-        fv_sweep *sweep = &sweeps[asked[i]];
-        const fv_ray_hit *surface = &hits[i].surface;
-        if (surface->found) {
-            *sweep = (fv_sweep){sweep->from,    sweep->to,       true,
-                                surface->point, surface->normal, hits[i].user_data};
-            receivers[asked[i]] = hits[i].receiver;
-        }
-    }
-}
-
-void fv_cast_sweeps(fv_scene *scene, const fv_collision_def *def, fv_sweep *sweeps,
-                    fv_receiver *receivers, int count) {
-    const fv_world *world = scene->world;
-    memset(receivers, 0, (size_t)count * sizeof *receivers);
-    if (def->host && world->impacts.caster && count > 0) {
-        ask_host(world, (uint32_t)def->mask, sweeps, count);
-    }
-    if (def->receivers) {
-        ask_receivers(world, (uint32_t)def->mask, sweeps, receivers, count);
-    }
-}
 
 static const fv_material_record *record_of(const fv_world *world,
                                            const fv_impact_material *material) {
@@ -149,7 +81,8 @@ static fv_projection project_impact(const fv_world *world, const fv_run *run,
     double size = scale * world->store.kernels->sample(run, &kind->start[FV_START_SIZE],
                                                        fv_key_of(occurrence), occurrence->life);
     fv_projection box = fv_default_projection();
-    box.position = fv_to_root_at(frame, fv_place_in_frame(frame, occurrence), occurrence->time);
+    box.position = fv_add(run->frame->matrix.position,
+                          fv_add(occurrence->position, occurrence->surface_travel));
     box.direction = fv_scale(occurrence->normal, -1);
     box.up = occurrence->velocity;
     box.size = (fv_vec3){size, size, def->has_depth ? def->depth * scale : size};

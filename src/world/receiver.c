@@ -174,8 +174,7 @@ bool fv_receiver_set_matrix(fv_world *world, fv_receiver receiver, int part,
     }
     for (int number = chosen.first; number < chosen.end; number++) {
         if (chosen.parts[number]) {
-            part_in(&chosen, number)->local = *matrix;
-            fv_receivers_place(chosen.receivers, chosen.parts[number]);
+            fv_receivers_set_local(chosen.receivers, chosen.parts[number], matrix);
         }
     }
     return true;

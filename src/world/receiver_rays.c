@@ -4,6 +4,7 @@
 
 #include "base/matrix.h"
 #include "geometry/check.h"
+#include "geometry/ray.h"
 
 enum {
     MOST_SHARED_PARTS = 16

@@ -3,7 +3,7 @@ favilla_configure_test(decal_test_support)
 target_link_libraries(decal_test_support PUBLIC core_test_support)
 
 foreach(name collision contacts decal_kinds decal_limits decal_list decal_memory decal_model
-        decal_queue receivers tasks)
+        decal_queue moving_surfaces receivers tasks)
     favilla_add_test(${name} SOURCES test_${name}.c LIBRARIES decal_test_support)
 endforeach()
 

@@ -1,5 +1,6 @@
 // Collides a tile, after a substep has moved it as if nothing were in the way. Each round takes
-// those that hit something up to the contact, and flies them on from there.
+// those that hit something up to the contact, and flies them on from there. A surface that moves is
+// met as it stands at the end of the step, in a frame that drifts along with it.
 #ifndef FV_KERNELS_CPU_COLLIDE_H
 #define FV_KERNELS_CPU_COLLIDE_H
 
@@ -25,6 +26,7 @@ static void start_flights(colliding *c, triple free_ends) {
             .drag = m->drags[i],
             .left = m->durations[i],
         };
+        c->to_go[i] = time_to_go(m, i, 1.0f);
         vfloat by_size = sizes ? sizes[i] * (float)(def->size_radius / 2) : v_splat(0.0f);
         c->radii[i] = (by_size + (float)def->radius) * m->units[i];
         c->is_flying[i] = lanes_in_use(i, t->count) & v_less(v_splat(0.0f), m->durations[i]) &
@@ -42,9 +44,9 @@ FV_KERNEL vfloat box_reach(const colliding *c, vvec3 from, fv_vec3 axis, double 
     return v_reach_across_plane(from, splat_vector(axis), reach);
 }
 
-FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 from, int i) {
+FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 from, vvec3 travel,
+                         int i) {
     const fv_vec3 *axes = collider->axes;
-    vvec3 travel = travel_of(c, i);
     vfloat radius = c->radii[i];
     if (collider->type == FV_COLLIDER_PLANE) {
         return v_sweep_plane(from, travel, splat_vector(axes[0]), radius);
@@ -63,8 +65,7 @@ FV_KERNEL vcontact sweep(const colliding *c, const fv_collider *collider, vvec3 
 }
 
 FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, float ball, vvec3 from,
-                           int i) {
-    vvec3 travel = travel_of(c, i);
+                           vvec3 travel, int i) {
     vvec3 axis = splat_vector(collider->axes[0]);
     if (collider->type == FV_COLLIDER_PLANE) {
         return v_less(v3_dot(from, axis) - c->radii[i] + v3_dot(travel, axis), v_splat(0.0f));
@@ -73,19 +74,52 @@ FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, floa
     return v_comes_near(offset, travel, c->radii[i], ball);
 }
 
-static void sweep_collider(colliding *c, fv_collider collider) {
-    vvec3 middle = splat_vector(fv_subtract(collider.center, c->m->anchor));
-    float ball = (float)(fv_length(collider.half_size) + collider.length / 2 + collider.radius);
+// A moving collider's velocity at each point, measured from the anchor.
+static fv_matrix velocities_of(const colliding *c, const fv_collider *collider) {
+    const fv_run *run = c->t->run;
+    const fv_matrix *motion = &collider->motion;
+    fv_vec3 origin = fv_add(run->frame->matrix.position, c->m->anchor);
+    fv_vec3 columns[] = {fv_subtract(motion->x, (fv_vec3){1, 0, 0}),
+                         fv_subtract(motion->y, (fv_vec3){0, 1, 0}),
+                         fv_subtract(motion->z, (fv_vec3){0, 0, 1}),
+                         fv_subtract(fv_map_point(motion, origin), origin)};
+    for (int i = 0; i < FV_COUNT_OF(columns); i++) {
+        // A plane that slides along itself stays as it is.
+        if (collider->type == FV_COLLIDER_PLANE) {
+            columns[i] = fv_scale(collider->axes[0], fv_dot(columns[i], collider->axes[0]));
+        }
+        columns[i] = fv_scale(columns[i], run->forces->steps_per_second);
+    }
+    return (fv_matrix){columns[0], columns[1], columns[2], columns[3]};
+}
+
+static void sweep_collider(colliding *c, const fv_collider *collider) {
+    vvec3 middle = splat_vector(fv_subtract(collider->center, c->m->anchor));
+    float ball = (float)(fv_length(collider->half_size) + collider->length / 2 + collider->radius);
+    fv_matrix velocities = {0};
+    if (collider->is_moving) {
+        velocities = velocities_of(c, collider);
+        expect_drifts(c);
+    }
     for (int i = 0; i < c->t->vectors; i++) {
         if (!c->flying.bits[i]) {
             continue;
         }
-        vvec3 from = v3_subtract(c->flights[i].position, middle);
-        vmask is_near = comes_near(c, &collider, ball, from, i);
+        const vflight *flight = &c->flights[i];
+        vvec3 from = v3_subtract(flight->position, middle);
+        vvec3 travel = travel_of(c, i);
+        vvec3 drift = v3_splat(0.0f, 0.0f, 0.0f);
+        if (collider->is_moving) {
+            drift = v3_add(v3_map(splat_axes(&velocities), flight->position),
+                           splat_vector(velocities.position));
+            from = v3_add_scaled(from, drift, c->to_go[i] + flight->left);
+            travel = v3_add_scaled(travel, drift, -flight->left);
+        }
+        vmask is_near = comes_near(c, collider, ball, from, travel, i);
         if (v_mask_bits(is_near) & c->flying.bits[i]) {
-            vcontact contact = sweep(c, &collider, from, i);
+            vcontact contact = sweep(c, collider, from, travel, i);
             contact.share = v_select(is_near, contact.share, v_splat(FV_NO_CONTACT));
-            offer_contact(c, i, contact);
+            offer_contact(c, i, contact, drift);
         }
     }
 }
@@ -93,6 +127,7 @@ static void sweep_collider(colliding *c, fv_collider collider) {
 // Narrows those in flight to those that hit something.
 static void find_contacts(colliding *c, bool is_first_round) {
     const fv_run *run = c->t->run;
+    c->has_drifts = false;
     for (int i = 0; i < c->t->vectors; i++) {
         c->contacts[i] =
             (vcontact){v3_splat(0.0f, 0.0f, 0.0f), v_splat(0.0f), v_splat(FV_NO_CONTACT)};
@@ -101,7 +136,7 @@ static void find_contacts(colliding *c, bool is_first_round) {
         sweep_rays(c, is_first_round);
     }
     for (int index = 0; index < run->forces->collider_count; index++) {
-        sweep_collider(c, run->forces->colliders[index]);
+        sweep_collider(c, &run->forces->colliders[index]);
     }
     c->flying.has_any = false;
     for (int i = 0; i < c->t->vectors; i++) {
@@ -120,7 +155,7 @@ typedef struct impacts {
     column normals[3];
 } impacts;
 
-static void report_impacts(const colliding *c, impacts *all) {
+static void report_impacts(colliding *c, impacts *all) {
     const tile *t = c->t;
     reporter r;
     start_report(&r, t, FV_ON_COLLISION, c->m->anchor, all->ages);
@@ -135,6 +170,11 @@ static void report_impacts(const colliding *c, impacts *all) {
             continue;
         }
         occurrence->normal = lane_of(column_triple(all->normals), n);
+        if (c->has_drifts) {
+            float to_go =
+                lane_value(c->to_go, n) + lane_value(&c->flights[n / FV_LANES].left, n % FV_LANES);
+            occurrence->surface_travel = fv_scale(lane_of(column_triple(c->drifts), n), to_go);
+        }
         // It tells one particle's impacts apart, and seldom changes with the frame rate.
         occurrence->serial = (uint32_t)(age * 16);
         float share = ((const float *)&c->contacts[n / FV_LANES].share)[n % FV_LANES];
@@ -158,7 +198,7 @@ FV_KERNEL vfloat pressure_on(const colliding *c, int i) {
                  v_pressure(v_whole_acceleration(c->flights[i]), normal));
 }
 
-FV_KERNEL void note_impacts(const colliding *c, int i, impacts *all) {
+FV_KERNEL void note_impacts(colliding *c, int i, impacts *all) {
     float least = (float)c->t->run->emitter->collision.def->min_speed;
     const vflight *flight = &c->flights[i];
     vvec3 normal = c->contacts[i].normal;
@@ -168,7 +208,8 @@ FV_KERNEL void note_impacts(const colliding *c, int i, impacts *all) {
     select_lanes(&all->which, i, all->masks[i]);
     all->ages[i] = v_max(c->last_ages[i] - flight->left, v_splat(0.0f));
     put(column_triple(all->positions), i, v3_add_scaled(flight->position, normal, -c->radii[i]));
-    put(column_triple(all->velocities), i, velocity);
+    put(column_triple(all->velocities), i,
+        c->has_drifts ? v3_add(velocity, get(column_triple(c->drifts), i)) : velocity);
     put(column_triple(all->normals), i, normal);
 }
 
@@ -180,6 +221,7 @@ FV_KERNEL vmask lose_life(colliding *c, int i, const impacts *all) {
     *lifetime = v_select(is_impact, v_shorten_life(*lifetime, age, c->life_losses[i]), *lifetime);
     vfloat allowed = v_min(c->flights[i].left, v_max(*lifetime - age, v_splat(0.0f)));
     c->last_ages[i] = v_select(is_impact, age + allowed, c->last_ages[i]);
+    c->to_go[i] += v_select(is_impact, c->flights[i].left - allowed, v_splat(0.0f));
     c->flights[i].left = v_select(is_impact, allowed, c->flights[i].left);
     return c->is_flying[i] & v_less(age, *lifetime);
 }
@@ -197,6 +239,9 @@ FV_KERNEL void turn_away(colliding *c, int i, bool is_first_round) {
     put(supports, i, slide.support);
     put(seconds, i, slide.second);
     *flight = v_slide_on(*flight, slide, c->frictions[i]);
+    if (c->has_drifts) {
+        flight->carried = v3_add(flight->carried, get(column_triple(c->drifts), i));
+    }
 }
 
 // Sets where the flights would now end. After the last round they stop where they are known to
@@ -205,11 +250,30 @@ FV_KERNEL void fly_on(colliding *c, int i, bool is_last_round) {
     vflight end = c->flights[i];
     if (!is_last_round) {
         end = v_fly(end, end.left);
-    } else if (c->t->run->emitter->collision.casts_rays) {
-        end.position = get(column_triple(c->cleared), i);
+    } else {
+        bool casts_rays = c->t->run->emitter->collision.casts_rays;
+        end.position = casts_rays ? get(column_triple(c->cleared), i) : end.position;
+        if (c->has_drifts) {
+            vfloat waiting = casts_rays ? c->cleared_to_go[i] - c->to_go[i] : end.left;
+            end.position = v3_add_scaled(end.position, get(column_triple(c->drifts), i), waiting);
+        }
     }
     put(c->m->positions, i, v3_select(c->is_flying[i], end.position, get(c->m->positions, i)));
     put(c->m->velocities, i, v3_select(c->is_flying[i], end.velocity, get(c->m->velocities, i)));
+}
+
+// Until it is turned away, the flight's whole velocity is then measured from the surface's.
+FV_KERNEL void fly_to_contact(colliding *c, int i) {
+    vflight *flight = &c->flights[i];
+    vfloat left = flight->left;
+    if (c->has_drifts) {
+        flight->carried = v3_subtract(flight->carried, get(column_triple(c->drifts), i));
+    }
+    *flight = v_fly_to_contact(*flight, c->contacts[i], skin_of(c, i));
+    if (c->has_drifts) {
+        flight->position =
+            v3_add_scaled(flight->position, get(column_triple(c->drifts), i), left - flight->left);
+    }
 }
 
 static void fly_to_contacts(colliding *c, bool notes_impacts, impacts *all) {
@@ -219,7 +283,7 @@ static void fly_to_contacts(colliding *c, bool notes_impacts, impacts *all) {
         if (!c->flying.bits[i]) {
             continue;
         }
-        c->flights[i] = v_fly_to_contact(c->flights[i], c->contacts[i], skin_of(c, i));
+        fly_to_contact(c, i);
         if (notes_impacts) {
             note_impacts(c, i, all);
         }

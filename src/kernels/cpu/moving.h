@@ -86,6 +86,19 @@ FV_KERNEL void select_lanes(selection *chosen, int i, vmask mask) {
     chosen->has_any |= chosen->bits[i] != 0;
 }
 
+/// Writes their numbers, and returns how many there are.
+FV_KERNEL int list_selected(const tile *t, const selection *chosen, uint8_t *particles) {
+    int count = 0;
+    for (int i = 0; i < t->vectors; i++) {
+        unsigned bits = chosen->bits[i];
+        for (int lane = 0; bits != 0 && lane < FV_LANES; lane++) {
+            particles[count] = (uint8_t)(i * FV_LANES + lane);
+            count += (int)((bits >> lane) & 1U);
+        }
+    }
+    return count;
+}
+
 /// The first of them from `particle` on, or the tile's count if there is none.
 FV_KERNEL int next_selected(const tile *t, const selection *chosen, int particle) {
     while (particle < t->count) {

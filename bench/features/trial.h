@@ -1,6 +1,6 @@
 // bench_features times every feature at several sizes, and prints the tables as Markdown.
-#ifndef BENCH_FEATURES_H
-#define BENCH_FEATURES_H
+#ifndef BENCH_FEATURES_TRIAL_H
+#define BENCH_FEATURES_TRIAL_H
 
 #include "timing.h"
 
