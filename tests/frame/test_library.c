@@ -43,7 +43,7 @@ static void check_steady_state(fv_effect *effect) {
     ledger books = {0};
     fv_world_def def = fv_default_world_def();
     def.allocator = allocator_of(&books);
-    def.decals.max_decals = 32;
+    def.decals.max_decals = 4; // So that they reach their limit within the warm-up.
     fv_world *world = fv_world_create(&def, NULL);
     fv_draw_list *list = fv_draw_list_create(&def.allocator);
     fv_decal_list *decals = fv_decal_list_create(&def.allocator);
