@@ -90,10 +90,8 @@ void fv_free_draw_workers(fv_full_list *list) {
 
 // What is seen and what it costs show only once it is gathered, so the last drawing stands in.
 bool fv_draw_needs_workers(const fv_full_list *list) {
-    const fv_world *world = list->world;
-    int64_t least = (int64_t)world->store.alive * COST_OF_A_SPRITE +
-                    (int64_t)world->instance_count * COST_OF_A_PIECE;
-    return least >= FV_WORTH_SPREADING || list->last_cost >= FV_WORTH_SPREADING;
+    return list->world->store.alive * COST_OF_A_SPRITE >= FV_WORTH_SPREADING ||
+           list->last_cost >= FV_WORTH_SPREADING;
 }
 
 static bool reserve_sections(fv_full_list *list, int count) {

@@ -9,6 +9,7 @@
 
 enum {
     COST_OF_AN_EMITTER = 60, // As in fv_demand, with no particles.
+    COST_OF_RESTING = 2,
     STEPS_PER_WEIGHING = 32,
     RUNS_PER_WORKER = 16,
 };
@@ -28,8 +29,8 @@ typedef struct fv_workers {
     fv_buffer notes;
     fv_ranker ranker;
     int steps_to_weighing;
-    int64_t weight; // Of the world when it was last weighed.
-    int weighed_alive;
+    int64_t weight;       // Of the world when it was last weighed.
+    int64_t weighed_size; // Its particles and instances then.
     int count;
     worker each[];
 } fv_workers;
@@ -82,8 +83,11 @@ void fv_end_workers(fv_world *world) {
 static int64_t weigh(const fv_world *world) {
     int64_t weight = 0;
     for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
-        const fv_parts *parts = &fv_record_at(world, index)->parts;
-        for (int i = 0; i < parts->compiled->def.emitter_count; i++) {
+        const fv_instance_record *instance = fv_record_at(world, index);
+        const fv_parts *parts = &instance->parts;
+        bool rests = instance->rests_until >= instance->clock.now;
+        weight += COST_OF_RESTING;
+        for (int i = 0; !rests && i < fv_emitter_count(instance); i++) {
             weight += COST_OF_AN_EMITTER + (int64_t)parts->emitters[i].pool.chunks.count *
                                                parts->compiled->emitters[i].demand.cost;
         }
@@ -91,18 +95,13 @@ static int64_t weigh(const fv_world *world) {
     return weight;
 }
 
-// The counts alone show that a large world is worth it. A small one may still have costly
-// particles, but looking for them in every step would slow it down.
+// Weighing the world in every step would slow a small one down.
 static bool is_worth_spreading(const fv_world *world) {
     fv_workers *workers = world->workers;
-    if (world->store.alive + (int64_t)world->instance_count * COST_OF_AN_EMITTER >=
-        FV_WORTH_SPREADING) {
-        return true;
-    }
-    bool has_grown = world->store.alive > workers->weighed_alive * 5 / 4 + FV_TILE_SIZE;
-    if (workers->steps_to_weighing-- == 0 || has_grown) {
-        workers->weighed_alive = world->store.alive;
+    int64_t size = world->store.alive + (int64_t)world->instance_count;
+    if (workers->steps_to_weighing-- == 0 || size > workers->weighed_size * 5 / 4 + FV_TILE_SIZE) {
         workers->steps_to_weighing = STEPS_PER_WEIGHING;
+        workers->weighed_size = size;
         workers->weight = weigh(world);
     }
     return workers->weight >= FV_WORTH_SPREADING;

@@ -240,6 +240,27 @@ TEST(edits_lost_frames_and_large_emits_are_the_same) {
                      hash_with_edits_and_emits((fv_tasks){0}));
 }
 
+TEST(a_snapshot_goes_on_alike_with_other_workers) {
+    fv_effect *effects[] = {sparks(900), gust()};
+    yard_def def = yard_of(effects, 2, 24);
+    def.is_rough = true;
+    def.world.tasks = eager_tasks(2);
+    yard *y = yard_create(&def);
+    yard_play(y, 6);
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    assert_true(fv_world_save(y->world, snapshot));
+    fv_world *worlds[] = {y->world, new_world(), NULL};
+    def.world.tasks = eager_tasks(3);
+    worlds[2] = new_world_with(&def.world);
+    for (int i = 0; i < COUNT_OF(worlds); i++) {
+        assert_true(fv_world_restore(worlds[i], snapshot));
+        run(worlds[i], 0.1, 30);
+        assert_int_equal(fv_world_hash(worlds[i]), fv_world_hash(worlds[0]));
+    }
+    fv_snapshot_destroy(snapshot);
+    yard_destroy(y);
+}
+
 TEST(the_limit_drops_nothing_until_the_world_is_full) {
     fv_world_def def = fv_default_world_def();
     def.max_particles = 1000;
@@ -257,10 +278,24 @@ TEST(the_limit_drops_nothing_until_the_world_is_full) {
     assert_int_equal(fv_world_get_stats(world).dropped, 4090);
 }
 
-TEST(a_small_world_leaves_its_workers_alone) {
+TEST(a_small_or_idle_world_leaves_its_workers_alone) {
     fv_effect *effect = cloud(300, "'render': {'sort': 'depth'}");
     long before = tasks_run;
     assert_true(play_yard(yard_of(&effect, 1, 20), eager_tasks(4), 40).stats.alive > 1000);
+
+    fv_world_def def = fv_default_world_def();
+    def.tasks = eager_tasks(4);
+    fv_world *world = new_world_with(&def);
+    fv_play_def idle = fv_default_play_def();
+    idle.stopped = true;
+    assert_int_equal(tasks_run, before);
+    for (int i = 0; i < 2000; i++) {
+        play_with(world, effect, idle);
+    }
+    run(world, 1, 60);
+    before = tasks_run;
+    step(world, 0.01);
+    assert_true(fv_world_draw(world, NULL, new_list()));
     assert_int_equal(tasks_run, before);
 }
 
@@ -425,8 +460,9 @@ int main(void) {
         ENTRY(one_large_emitter_with_children_events_and_decals_is_the_same),
         ENTRY(what_is_missed_past_the_limit_of_a_step_is_the_same),
         ENTRY(edits_lost_frames_and_large_emits_are_the_same),
+        ENTRY(a_snapshot_goes_on_alike_with_other_workers),
         ENTRY(the_limit_drops_nothing_until_the_world_is_full),
-        ENTRY(a_small_world_leaves_its_workers_alone),
+        ENTRY(a_small_or_idle_world_leaves_its_workers_alone),
         ENTRY(the_ray_caster_stays_on_the_calling_thread_unless_it_is_let_off),
         ENTRY(several_lists_are_drawn_from_one_world_at_once),
         ENTRY(worlds_on_their_own_threads_share_effects_and_a_pool),
