@@ -90,6 +90,7 @@ void gd_convert_births(gd_conversion *job) {
         builder_note(job->builder, "amount_ratio: taken as 1, since at 0 there is nothing to see");
         count = job->amount;
     }
+    count /= job->run_length;
     double share = import_tidy(1 - gd_share(job->object, "explosiveness", 0));
     double randomness = gd_share(job->object, "randomness", 0);
     if (share <= 1 - ONE_BURST) {
@@ -134,7 +135,9 @@ static void slow_curves(import_builder *builder, fv_emitter_def *emitter, double
 bool gd_convert_refill(const gd_conversion *job, const fv_emitter_def *first,
                        fv_emitter_def *refill) {
     double gap = job->early_share * job->cycle;
-    bool has_time = first->loop || first->duration > job->mean_life;
+    // They set in gradually, from the shortest lifetime to the longest. This start strays least.
+    double wait = job->cycle - 0.57 * gap;
+    bool has_time = first->loop || first->duration > wait + 1e-3;
     if (!job->is_cpu || job->early_share < 0.05 || !has_time ||
         gd_number(job->object, "explosiveness", 0) > 0.01) {
         return false;
@@ -142,9 +145,8 @@ bool gd_convert_refill(const gd_conversion *job, const fv_emitter_def *first,
     *refill = *first;
     refill->name =
         builder_name_emitter(job->builder, builder_format(job->builder, "%s refill", first->name));
-    refill->delay = import_tidy(first->delay + job->mean_life);
-    refill->duration =
-        first->loop ? first->duration : import_tidy(first->duration - job->mean_life);
+    refill->delay = import_tidy(first->delay + wait);
+    refill->duration = first->loop ? first->duration : import_tidy(first->duration - wait);
     refill->start.lifetime = import_range(0, gap);
     // Of those that are alive at one moment, the mean lifetime is 2/3 of the longest.
     slow_curves(job->builder, refill, gap * 2 / 3 / job->mean_life);

@@ -4,6 +4,7 @@
 
 #define TRAIL_POINTS 12
 #define FADE_PIECES 8
+#define MAX_FOLLOWER_RATE 480
 
 enum {
     SUB_OFF,
@@ -34,8 +35,62 @@ static fv_color parent_fade(const gd_conversion *job) {
                        (job->surface.ignores_alpha ? 1 : gd_ramp_at(job->ramp, time).a);
         keys[i] = (fv_gradient_key){time, import_srgb(1, 1, 1, alpha)};
     }
-    return (fv_color){.min =
-                          import_gradient(job->builder, (fv_gradient){keys, FADE_PIECES + 1, 0})};
+    int first = 0;
+    while (first < FADE_PIECES && keys[first + 1].color.a == keys[0].color.a) {
+        first++;
+    }
+    fv_gradient fade = {keys + first, FADE_PIECES + 1 - first, FV_GRADIENT_LINEAR};
+    return (fv_color){.min = import_gradient(job->builder, fade)};
+}
+
+// Starts an emitter whose particles stay where `job`'s have been, and look as those did then.
+static fv_emitter_def leave_behind(gd_conversion *job, double seconds, double rate) {
+    import_builder *builder = job->builder;
+    fv_emitter_def trail = fv_default_emitter_def();
+    trail.name =
+        builder_name_emitter(builder, builder_format(builder, "%s trail", job->emitter.name));
+    trail.space = job->emitter.space;
+    trail.planar = job->emitter.planar;
+    trail.start.lifetime = import_constant(seconds);
+    trail.start.color = parent_fade(job);
+    trail.emission = import_constant(import_curve_at(job->emitter.emission.min, 0.5));
+
+    fv_sub_emitter_def path = fv_default_sub_emitter_def();
+    path.on = FV_ON_PATH;
+    path.emitter = trail.name;
+    path.rate = import_tidy(rate);
+    path.inherit_color = path.inherit_size = true;
+    path.inherit_rotation = job->run_length > 1;
+    path.aim = job->emitter.render.align && job->run_length > 1 ? FV_CHILD_AIM_VELOCITY : path.aim;
+    add_child(job, path);
+    return trail;
+}
+
+// Godot 3's runs share their random values, so each particle is where the first was a moment ago.
+bool gd_convert_followers(gd_conversion *job, gd_conversion *followers) {
+    import_builder *builder = job->builder;
+    const gd_object *sizes = gd_resource(job->process, "trail_size_modifier", "skipped");
+    gd_ramp colors = gd_read_ramp(gd_resource(job->process, "trail_color_modifier", "skipped"));
+    if (job->run_length == 1) {
+        return false;
+    }
+    double gap = job->cycle * (1 - gd_share(job->object, "explosiveness", 0)) / job->amount;
+    double seconds = gap * (job->run_length - 1);
+    if (seconds * MAX_FOLLOWER_RATE < 1) {
+        builder_note(builder,
+                     "trail_divisor: the particles of a run coincide, and are taken as one");
+        return false;
+    }
+    fv_emitter_def trail = leave_behind(job, seconds, fmin(1 / gap, MAX_FOLLOWER_RATE));
+    trail.start.scale = job->emitter.start.scale;
+    trail.size = gd_not_negative(builder, (fv_number){.min = gd_read_curve(sizes, 'x', 1)});
+    trail.color.min = gd_convert_ramp(job, colors.gradient, (fv_rgba){1, 1, 1, 1});
+    trail.render = job->emitter.render;
+    *followers = (gd_conversion){.builder = builder, .emitter = trail};
+    builder_note(
+        builder,
+        "trail_divisor: all but the first of each run are taken as a trail that it leaves");
+    return true;
 }
 
 bool gd_convert_trail(gd_conversion *job, gd_conversion *trail) {
@@ -44,15 +99,9 @@ bool gd_convert_trail(gd_conversion *job, gd_conversion *trail) {
     if (!gd_bool(job->object, "trail_enabled", false) || !(job->is_2d || job->surface.is_strip)) {
         return false;
     }
-    fv_emitter_def ribbon = fv_default_emitter_def();
     const fv_render_def *look = &job->emitter.render;
-    ribbon.name =
-        builder_name_emitter(builder, builder_format(builder, "%s trail", job->emitter.name));
-    ribbon.space = job->emitter.space;
-    ribbon.planar = job->emitter.planar;
-    ribbon.start.lifetime = import_constant(seconds);
-    ribbon.start.color = parent_fade(job);
-    ribbon.emission = import_constant(import_curve_at(job->emitter.emission.min, 0.5));
+    fv_emitter_def ribbon =
+        leave_behind(job, seconds, round(fmin(fmax(TRAIL_POINTS / seconds, 10), 60)));
     ribbon.render.type = FV_RENDER_RIBBON;
     ribbon.render.blend = look->blend;
     ribbon.render.texture = look->texture;
@@ -60,13 +109,6 @@ bool gd_convert_trail(gd_conversion *job, gd_conversion *trail) {
     ribbon.render.along.size =
         gd_not_negative(builder, (fv_number){.min = job->surface.strip_edge});
     *trail = (gd_conversion){.builder = builder, .emitter = ribbon};
-
-    fv_sub_emitter_def path = fv_default_sub_emitter_def();
-    path.on = FV_ON_PATH;
-    path.emitter = ribbon.name;
-    path.rate = round(fmin(fmax(TRAIL_POINTS / seconds, 10), 60));
-    path.inherit_color = path.inherit_size = true;
-    add_child(job, path);
     job->emitter.render = fv_default_emitter_def().render;
     job->emitter.render.type = FV_RENDER_NONE;
     builder_note(builder, "trail_enabled: taken as a ribbon that faces the camera, with the width "

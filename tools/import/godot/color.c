@@ -23,7 +23,7 @@ static fv_rgba finish(const gd_conversion *job, fv_rgba color) {
     return import_srgb(color.r, color.g, color.b, job->surface.ignores_alpha ? 1 : color.a);
 }
 
-static fv_color_source convert_ramp(gd_conversion *job, fv_gradient ramp, fv_rgba tint) {
+fv_color_source gd_convert_ramp(gd_conversion *job, fv_gradient ramp, fv_rgba tint) {
     fv_gradient_key *keys = builder_copy(job->builder, ramp.keys, ramp.key_count, sizeof *keys);
     if (!keys || ramp.key_count == 0) {
         return (fv_color_source){.constant = finish(job, tint)};
@@ -88,7 +88,7 @@ static void convert_start_color(gd_conversion *job, fv_rgba color, fv_gradient p
     // The GPU's `color` is declared as sRGB. Nothing else is decoded on its way to the material.
     color = job->is_cpu ? as_shown(job, color) : color;
     fv_color_source *start = &job->emitter.start.color.min;
-    *start = convert_ramp(job, picks, multiply(color, job->surface.tint));
+    *start = gd_convert_ramp(job, picks, multiply(color, job->surface.tint));
     start->has_at = start->gradient.key_count > 0;
     start->at = fv_number_range(0, 1);
 }
@@ -119,7 +119,11 @@ void gd_convert_color(gd_conversion *job) {
     }
     job->ramp = ramp;
     job->emitter.emission = gd_not_negative(builder, import_scaled(builder, emission, 1, 1));
-    job->emitter.color.min = convert_ramp(job, ramp.gradient, white);
-    bool is_replaced = job->is_godot_3 && !job->is_cpu && ramp.gradient.key_count > 0;
+    job->emitter.color.min = gd_convert_ramp(job, ramp.gradient, white);
+    bool is_replaced = job->is_godot_3 && ramp.gradient.key_count > 0;
+    if (is_replaced && gd_get(process, "color")) {
+        builder_note(builder, "color: left out, as color_ramp replaces it in Godot 3.2; later "
+                              "versions multiply the two");
+    }
     convert_start_color(job, is_replaced ? white : color, picks.gradient);
 }

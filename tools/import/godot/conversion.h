@@ -61,6 +61,7 @@ typedef struct gd_conversion {
     double early_share;   ///< `lifetime_randomness`.
     double mean_life;
     int amount;
+    int run_length; ///< `trail_divisor`: this many in a row follow one path.
     gd_window window;
     fv_vec3 gravity; ///< As it is written.
 
@@ -119,6 +120,9 @@ void gd_convert_spatial_material(gd_conversion *job, const gd_value *mesh_materi
 void gd_convert_look(gd_conversion *job);
 void gd_convert_color(gd_conversion *job);
 
+/// A ramp as it shows on the node's material, times `tint`. With no keys it is `tint`.
+fv_color_source gd_convert_ramp(gd_conversion *job, fv_gradient ramp, fv_rgba tint);
+
 /// Sets the emitter's texture, or a stand-in, and returns its size in pixels.
 fv_vec3 gd_convert_texture(gd_conversion *job, const gd_value *reference);
 
@@ -129,6 +133,9 @@ void gd_convert_shader(gd_conversion *job, const gd_object *material);
 
 /// Makes the ribbon that `job` leaves behind it, if it has trails.
 bool gd_convert_trail(gd_conversion *job, gd_conversion *trail);
+
+/// Makes the particles that follow the first of each run, if it has runs.
+bool gd_convert_followers(gd_conversion *job, gd_conversion *followers);
 
 void gd_convert_sub_emitters(gd_tree *tree, gd_conversion *jobs, int count);
 

@@ -91,6 +91,7 @@ static void read_clock(gd_conversion *job) {
     job->cycle = fmax((lifetime > 0 ? lifetime : 1) / job->pace, 1e-3);
     job->amount = gd_integer(job->object, "amount", 8);
     job->amount = job->amount > 0 ? job->amount : 8;
+    job->run_length = (int)fmin(fmax(gd_integer(job->process, "trail_divisor", 1), 1), job->amount);
 }
 
 static void convert_simulation(gd_conversion *job, const gd_obstacle *obstacles) {
@@ -129,7 +130,7 @@ static void add_pass(job_list *list, gd_conversion job, const gd_value *mesh) {
     gd_convert_look(&job);
     gd_convert_color(&job);
     gd_conversion trail;
-    if (gd_convert_trail(&job, &trail)) {
+    if (gd_convert_trail(&job, &trail) || gd_convert_followers(&job, &trail)) {
         add_job(list, &trail);
     }
     add_job(list, &job);

@@ -10,6 +10,11 @@ enum {
 
 static fv_number read_factor(gd_conversion *job, const gd_object *curve, char axis) {
     fv_number factor = {.min = gd_read_curve(curve, axis, 1)};
+    if (gd_is(curve, "Curve") && !factor.min.keys) {
+        builder_note(
+            job->builder,
+            "scale: its curve has no points, which hides the particles in Godot; taken as 1");
+    }
     return gd_not_negative(job->builder, factor);
 }
 
@@ -51,6 +56,10 @@ static void convert_size(gd_conversion *job) {
     const char *name = job->is_cpu ? "scale_amount" : "scale";
     gd_span scale = gd_read_span(job, name, 1);
     fv_vec3 size = job->surface.size;
+    if (scale.low == 0 && scale.high == 0) {
+        builder_note(job->builder, "%s: taken as 1, since at 0 there is nothing to see", name);
+        scale = (gd_span){1, 1};
+    }
     if (job->surface.ignores_scale) {
         if (gd_parameter_curve(job, name) || scale.low != 1 || scale.high != 1) {
             builder_note(job->builder,

@@ -82,6 +82,7 @@ void gd_convert_canvas_item(gd_conversion *job) {
 
     const gd_node *owner = job->node;
     while (gd_bool(owner->object, "use_parent_material", false) && owner->parent) {
+        gd_get(owner->object, "material"); // Godot does not use it either.
         owner = owner->parent;
     }
     const gd_object *material = gd_resource(owner->object, "material", "skipped");

@@ -1,6 +1,8 @@
 // The forces of a process material.
 #include "conversion.h"
 
+// Godot adds 18% to the speed as it steers, and our noise is on average 8% below its strength.
+#define STEERING_GAIN 1.28
 #define PIVOT_REACH 0.01 ///< Within this of the pivot, Godot's radial velocity goes any way.
 
 fv_force_def *gd_add_force(gd_conversion *job, fv_force_type type) {
@@ -189,7 +191,8 @@ static void convert_turbulence(gd_conversion *job) {
 
     double speed = top_speed(job);
     double rate = steering_rate(job);
-    fv_curve_key keys[] = {{.time = 0, .value = 0}, {.time = speed, .value = speed * rate}};
+    fv_curve_key keys[] = {{.time = 0, .value = 0},
+                           {.time = speed, .value = speed * rate * STEERING_GAIN}};
     fv_number strength = import_scaled(job->builder, fv_number_curve(keys, 2), 1, 0);
     fv_force_def *force = add_push(job, FV_FORCE_TURBULENCE, strength);
     if (!force) {
@@ -230,9 +233,5 @@ void gd_convert_motion(gd_conversion *job) {
     convert_damping(job);
     if (gd_number(job->object, "interp_to_end", 0) > 0) {
         builder_note(job->builder, "interp_to_end: not simulated; the game can shorten lifetimes");
-    }
-    if (gd_integer(job->process, "trail_divisor", 1) > 1) {
-        builder_note(job->builder, "trail_divisor: not simulated; each particle has random values "
-                                   "of its own");
     }
 }

@@ -42,7 +42,8 @@ fv_curve gd_read_curve(const gd_object *resource, char axis, double fallback) {
         double time = i > 0 ? fmax(numbers[0], keys[i - 1].time) : numbers[0];
         keys[i] = (fv_curve_key){time, numbers[1], true, numbers[2], numbers[3]};
     }
-    return (fv_curve){.keys = keys, .key_count = keys ? count : 0};
+    return keys && count > 0 ? (fv_curve){.keys = keys, .key_count = count}
+                             : (fv_curve){.constant = fallback};
 }
 
 static fv_rgba weigh(const fv_gradient_key *const keys[4], const double weights[4]) {

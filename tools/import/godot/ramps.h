@@ -5,7 +5,7 @@
 #include "project.h"
 
 /// Of a Curve or a CurveTexture, or along `axis` ('x', 'y' or 'z') of a CurveXYZTexture. If
-/// `resource` is NULL or has no curve, the constant `fallback`.
+/// `resource` is NULL or has no points, the constant `fallback`.
 fv_curve gd_read_curve(const gd_object *resource, char axis, double fallback);
 
 /// Colours as Godot stores them, which is usually sRGB, with straight runs between them.

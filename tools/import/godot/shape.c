@@ -190,11 +190,13 @@ void gd_convert_shape(gd_conversion *job) {
 // In 3D, Godot turns by one random angle and tilts by another. This is how far the average of
 // those headings reaches, for a `direction` that is `pitch` above the level.
 static double mean_reach(const gd_conversion *job, double spread, double pitch) {
+    bool is_plain = job->is_cpu && !job->is_godot_3;
     double forward = 0;
     double upward = 0;
     for (int i = 0; i < SPREAD_SAMPLES; i++) {
         double tilt = pitch + spread * ((2.0 * i + 1) / SPREAD_SAMPLES - 1);
-        double level = job->is_cpu ? cos(tilt) : copysign(sqrt(fabs(cos(tilt))), cos(tilt));
+
+        double level = is_plain ? cos(tilt) : copysign(sqrt(fabs(cos(tilt))), cos(tilt));
         double length = hypot(level, sin(tilt));
         forward += level / length * sin(spread) / spread;
         upward += sin(tilt) / length;

@@ -12,9 +12,9 @@ static bool is_node(const gd_section *section) {
     return strcmp(section->tag, "node") == 0;
 }
 
-static void fail_tree(gd_tree *tree, fv_status status, const char *what, int limit) {
+static void fail_tree(gd_tree *tree, const char *what, int limit) {
     if (!tree->project->has_failed) {
-        fv_fail(tree->project->builder->error, status, "it has over %d %s", limit, what);
+        fv_fail(tree->project->builder->error, FV_ERROR_LIMIT, "it has over %d %s", limit, what);
         tree->project->has_failed = true;
     }
 }
@@ -40,7 +40,7 @@ static void survey(gd_tree *tree, gd_file *scene) {
         if (inner && inner->is_open) {
             gd_fail(instance, FV_ERROR_INVALID, "the scene contains itself");
         } else if (inner && tree->open_files == GD_MAX_FILES) {
-            fail_tree(tree, FV_ERROR_LIMIT, "scenes inside each other", GD_MAX_FILES);
+            fail_tree(tree, "scenes inside each other", GD_MAX_FILES);
         } else if (inner && !inner->is_surveyed) {
             survey(tree, inner);
         }
@@ -77,9 +77,9 @@ static gd_node *find_child(gd_tree *tree, gd_node *parent, const char *name, siz
 static gd_node *add_child(gd_tree *tree, gd_node *parent, const char *name) {
     import_builder *builder = tree->project->builder;
     if (tree->node_count++ == GD_MAX_NODES) {
-        fail_tree(tree, FV_ERROR_LIMIT, "nodes, with those of the scenes in it", GD_MAX_NODES);
+        fail_tree(tree, "nodes, with those of the scenes in it", GD_MAX_NODES);
     } else if (parent && parent->level == GD_MAX_LEVELS) {
-        fail_tree(tree, FV_ERROR_LIMIT, "levels of nodes", GD_MAX_LEVELS);
+        fail_tree(tree, "levels of nodes", GD_MAX_LEVELS);
     }
     if (tree->project->has_failed) {
         return NULL;
@@ -189,6 +189,10 @@ static void add_nodes(gd_tree *tree, gd_file *scene, gd_node *root) {
         node = is_override || !parent ? node : add_child(tree, parent, name);
         if (node) {
             add_properties(tree, node, section);
+        }
+        if (node && !is_override && gd_is(node->object, GD_PARTICLES) &&
+            tree->particles_count++ == FV_MAX_EMITTERS) {
+            fail_tree(tree, "emitters; import the scenes that it is made of", FV_MAX_EMITTERS);
         }
         if (node && node->unopened && node->unopened->matters) {
             open_instance(tree, node);

@@ -23,6 +23,7 @@ typedef struct gd_tree {
     gd_node *last;
     name_list children; ///< Each node, by its parent's address and its name.
     int node_count;
+    int particles_count;
     int open_files;
 } gd_tree;
 

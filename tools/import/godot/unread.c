@@ -11,7 +11,7 @@ static const char *const harmless[] = {
     "process_priority", "pause_mode", "physics_interpolation", "visibility_", "extra_cull_margin",
     "custom_aabb", "layers", "light_mask", "cast_shadow", "gi_", "lod_", "use_in_baked_light",
     "ignore_occlusion", "fixed_fps", "fract_delta", "interpolate", "seed", "use_fixed_seed",
-    "y_sort_enabled", "show_behind_parent", "visible", "material", "draw_pass_",
+    "y_sort_enabled", "show_behind_parent", "visible", "material_override", "draw_pass_",
     // They are read where the switch or the shape that they belong to is on.
     "emission_box", "emission_rect", "emission_sphere", "emission_ring", "emission_point",
     "emission_normal", "emission_color", "turbulence_", "collision_", "sub_emitter",

@@ -1,0 +1,8 @@
+// Godot 3 scenes that each change one property of a plain fountain.
+#ifndef FAVILLA_TESTS_IMPORT_GODOT_CASES_H
+#define FAVILLA_TESTS_IMPORT_GODOT_CASES_H
+
+/// Writes them in the current folder, and their paths to the file `list`. Returns their number.
+int write_cases(const char *list);
+
+#endif
