@@ -9,6 +9,7 @@
 #   make web        builds the npm package in web/
 #   make features   times every feature, and rewrites those tables in docs/performance.md
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
+#   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
 #   make docs       rewrites docs/reference.md from the schema
 #   make gallery    redraws the pictures of docs/gallery.md
 #   make lint       clang-format, clang-tidy, shellcheck, tsc and eslint
@@ -43,7 +44,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web demo test sanitize tsan cross docs gallery bench features lint format clean
+.PHONY: all web demo test sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -66,6 +67,12 @@ test sanitize tsan:
 cross:
 	$(NEED) $(CROSS_PACKAGES)
 	@JOBS=$(JOBS) CMAKE_FLAGS='$(CMAKE_FLAGS)' sh scripts/cross-check.sh
+
+godot:
+	$(NEED) $(TEST_PACKAGES) godot3-runner
+	$(CONFIGURE) test
+	$(BUILD) test --target test_godot_judge
+	build/tests/import/godot/test_godot_judge $(GODOT)
 
 docs: all
 	build/tools/reference/favilla_reference >docs/reference.md

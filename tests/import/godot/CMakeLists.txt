@@ -6,5 +6,7 @@ foreach(topic corpus look motion reading)
 endforeach()
 set_tests_properties(godot_corpus PROPERTIES SKIP_RETURN_CODE 77)
 
-favilla_add_test(godot_judge SOURCES test_judge.c cases.c ../support.c LIBRARIES ${libraries})
-set_tests_properties(godot_judge PROPERTIES LABELS slow TIMEOUT 900)
+# `make godot` runs this, since it needs Godot.
+add_executable(test_godot_judge test_judge.c cases.c ../support.c)
+favilla_configure_test(test_godot_judge)
+target_link_libraries(test_godot_judge PRIVATE ${libraries} test_common)

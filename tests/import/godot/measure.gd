@@ -7,7 +7,7 @@
 # stands for one of those quantities, and the row is read back as a histogram.
 extends SceneTree
 
-const FRAMES = [18, 30, 46, 78, 142]
+const TIMES = [19, 31, 47, 79, 143]  # In steps, away from the moments of births.
 const SAMPLE = 1500  # Particles to a measurement. Small emitters are played many times over.
 const MOST_COPIES = 64
 const BINS = 2048
@@ -152,6 +152,8 @@ func add_copies(subject, node, pose):
 	else:
 		bare.transform = Transform2D(pose)
 		bare.texture = null
+		bare.modulate = Color.white
+		bare.self_modulate = Color.white
 		bare.use_parent_material = false
 		for quantity in subject.quantities:
 			add_row(subject, bare, quantity)
@@ -212,17 +214,15 @@ func add_to(sum, value, count):
 	sum[2] += count * value * value
 
 
-func report():
-	var images = {}
-	for view in rows_used:
-		images[view] = view.get_texture().get_data()
-		images[view].lock()
+func report(view, steps):
+	var image = view.get_texture().get_data()
+	image.lock()
 	for subject in subjects:
+		if subject.view != view:
+			continue
 		var is_2d = subject.nodes[0] is Node2D
-		var sums = sum_rows(subject, images[subject.view]) if is_2d else sum_instances(subject)
+		var sums = sum_rows(subject, image) if is_2d else sum_instances(subject)
 		var line = PoolStringArray(["measured", subject.scene, subject.name])
-		# A CPU node takes one more step as it starts.
-		var steps = frame if subject.nodes[0] is Particles2D else frame + 1
 		line.append("%d %d %f" % [steps, 2 if is_2d else 3, sums[0][0] / subject.copies])
 		for sum in sums:
 			var mean = sum[1] / max(sum[0], 1)
@@ -230,19 +230,22 @@ func report():
 		print(line.join("\t"))
 
 
-# This comes before the nodes take their step, so what was last drawn is `frame` steps old.
+# This comes before the nodes take their step, so what was last drawn is `frame` steps old. A CPU
+# node has taken one more as it started.
 func _idle(_delta):
 	# Nodes that are added before the first frame take a step of a whole second.
 	if frame == 0:
 		add_scenes()
-	if frame in FRAMES:
-		report()
+	if frame + 1 in TIMES:
+		report(cpu_view, frame + 1)
+	if frame in TIMES:
+		report(gpu_view, frame)
 	for subject in subjects:
 		for switch in subject.switches:
 			for node in subject.nodes if switch[0] == frame else []:
 				node.emitting = switch[1]
 	frame += 1
-	var mode = Viewport.UPDATE_ONCE if frame in FRAMES else Viewport.UPDATE_DISABLED
+	var mode = Viewport.UPDATE_ONCE if frame + 1 in TIMES else Viewport.UPDATE_DISABLED
 	cpu_view.render_target_update_mode = mode
-	if frame > FRAMES.back():
+	if frame > TIMES.back():
 		quit()

@@ -12,7 +12,6 @@
 #include <unistd.h>
 
 #define CORPUS SHARED_DIR "/corpus/godot"
-#define EXIT_SKIPPED 77
 #define TOLERANCE 0.1
 #define SAMPLE 4000
 #define MOST_COPIES 256
@@ -251,14 +250,15 @@ static void the_corpus_agrees_with_godot(void **state) {
     assert_int_equal(all.failed, 0);
 }
 
+// With "corpus", it runs the longer comparison of other people's scenes.
 int main(int count, char **arguments) {
+    const struct CMUnitTest cases[] = {scratch_test(each_property_agrees_with_godot)};
+    const struct CMUnitTest corpus[] = {scratch_test(the_corpus_agrees_with_godot)};
     bool is_corpus = count > 1 && strcmp(arguments[1], "corpus") == 0;
     if (is_corpus && access(CORPUS, F_OK) != 0) {
         printf("skipped: there is no %s\n", CORPUS);
-        return EXIT_SKIPPED;
+        return 0;
     }
-    const struct CMUnitTest cases[] = {scratch_test(each_property_agrees_with_godot)};
-    const struct CMUnitTest corpus[] = {scratch_test(the_corpus_agrees_with_godot)};
     return is_corpus ? cmocka_run_group_tests(corpus, NULL, NULL)
                      : cmocka_run_group_tests(cases, NULL, NULL);
 }
