@@ -98,7 +98,10 @@ func add_subjects(path, scene, node, outer):
 		pose.origin = Vector3() if node == scene else pose.origin
 		pose = outer * pose
 	var is_measured = node is CPUParticles or node is CPUParticles2D
-	if is_measured or (node is Particles2D and node.process_material is ParticlesMaterial):
+	if node is Particles2D and node.process_material is ParticlesMaterial:
+		# With a texture of normals, this Godot gives birth at the normals and not at the points.
+		is_measured = node.process_material.emission_normal_texture == null
+	if is_measured:
 		var subject = {"scene": path, "name": name_emitter(path, node), "nodes": []}
 		subject.view = gpu_view if node is Particles2D else cpu_view
 		subject.row = rows_used[subject.view]
