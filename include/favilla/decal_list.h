@@ -1,4 +1,5 @@
-// The decals to draw: one batch for each part of a receiver, material and group.
+// The decals to draw: a batch for each part of a receiver, material and group, and a further one
+// whenever that has passed some 16,000 vertices.
 //
 // Drawing changes nothing in the world. A list is the caller's and stays valid through later
 // steps, edits and even the end of the world, so another thread can render it. Filling it again

@@ -40,4 +40,10 @@ uint64_t fv_hash_double(uint64_t hash, double number);
 /// Folds a hash to 32 well-mixed bits.
 uint32_t fv_hash_finish(uint64_t hash);
 
+/// Adds a whole word to a hash at once.
+static inline uint64_t fv_mix_word(uint64_t hash, uint64_t word) {
+    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
+    return hash ^ hash >> 32;
+}
+
 #endif

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-static uint64_t mix(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15);
-    return hash ^ hash >> 32;
-}
-
 // Four chains of multiplications run side by side, since this is on the path of every launch.
 static uint64_t mix_bytes(uint64_t hash, const void *data, size_t size) {
     const char *bytes = data;
@@ -18,10 +13,12 @@ static uint64_t mix_bytes(uint64_t hash, const void *data, size_t size) {
         for (int i = 0; i < 4; i++) {
             uint64_t word;
             memcpy(&word, bytes + i * sizeof word, sizeof word);
-            chains[i] = mix(chains[i], word);
+            chains[i] = fv_mix_word(chains[i], word);
         }
     }
-    return fv_hash_bytes(mix(mix(mix(chains[0], chains[1]), chains[2]), chains[3]), bytes, size);
+    return fv_hash_bytes(
+        fv_mix_word(fv_mix_word(fv_mix_word(chains[0], chains[1]), chains[2]), chains[3]), bytes,
+        size);
 }
 
 static uint64_t mix_decal(uint64_t hash, const fv_decal_mesh *decal) {
@@ -55,8 +52,8 @@ static void add_entry(fv_batch_mesh *mesh, uint64_t history, fv_decal_change cha
 
 void fv_log_packing(fv_batch_mesh *mesh) {
     mesh->log_count = 0;
-    uint64_t history =
-        mix_bytes(mix(mesh->history, mesh->has_skins), &mesh->capacity, sizeof mesh->capacity);
+    uint64_t history = mix_bytes(fv_mix_word(mesh->history, mesh->has_skins), &mesh->capacity,
+                                 sizeof mesh->capacity);
     add_entry(mesh, history, (fv_decal_change){0});
 }
 
@@ -67,7 +64,7 @@ void fv_log_decal(fv_batch_mesh *mesh, const fv_decal_mesh *decal, const fv_patc
 }
 
 void fv_log_indices(fv_batch_mesh *mesh, int first, int count) {
-    add_entry(mesh, mix(mix(mesh->history, (uint64_t)first), (uint64_t)count + 1),
+    add_entry(mesh, fv_mix_word(fv_mix_word(mesh->history, (uint64_t)first), (uint64_t)count + 1),
               (fv_decal_change){.first_index = first, .index_count = count});
 }
 

@@ -9,6 +9,9 @@
 // The lift is longer than asked for where faces meet at an angle, and grows with a bone's scale.
 #define LIFT_ALLOWANCE 4
 
+// A batch that grows is copied whole, so this bounds the time that one frame can spend on it.
+#define FULL_VERTICES 16384
+
 static uint64_t key_of(int part, int material, int group) {
     int numbers[] = {part, material, group};
     return fv_hash_bytes(FV_HASH_START, numbers, sizeof numbers);
@@ -35,7 +38,7 @@ static int add_batch(fv_decals *decals, int part, int material, int group) {
     fv_part *surface = fv_part_at(&decals->receivers, part);
     int index = fv_table_add(&decals->batches);
     fv_batch_record *batch = fv_decal_batch_at(decals, index);
-    batch->id = ++decals->last_batch_id;
+    batch->id = batch->family = ++decals->last_batch_id;
     batch->part = part;
     batch->material = material;
     batch->group = group;
@@ -50,10 +53,17 @@ static int add_batch(fv_decals *decals, int part, int material, int group) {
     return index;
 }
 
+static void close_batch(fv_decals *decals, fv_batch_record *batch) {
+    if (!batch->is_full) {
+        batch->is_full = true;
+        fv_index_remove(&decals->batch_of_key,
+                        find_entry(decals, batch->part, batch->material, batch->group));
+    }
+}
+
 static void free_batch(fv_decals *decals, int index) {
     fv_batch_record *batch = fv_decal_batch_at(decals, index);
-    fv_index_remove(&decals->batch_of_key,
-                    find_entry(decals, batch->part, batch->material, batch->group));
+    close_batch(decals, batch);
     fv_list_remove(&decals->batches_in_order, BATCH_LINKS(decals, in_order), index);
     fv_list_remove(&fv_part_at(&decals->receivers, batch->part)->batches,
                    BATCH_LINKS(decals, on_part), index);
@@ -78,12 +88,25 @@ static bool pack(fv_decals *decals, fv_batch_mesh *mesh, const fv_decal_mesh *ro
 bool fv_reserve_mark(fv_decals *decals, int part, int material, int group,
                      const fv_decal_mesh *mesh) {
     const fv_index_entry *entry = find_entry(decals, part, material, group);
-    int index = entry ? entry->value : add_batch(decals, part, material, group);
+    int index = entry ? entry->value : 0;
+    fv_batch_record *batch = index ? fv_decal_batch_at(decals, index) : NULL;
+    if (batch && fv_batch_mesh_has_room(&batch->mesh, mesh)) {
+        return true;
+    }
+    if (batch && batch->mesh.live.vertices < FULL_VERTICES) {
+        return pack(decals, &batch->mesh, mesh);
+    }
+    uint64_t family = batch ? batch->family : 0;
+    if (batch) {
+        close_batch(decals, batch);
+    }
+    index = add_batch(decals, part, material, group);
     if (!index) {
         return false;
     }
-    fv_batch_mesh *held = &fv_decal_batch_at(decals, index)->mesh;
-    return fv_batch_mesh_has_room(held, mesh) || pack(decals, held, mesh);
+    batch = fv_decal_batch_at(decals, index);
+    batch->family = family ? family : batch->family;
+    return pack(decals, &batch->mesh, mesh);
 }
 
 void fv_drop_empty_batch(fv_decals *decals, int part, int material, int group) {
@@ -109,6 +132,12 @@ fv_batch_record *fv_add_mark(fv_decals *decals, int decal, int part, int materia
     patch->lifetime = record->lifetime;
     patch->birth = record->birth;
     patch->fade = record->fade;
+    uint32_t dice[] = {record->id, fv_material_at(decals, material)->salt};
+    batch->looks_hash = fv_hash_bytes(batch->looks_hash, dice, sizeof dice);
+    if (!isinf(record->lifetime)) {
+        fv_ticks death = record->birth + fv_ticks_from_seconds(record->lifetime);
+        batch->ages_until = fv_later(batch->ages_until, death + 1);
+    }
     fv_list_append(&record->marks, OF_DECAL(decals), index);
     record->vertex_count += mesh->vertex_count;
     return batch;

@@ -33,6 +33,8 @@ typedef struct fv_material_record {
 typedef struct fv_batch_record {
     fv_slot slot;
     uint64_t id;
+    uint64_t family; ///< The id of the first batch that its part, material and group have had.
+    bool is_full;    ///< A newer one takes their decals.
     int part;
     int material;
     int group;
@@ -42,6 +44,8 @@ typedef struct fv_batch_record {
     fv_link in_group;
     uint64_t oldest_cut; ///< The earliest version of the geometry that a patch was cut from.
     double highest_lift;
+    uint64_t looks_hash; ///< Of the random numbers of all the decals that it has had.
+    fv_ticks ages_until; ///< From then on, none of them is ageing or fading.
     fv_batch_mesh mesh;
 } fv_batch_record;
 
@@ -83,7 +87,7 @@ typedef struct fv_request {
 
 /// Where a decal is for the limit on overlap: in its main mark's own space, with the part's scale.
 typedef struct fv_spot {
-    uint64_t batch; ///< Its id; or 0 if the decal is not in the grid.
+    uint64_t batch; ///< Its family; or 0 if the decal is not in the grid.
     fv_vec3 center;
     double radius;
     float normal[3];

@@ -124,6 +124,8 @@ void fv_fade_out(fv_decals *decals, int decal, double seconds) {
     record->fade = (fv_fade){now + length, (double)length / fv_fade_at(record->fade, now)};
     for (int mark = record->marks.first; mark; mark = fv_mark_at(decals, mark)->of_decal.next) {
         fv_patch_of(decals, fv_mark_at(decals, mark))->fade = record->fade;
+        fv_batch_record *batch = fv_decal_batch_at(decals, fv_mark_at(decals, mark)->batch);
+        batch->ages_until = fv_later(batch->ages_until, record->fade.end + 1);
     }
     fv_deadlines_set(&decals->deadlines, decal, fv_earlier(record->fade.end, death_of(record)));
 }

@@ -45,7 +45,7 @@ static fv_spot add_mark(const marking *m, int target, const fv_decal_mesh *mesh)
 
     const fv_matrix *matrix = &m->targets->at[target].pose.matrix;
     fv_spot spot = {
-        .batch = batch->id,
+        .batch = batch->family,
         .center = stretched(fv_scale(fv_add(bounds.min, bounds.max), 0.5), matrix),
         .radius = fv_length(stretched(fv_subtract(bounds.max, bounds.min), matrix)) / 2,
     };

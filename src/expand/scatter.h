@@ -70,7 +70,9 @@ FV_KERNEL void scatter_shared(fv_vertex_array array, destination to, int vertice
     uint32_t rows[FV_LANES][8];
     const void *from = words;
     if (size > 4) {
-        v_store_records(rows, (vuint[8]){words[0], words[1], words[2], words[3]});
+        // Repeating them lets the compiler do half the work, where zeroes would have to be written.
+        v_store_records(rows, (vuint[8]){words[0], words[1], words[2], words[3], words[0], words[1],
+                                         words[2], words[3]});
         from = rows;
     }
     to.vertices = vertices;

@@ -88,34 +88,29 @@ FV_KERNEL void to_pixels(const fv_expand_job *job, const vpose *pose, vvec3 poin
     }
 }
 
-/// What multiplies the y of a position or a normal that is in the root's axes.
+/// What multiplies the y of a normal.
 FV_KERNEL float y_factor(const fv_expand_job *job) {
     return job->def->y_down && !job->def->pixels ? -1.0f : 1.0f;
 }
 
-/// `pose` is for snapping, and is NULL for a ribbon.
-FV_KERNEL void write_points(const fv_expand_job *job, const vpose *pose, vvec3 points[GROUP],
-                            const destination *to) {
-    for (int i = 0; i < GROUP; i++) {
-        points[i].y = points[i].y * y_factor(job);
-    }
+/// To the host's coordinates. `pose` is for snapping, and is NULL for a ribbon.
+FV_KERNEL void convert_points(const fv_expand_job *job, const vpose *pose, vvec3 points[GROUP]) {
     if (job->def->pixels) {
         to_pixels(job, pose, points);
+        return;
     }
+    for (int i = 0; job->def->y_down && i < GROUP; i++) {
+        points[i].y = -points[i].y;
+    }
+}
+
+FV_KERNEL void write_points(const fv_expand_job *job, const vvec3 points[GROUP],
+                            const destination *to) {
     if (job->def->flat) {
         scatter_pairs(job->target->positions, *to, points);
     } else {
         scatter_triples(job->target->positions, *to, points);
     }
-}
-
-static void write_positions(const fv_expand_job *job, const vpose *pose, const size_t group[GROUP],
-                            const destination *to) {
-    vvec3 points[GROUP];
-    for (int i = 0; i < GROUP; i++) {
-        points[i] = place_vertex(job, pose, group[i]);
-    }
-    write_points(job, pose, points, to);
 }
 
 static void write_mesh_normals(const fv_expand_job *job, const vpose *pose,
@@ -129,7 +124,8 @@ static void write_mesh_normals(const fv_expand_job *job, const vpose *pose,
 }
 
 static void write_quad_normals(const fv_expand_job *job, vvec3 front, const destination *to) {
-    vuint words[4] = {v_bits(front.x), v_bits(front.y * y_factor(job)), v_bits(front.z)};
+    vuint words[4] = {v_bits(front.x), v_bits(front.y * y_factor(job)), v_bits(front.z),
+                      v_bits(front.z)};
     scatter_shared(job->target->normals, *to, job->copy_vertices, words, 12);
 }
 
@@ -157,8 +153,9 @@ static void write_uvs(const fv_expand_job *job, const vregion *region, const siz
     scatter_pairs(job->target->uvs, *to, uvs);
 }
 
-static void write_colors(const fv_expand_job *job, const records *particles, int copy,
-                         const destination *to, int vertices) {
+// One word of bytes, or four floats.
+FV_KERNEL void find_color(const fv_expand_job *job, const records *particles, int copy,
+                          vuint words[4]) {
     vfloat alpha = half_in(particles->words[WORD_BLUE_ALPHA] >> 16);
     if (fades_near_eye(job)) {
         alpha = alpha * near_fade_of(job, particles);
@@ -169,36 +166,91 @@ static void write_colors(const fv_expand_job *job, const records *particles, int
     }
     vvec3 light = light_of(job->def, particles);
     if (job->def->colors >= FV_COLOR_LINEAR_BYTES) {
-        vuint words[4] = {color_bytes(job, light, alpha)};
-        scatter_shared(job->target->colors, *to, vertices, words, 4);
+        words[0] = color_bytes(job, light, alpha);
         return;
     }
     light = is_premultiplied(job) ? v3_scale(light, alpha) : light;
-    vuint words[4] = {v_bits(light.x), v_bits(light.y), v_bits(light.z), v_bits(alpha)};
-    scatter_shared(job->target->colors, *to, vertices, words, 16);
+    words[0] = v_bits(light.x);
+    words[1] = v_bits(light.y);
+    words[2] = v_bits(light.z);
+    words[3] = v_bits(alpha);
 }
 
-FV_KERNEL void write_copy(const fv_expand_job *job, const records *particles, const vpose *pose,
-                          int copy, destination to) {
+static void write_color(const fv_expand_job *job, const vuint words[4], const destination *to,
+                        int vertices) {
+    if (job->def->colors >= FV_COLOR_LINEAR_BYTES) {
+        scatter_shared(job->target->colors, *to, vertices, words, 4);
+    } else {
+        scatter_shared(job->target->colors, *to, vertices, words, 16);
+    }
+}
+
+// Each stage runs over several vectors. One at a time, each would wait on its own long chain.
+enum {
+    STAGE_VECTORS = 64 / FV_LANES
+};
+
+typedef struct stage {
+    records particles[STAGE_VECTORS];
+    vpose poses[STAGE_VECTORS];
+    destination places[STAGE_VECTORS];
+    int vectors;
+} stage;
+
+// What all of a particle's vertices have in common.
+static void write_shared(const fv_expand_job *job, const stage *s, int copy) {
     const fv_expand_target *target = job->target;
+    vuint colors[STAGE_VECTORS][4];
+    for (int i = 0; target->colors.first && i < s->vectors; i++) {
+        find_color(job, &s->particles[i], copy, colors[i]);
+    }
+    for (int i = 0; target->colors.first && i < s->vectors; i++) {
+        write_color(job, colors[i], &s->places[i], job->copy_vertices);
+    }
+    bool is_quad = job->material->type != FV_RENDER_MESH;
+    for (int i = 0; target->normals.first && is_quad && i < s->vectors; i++) {
+        write_quad_normals(job, s->poses[i].axes.z, &s->places[i]);
+    }
+}
+
+static void write_group(const fv_expand_job *job, const stage *s, int copy,
+                        const size_t group[GROUP]) {
+    const fv_expand_target *target = job->target;
+    vvec3 points[STAGE_VECTORS][GROUP];
+    for (int i = 0; i < s->vectors; i++) {
+        for (int vertex = 0; vertex < GROUP; vertex++) {
+            points[i][vertex] = place_vertex(job, &s->poses[i], group[vertex]);
+        }
+    }
+    for (int i = 0; i < s->vectors; i++) {
+        convert_points(job, &s->poses[i], points[i]);
+    }
+    for (int i = 0; i < s->vectors; i++) {
+        write_points(job, points[i], &s->places[i]);
+    }
+    for (int i = 0; target->uvs.first && i < s->vectors; i++) {
+        vregion region = region_of(job, &s->particles[i], copy);
+        write_uvs(job, &region, group, &s->places[i]);
+    }
     bool is_mesh = job->material->type == FV_RENDER_MESH;
-    if (target->colors.first) {
-        write_colors(job, particles, copy, &to, job->copy_vertices);
+    for (int i = 0; target->normals.first && is_mesh && i < s->vectors; i++) {
+        write_mesh_normals(job, &s->poses[i], group, &s->places[i]);
     }
-    if (target->normals.first && !is_mesh) {
-        write_quad_normals(job, pose->axes.z, &to);
-    }
-    vregion region = region_of(job, particles, copy);
-    for (int first = 0; first < job->copy_vertices; first += GROUP, to.first += GROUP) {
+}
+
+// Moves the stage's places past the copy.
+static void write_copy(const fv_expand_job *job, stage *s, int copy) {
+    write_shared(job, s, copy);
+    for (int first = 0; first < job->copy_vertices; first += GROUP) {
         size_t group[GROUP];
         find_group(job, first, group);
-        to.vertices = job->copy_vertices - first < GROUP ? job->copy_vertices - first : GROUP;
-        write_positions(job, pose, group, &to);
-        if (target->uvs.first) {
-            write_uvs(job, &region, group, &to);
+        int vertices = job->copy_vertices - first < GROUP ? job->copy_vertices - first : GROUP;
+        for (int i = 0; i < s->vectors; i++) {
+            s->places[i].vertices = vertices;
         }
-        if (target->normals.first && is_mesh) {
-            write_mesh_normals(job, pose, group, &to);
+        write_group(job, s, copy, group);
+        for (int i = 0; i < s->vectors; i++) {
+            s->places[i].first += (size_t)vertices;
         }
     }
 }
@@ -214,8 +266,12 @@ FV_KERNEL void drop_those_behind(const fv_expand_job *job, records *particles, v
 
 static void write_ribbon_colors(const fv_expand_job *job, const segments *quads, int copy,
                                 const size_t group[GROUP], destination to) {
+    vuint colors[2][4];
+    for (int end = 0; end < 2; end++) {
+        find_color(job, &quads->points[end], copy, colors[end]);
+    }
     for (int i = 0; i < to.vertices; i++, to.first++) {
-        write_colors(job, &quads->points[end_of_corner(job, group[i])], copy, &to, 1);
+        write_color(job, colors[end_of_corner(job, group[i])], &to, 1);
     }
 }
 
@@ -240,7 +296,8 @@ static void write_ribbon_copy(const fv_expand_job *job, const segments *quads, i
             uvs[i].x = region.x + v_from_bits(edges[WORD_U]) * region.width;
             uvs[i].y = region.y + v * region.height;
         }
-        write_points(job, NULL, points, &to);
+        convert_points(job, NULL, points);
+        write_points(job, points, &to);
         if (target->uvs.first) {
             scatter_pairs(target->uvs, to, uvs);
         }
@@ -264,27 +321,42 @@ static int write_ribbons(const fv_expand_job *job) {
     return kept;
 }
 
+// Takes the particles from `first` on. `kept` counts those that are not left out.
+static void load_stage(const fv_expand_job *job, int first, int *kept, stage *s) {
+    for (s->vectors = 0; s->vectors < STAGE_VECTORS && first < job->count; first += FV_LANES) {
+        int left = job->count - first;
+        load_records(job, (size_t)first, left < FV_LANES ? left : FV_LANES,
+                     &s->particles[s->vectors++]);
+    }
+    for (int i = 0; i < s->vectors; i++) {
+        find_pose(job, &s->particles[i], &s->poses[i]);
+    }
+    size_t per_particle = (size_t)job->copies * job->copy_vertices;
+    for (int i = 0; i < s->vectors; i++) {
+        if (job->def->pixels) {
+            drop_those_behind(job, &s->particles[i], &s->poses[i]);
+        }
+        s->places[i] =
+            (destination){*kept * per_particle, per_particle, GROUP, s->particles[i].count};
+        *kept += s->particles[i].count;
+    }
+}
+
 int FV_VERTEX_KERNEL(const fv_expand_job *job) {
     if (job->material->type == FV_RENDER_RIBBON) {
         return write_ribbons(job);
     }
-    size_t per_particle = (size_t)job->copies * job->copy_vertices;
-    records particles = {0};
+    stage s;
+    // Words of streams that the batch lacks are read, though nothing comes of them.
+    int vectors = (job->count + FV_LANES - 1) / FV_LANES;
+    memset(s.particles, 0,
+           (size_t)(vectors < STAGE_VECTORS ? vectors : STAGE_VECTORS) * sizeof *s.particles);
     int kept = 0;
-    for (int first = 0; first < job->count; first += FV_LANES) {
-        int left = job->count - first;
-        vpose pose;
-        load_records(job, (size_t)first, left < FV_LANES ? left : FV_LANES, &particles);
-        find_pose(job, &particles, &pose);
-        if (job->def->pixels) {
-            drop_those_behind(job, &particles, &pose);
+    for (int first = 0; first < job->count; first += STAGE_VECTORS * FV_LANES) {
+        load_stage(job, first, &kept, &s);
+        for (int copy = 0; copy < job->copies; copy++) {
+            write_copy(job, &s, copy);
         }
-        for (int copy = 0; copy < job->copies && particles.count > 0; copy++) {
-            size_t vertex = kept * per_particle + (size_t)copy * job->copy_vertices;
-            write_copy(job, &particles, &pose, copy,
-                       (destination){vertex, per_particle, GROUP, particles.count});
-        }
-        kept += particles.count;
     }
     return kept;
 }

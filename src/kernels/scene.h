@@ -57,6 +57,8 @@ typedef struct fv_scene fv_scene;
 
 struct fv_scene {
     void (*cast)(const fv_scene *scene, const fv_collision_def *def, fv_tile_rays *rays);
+    /// False if no receiver is in that box of the root's frame at any time in the step.
+    bool (*has_receivers_in)(const fv_scene *scene, fv_bounds box);
     void *world;
 
     const fv_allocator *allocator;

@@ -52,6 +52,7 @@ void fv_crew_brief(const fv_store *store) {
         own->fields = store->fields;
         own->surfaces = store->surfaces;
         own->scene.cast = store->scene.cast;
+        own->scene.has_receivers_in = store->scene.has_receivers_in;
         own->scene.world = store->scene.world;
         own->scene.room = store->scene.room;
     }

@@ -17,18 +17,18 @@ typedef struct droplet {
     float neck; ///< The half width of the finger that joins it to the blot; 0 for none.
 } droplet;
 
-/// Liquid is thicker than 1 within a `radius` of its source. Sums of this run together smoothly.
-static float liquid(float distance, float radius) {
-    return square(square(radius) / (square(distance) + 1e-6F));
+/// Liquid is thicker than 1 within a `radius` of its source, which is (x, y) away. Sums of this run
+/// together smoothly.
+static float liquid(float x, float y, float radius) {
+    return square(square(radius) / (square(x) + square(y) + 1e-6F));
 }
 
-static float droplet_thickness(droplet drop, float x, float y) {
+static float finger_thickness(droplet drop, float x, float y) {
     const float blot_y = -0.2F;
     float way_y = drop.y - blot_y;
     float along = saturate((x * drop.x + (y - blot_y) * way_y) / (square(drop.x) + square(way_y)));
-    float from_finger = radius_of(x - along * drop.x, y - blot_y - along * way_y);
-    return liquid(radius_of(x - drop.x, y - drop.y), drop.radius) +
-           liquid(from_finger, drop.neck * (1 + 5 * square(1 - along)));
+    return liquid(x - along * drop.x, y - blot_y - along * way_y,
+                  drop.neck * (1 + 5 * square(1 - along)));
 }
 
 /// A blot that was thrown upward. It is darker where it is thick.
@@ -48,9 +48,13 @@ texel fv_paint_splat(float x, float y) {
     float u = x + 0.07F * fv_cloud_noise(4 * x, 4 * y, 64, 2, 80);
     float v = y + 0.07F * fv_cloud_noise(4 * x, 4 * y, 64, 2, 83);
     float blot = 0.35F + 0.16F * ray_noise(x, y + 0.2F, 1.8F, 3, 86);
-    float thickness = liquid(radius_of(u, v + 0.2F), blot);
+    float thickness = liquid(u, v + 0.2F, blot);
     for (size_t i = 0; i < sizeof droplets / sizeof *droplets; i++) {
-        thickness += droplet_thickness(droplets[i], u, v);
+        thickness += liquid(u - droplets[i].x, v - droplets[i].y, droplets[i].radius);
+        thickness += droplets[i].neck > 0 ? finger_thickness(droplets[i], u, v) : 0;
+    }
+    if (thickness <= 0.75F) {
+        return (texel){1, 0};
     }
     float depth =
         ease(0.8F, 2.2F, thickness) * (0.8F + 0.6F * fv_cloud_noise(3 * x, 3 * y, 64, 3, 89));
@@ -70,6 +74,9 @@ static float cracks(float x, float y) {
 /// A pit in a crater of fresh chips, lit from above, with cracks and a smudge around it.
 texel fv_paint_hole(float x, float y) {
     float radius = radius_of(x, y);
+    if (radius >= 0.99F) {
+        return (texel){1, 0};
+    }
     float grit = fv_cloud_noise(11 * x, 11 * y, 64, 3, 100);
     float rim = 0.46F + 0.22F * ray_noise(x, y, 1.3F, 3, 103) + 0.05F * grit;
     float crater = ease(rim + 0.015F, rim - 0.015F, radius);
@@ -87,6 +94,9 @@ texel fv_paint_hole(float x, float y) {
 /// Soot that a blast has blown outward. It thins steadily, so that erosion shrinks it.
 texel fv_paint_scorch(float x, float y) {
     float radius = radius_of(x, y);
+    if (radius >= 0.99F) {
+        return (texel){1, 0};
+    }
     float blotches = fv_cloud_noise(4.5F * x, 4.5F * y, 64, 4, 110);
     float rays = ray_noise(x, y, 2.4F, 4, 115) * ease(0.05F, 0.5F, radius);
     float thickness = 0.85F - radius + 0.5F * rays + 0.2F * blotches;

@@ -17,35 +17,34 @@ static lattice_place locate(float coordinate) {
     return (lattice_place){cell, (float)(shifted - cell)};
 }
 
-static random_pair pair_at(uint32_t x, uint32_t y, uint32_t period, uint32_t seed) {
+static inline random_pair pair_at(uint32_t x, uint32_t y, uint32_t period, uint32_t seed) {
     uint32_t bits = (x & (period - 1)) * 0x9e3779b1U + (y & (period - 1)) * 0x85ebca77U +
                     (seed + 1) * 0xc2b2ae3dU;
     bits = (bits ^ (bits >> 15)) * 0x2c1b3c6dU;
     bits = (bits ^ (bits >> 13)) * 0x297a2d39U;
     bits ^= bits >> 16;
-    return (random_pair){(float)(bits & 0xffff) / 65536, (float)(bits >> 16) / 65536};
+    return (random_pair){(float)(int)(bits & 0xffff) / 65536, (float)(int)(bits >> 16) / 65536};
 }
 
-/// From 1 at no distance to 0 at a distance of 1, with no slope or bend at either end.
-static float corner_weight(float distance) {
-    float t = distance < 0 ? 1 + distance : 1 - distance;
+/// From 0 to 1, with no slope or bend at either end.
+static float fade(float t) {
     return t * t * t * (t * (t * 6 - 15) + 10);
 }
 
 static float gradient_noise(float x, float y, uint32_t period, uint32_t seed) {
     lattice_place column = locate(x);
     lattice_place row = locate(y);
-    float sum = 0;
-    for (uint32_t j = 0; j < 2; j++) {
-        for (uint32_t i = 0; i < 2; i++) {
-            random_pair slope = pair_at(column.cell + i, row.cell + j, period, seed);
-            float dx = column.fraction - (float)i;
-            float dy = row.fraction - (float)j;
-            float height = (2 * slope.x - 1) * dx + (2 * slope.y - 1) * dy;
-            sum += height * corner_weight(dx) * corner_weight(dy);
-        }
+    // The corners are independent, so this loop compiles to vector code.
+    float heights[4];
+    for (uint32_t corner = 0; corner < 4; corner++) {
+        random_pair slope = pair_at(column.cell + corner % 2, row.cell + corner / 2, period, seed);
+        heights[corner] = (2 * slope.x - 1) * (column.fraction - (float)(int)(corner & 1)) +
+                          (2 * slope.y - 1) * (row.fraction - (float)(int)(corner >> 1));
     }
-    return sum;
+    float across = fade(column.fraction);
+    float low = heights[0] + (heights[1] - heights[0]) * across;
+    float high = heights[2] + (heights[3] - heights[2]) * across;
+    return low + (high - low) * fade(row.fraction);
 }
 
 float fv_cloud_noise(float x, float y, uint32_t period, int octaves, uint32_t seed) {

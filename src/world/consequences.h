@@ -74,7 +74,8 @@ void fv_publish_events(fv_world *world);
 
 // sweeps.c
 
-/// As fv_scene's `cast`.
+/// As in fv_scene.
+bool fv_has_receivers_in(const fv_scene *scene, fv_bounds box);
 void fv_cast_sweeps(const fv_scene *scene, const fv_collision_def *def, fv_tile_rays *rays);
 
 // impacts.c

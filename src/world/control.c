@@ -137,6 +137,12 @@ static float *stream_in(const fv_block *block, int stream, int first) {
 }
 
 // `to` += `matrix` * `from`.
+static void add_scaled(const float *restrict from, float factor, int count, float *restrict to) {
+    for (int i = 0; i < count; i++) {
+        to[i] += factor * from[i];
+    }
+}
+
 static void add_mapped(const fv_matrix *matrix, float *const from[3], int count,
                        float *const to[3]) {
     const fv_vec3 columns[] = {matrix->x, matrix->y, matrix->z};
@@ -144,8 +150,8 @@ static void add_mapped(const fv_matrix *matrix, float *const from[3], int count,
         float factors[] = {(float)columns[column].x, (float)columns[column].y,
                            (float)columns[column].z};
         for (int row = 0; row < 3; row++) {
-            for (int i = 0; factors[row] != 0 && i < count; i++) {
-                to[row][i] += factors[row] * from[column][i];
+            if (factors[row] != 0) {
+                add_scaled(from[column], factors[row], count, to[row]);
             }
         }
     }
@@ -156,9 +162,14 @@ static void keep_changes(editing *e, int count, float *const streams[6]) {
     float *changes[6];
     for (int n = 0; n < 6; n++) {
         changes[n] = e->edited[n];
-        for (int i = 0; i < count; i++) {
-            changes[n][i] =
-                fabsf(changes[n][i]) <= (float)FV_MAX_NUMBER ? changes[n][i] - e->shown[n][i] : 0;
+        // With no arithmetic under a condition, these loops compile to vector code.
+        for (int i = 0; i < FV_TILE_SIZE; i++) {
+            float edited = e->edited[n][i];
+            float shown = e->shown[n][i];
+            e->edited[n][i] = fabsf(edited) <= (float)FV_MAX_NUMBER ? edited : shown;
+        }
+        for (int i = 0; i < FV_TILE_SIZE; i++) {
+            e->edited[n][i] -= e->shown[n][i];
         }
     }
     add_mapped(&e->to_frame, changes, count, streams);
@@ -193,7 +204,8 @@ static void edit_tile(editing *e, const fv_kernels *kernels, const fv_block *blo
     float *lifetimes = stream_in(block, fv_stream_of(e->run->layout, FV_START_LIFETIME), first);
     for (int i = 0; i < count; i++) {
         float wanted = e->lifetimes[i] < 0 ? 0 : e->lifetimes[i];
-        lifetimes[i] = wanted <= (float)FV_MAX_SECONDS ? wanted : lifetimes[i];
+        float old = lifetimes[i];
+        lifetimes[i] = wanted <= (float)FV_MAX_SECONDS ? wanted : old;
     }
 }
 

@@ -1,6 +1,7 @@
 // Fills lists of decals: first the batches with their geometry, then their looks.
 #include "world/decal_mirror.h"
 
+#include "base/text.h"
 #include "world/camera.h"
 
 #include <stdlib.h>
@@ -250,13 +251,33 @@ static void write_looks(const fv_world *world, const fv_batch_record *batch, fv_
         }
         fv_write_looks(&looks, lives, count, &target);
     }
-    shown->sprites = (const fv_sprite *)(data + shown->offsets[FV_STREAM_SPRITE]);
+}
+
+// All that the looks of decals which stay as they are depend on, besides their effect, and where
+// in the list they lie. 0 if they may change from frame to frame.
+static uint64_t looks_key_of(const fv_decals *decals, const fv_batch_record *batch,
+                             const fv_batch *shown) {
+    const fv_material_record *material = fv_material_at(decals, batch->material);
+    bool reads_age = (shown->streams & (1U << FV_STREAM_ID)) || material->kind->flipbook.has_fps;
+    if (reads_age || material->values || decals->clock->now < batch->ages_until) {
+        return 0;
+    }
+    const uint64_t parts[] = {batch->id, batch->looks_hash, shown->streams,
+                              shown->offsets[FV_STREAM_SPRITE]};
+    uint64_t key = batch->mesh.history;
+    for (int i = 0; i < FV_COUNT_OF(parts); i++) {
+        key = fv_mix_word(key, parts[i]);
+    }
+    return key | 1;
 }
 
 static bool write_all_looks(full_list *list, const fv_world *world) {
     size_t size = list->shown.data_size + FV_BLOCK_ALIGNMENT;
     if (size > list->data.size) {
         fv_buffer_free(&list->data, &list->allocator); // Nothing in it is worth copying.
+        for (int index = 0; index < list->mirror_count; index++) {
+            mirror_at(list, index)->looks_key = 0;
+        }
     }
     if (!fv_buffer_reserve(&list->data, &list->allocator, size)) {
         return fv_fail_memory(&list->shown.error);
@@ -265,7 +286,14 @@ static bool write_all_looks(full_list *list, const fv_world *world) {
     fv_decal_batch *batches = list->batches.data;
     for (int i = 0; i < list->shown.batch_count; i++) {
         int index = (int)(batches[i].mirror - mirror_at(list, 0));
-        write_looks(world, fv_decal_batch_at(&world->decals, index), &batches[i].looks, data);
+        const fv_batch_record *batch = fv_decal_batch_at(&world->decals, index);
+        fv_batch *looks = &batches[i].looks;
+        uint64_t key = looks_key_of(&world->decals, batch, looks);
+        if (key == 0 || key != mirror_at(list, index)->looks_key) {
+            write_looks(world, batch, looks, data);
+        }
+        mirror_at(list, index)->looks_key = key;
+        looks->sprites = (const fv_sprite *)(data + looks->offsets[FV_STREAM_SPRITE]);
     }
     list->shown.data = data;
     return true;

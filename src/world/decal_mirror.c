@@ -73,6 +73,7 @@ bool fv_mirror_geometry(fv_decal_mirror *mirror, const fv_decals *decals,
 void fv_mirror_let_go(fv_decal_mirror *mirror) {
     fv_geometry_release(mirror->geometry);
     fv_compiled_release(mirror->compiled);
+    mirror->looks_key = 0;
     mirror->geometry = NULL;
     mirror->compiled = NULL;
 }

@@ -18,6 +18,7 @@ typedef struct fv_decal_mirror {
     fv_compiled *compiled;      ///< Referenced, for what the looks point at.
     fv_material_values *values; ///< Likewise: a copy of the material's, or NULL.
     fv_span span;
+    uint64_t looks_key; ///< Unless it is 0, the list has looks with this key in place already.
 } fv_decal_mirror;
 
 /// Brings the geometry up to date, and adds the bytes that took to `*copied`.

@@ -40,7 +40,7 @@ static float mix(float from, float to, float share) {
     return from + (to - from) * share;
 }
 
-static fv_knot between(const fv_knot_style *style, const fv_knot *from, float share) {
+static inline fv_knot between(const fv_knot_style *style, const fv_knot *from, float share) {
     const fv_knot *to = from + 1;
     fv_knot knot = share < 0.5f ? *from : *to;
     for (int axis = 0; axis < 3; axis++) {
@@ -60,7 +60,7 @@ static fv_knot between(const fv_knot_style *style, const fv_knot *from, float sh
 // Smoothing.
 
 // The heading at the middle knot of the circle through three, or zero if there is no telling.
-static fv_vec3 heading_at(const fv_knot *line, int count, int index) {
+static inline fv_vec3 heading_at(const fv_knot *line, int count, int index) {
     if (index <= 0 || index >= count - 1) {
         return (fv_vec3){0, 0, 0};
     }
@@ -90,8 +90,8 @@ static void find_bends(const fv_knot *from, const fv_vec3 headings[2], fv_vec3 b
     }
 }
 
-static fv_knot on_curve(const fv_knot_style *style, const fv_knot *from, const fv_vec3 bends[2],
-                        float share) {
+static inline fv_knot on_curve(const fv_knot_style *style, const fv_knot *from,
+                               const fv_vec3 bends[2], float share) {
     fv_knot knot = between(style, from, share);
     double rest = 1.0 - share;
     fv_vec3 bulge = fv_subtract(fv_scale(bends[0], rest), fv_scale(bends[1], share));
@@ -156,7 +156,7 @@ static cut find_tail(const fv_knot_style *style, const fv_knot *line, int count)
 
 // Measuring.
 
-static float measure(const fv_knot_style *style, fv_knot *knots, int count) {
+static float measure(const fv_knot_style *restrict style, fv_knot *knots, int count) {
     float length = 0;
     knots[0].distance = 0;
     for (int i = 1; i < count; i++) {
@@ -197,7 +197,8 @@ static float count_pictures(const fv_knot_style *style, const fv_knot *knot, flo
     }
 }
 
-static void map_texture(const fv_knot_style *style, fv_knot *knots, int count, float length) {
+static void map_texture(const fv_knot_style *restrict style, fv_knot *knots, int count,
+                        float length) {
     // A strand that was born all at once has no path.
     bool is_on_path = style->uv == FV_UV_PATH && knots[0].u != knots[count - 1].u;
     double whole = is_on_path ? floor((double)knots[count - 1].u * style->repeat) : 0;

@@ -3,7 +3,6 @@
 // as it stands at the end of the step, by a ray that has been moved along with it.
 #include "world/consequences.h"
 
-#include "geometry/check.h"
 #include "geometry/convert.h"
 #include "geometry/ray.h"
 #include "particles/crew.h"
@@ -47,7 +46,7 @@ static fv_vec3 shift_of(const fv_tile_rays *rays, const fv_matrix *motion, int p
 }
 
 // The particle's way as such a surface sees it. False if it has none.
-static bool aim(const fv_tile_rays *rays, const fv_matrix *motion, int particle, fv_ray *ray) {
+FV_QUAD bool aim(const fv_tile_rays *rays, const fv_matrix *motion, int particle, fv_ray *ray) {
     fv_vec3 from = vector_of(rays->starts, particle);
     fv_vec3 to = vector_of(rays->ends, particle);
     if (motion) {
@@ -55,10 +54,13 @@ static bool aim(const fv_tile_rays *rays, const fv_matrix *motion, int particle,
         from = fv_add(from, fv_scale(velocity, rays->to_go[0][particle]));
         to = fv_add(to, fv_scale(velocity, rays->to_go[1][particle]));
     }
-    *ray = (fv_ray){.origin = fv_add(rays->origin, from), .direction = fv_subtract(to, from)};
-    double length = fv_length(ray->direction);
-    ray->max_distance = 1 + rays->reaches[particle] / length;
-    return length > 1e-12 && length < FV_MAX_COORDINATE && fv_is_sane_point(ray->origin);
+    ray->origin = fv_add(rays->origin, from);
+    ray->direction = fv_subtract(to, from);
+    ray->back_faces = false;
+    double squared = fv_dot(ray->direction, ray->direction);
+    // Floats are enough for the reach, and their root is much the quicker.
+    ray->max_distance = 1 + rays->reaches[particle] / sqrtf((float)squared);
+    return squared > 1e-24 && squared + fv_dot(from, from) < FV_MAX_COORDINATE * FV_MAX_COORDINATE;
 }
 
 static void note_hit(sweeping *s, int particle, const fv_matrix *motion, const fv_ray_hit *hit,
@@ -184,6 +186,17 @@ static void ask_receivers(sweeping *s) {
     }
     fv_box_crowd crowd = {rays->origin, boxes, cast_at_part, s};
     fv_box_tree_sift(&s->world->decals.receivers.tree, &crowd, rays->particles, rays->count);
+}
+
+static bool end_search(void *user, int item) {
+    (void)user;
+    (void)item;
+    return false;
+}
+
+bool fv_has_receivers_in(const fv_scene *scene, fv_bounds box) {
+    const fv_world *world = scene->world;
+    return !fv_box_tree_search(&world->decals.receivers.tree, &box, end_search, NULL);
 }
 
 void fv_cast_sweeps(const fv_scene *scene, const fv_collision_def *def, fv_tile_rays *rays) {

@@ -64,6 +64,7 @@ fv_world *fv_world_create(const fv_world_def *def, fv_error *error) {
         return NULL;
     }
     world->store.scene.cast = fv_cast_sweeps;
+    world->store.scene.has_receivers_in = fv_has_receivers_in;
     world->store.scene.world = world;
     world->consequences.store = &world->store;
     fv_start_surfaces(world);

@@ -200,6 +200,62 @@ TEST(expanded_vertices_are_the_posed_ones_even_after_the_world_has_gone) {
     fv_decal_list_destroy(list);
 }
 
+TEST(no_frame_copies_much_however_many_decals_there_are) {
+    fv_decal_limits limits = fv_default_world_def().decals;
+    limits.max_overlap = 0;
+    fv_world *world = world_with_limits(limits);
+    add_sheet(world, 24);
+    fv_decal_list *list = fv_decal_list_create(NULL);
+    for (int i = 0; i < 600; i++) {
+        stamp(world, decal_at(0, 0, 1.9));
+        step(world, 0.25);
+        assert_true(fv_world_draw_decals(world, NULL, list));
+        assert_in_range(list->copied, 0, 3 << 20);
+    }
+    assert_in_range(list->batch_count, 4, 20);
+    for (int i = 1; i < list->batch_count; i++) {
+        assert_true(list->batches[i - 1].id < list->batches[i].id);
+    }
+    fv_decal_list_destroy(list);
+}
+
+TEST(a_list_that_is_filled_again_has_the_looks_that_a_new_one_would) {
+    dice d = {11};
+    fv_world *world = new_world();
+    fv_receiver sheets[] = {add_sheet(world, 1), add_sheet(world, 1)};
+    fv_effect *effect =
+        new_effect("'emitters': [], 'decals': {'a': {'alpha': {'min': 0, 'max': 1}}}");
+    fv_decal_material material =
+        fv_decal_material_create(world, &(fv_decal_material_def){.effect = effect});
+    fv_decal_list *kept = fv_decal_list_create(NULL);
+    fv_decal last = {0};
+    for (int round = 0; round < 400; round++) {
+        fv_decal_def def = decal_at(roll(&d, -1, 1), roll(&d, -1, 1), 0.1);
+        def.material = material;
+        def.group = roll_below(&d, 3);
+        def.lifetime = roll_below(&d, 6) == 0 ? 0.3 : 0;
+        last = roll_below(&d, 4) == 0 ? stamp(world, def) : last;
+        if (roll_below(&d, 12) == 0) {
+            fv_decal_fade_out(world, last, roll_below(&d, 2) * 0.35);
+        }
+        if (roll_below(&d, 30) == 0) {
+            set_json(effect, "decals.a.emission", round % 2 ? "2" : "3");
+        }
+        fv_receiver_set_layers(world, sheets[0], roll_below(&d, 8) > 0);
+        step(world, 0.1);
+        fv_decal_list *fresh = fv_decal_list_create(NULL);
+        assert_true(fv_world_draw_decals(world, NULL, kept) &&
+                    fv_world_draw_decals(world, NULL, fresh));
+        for (int i = 0; i < fresh->batch_count; i++) {
+            const fv_batch *looks = &fresh->batches[i].looks;
+            assert_memory_equal(kept->batches[i].looks.sprites, looks->sprites,
+                                looks->count * sizeof(fv_sprite));
+        }
+        fv_decal_list_destroy(fresh);
+    }
+    fv_decal_list_destroy(kept);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(an_unchanged_or_fading_frame_copies_no_geometry),
@@ -209,6 +265,8 @@ int main(void) {
         ENTRY(layers_and_culling_hide_batches_without_forgetting_them),
         ENTRY(morph_targets_and_updates_arrive_in_the_vertices),
         ENTRY(expanded_vertices_are_the_posed_ones_even_after_the_world_has_gone),
+        ENTRY(a_list_that_is_filled_again_has_the_looks_that_a_new_one_would),
+        ENTRY(no_frame_copies_much_however_many_decals_there_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

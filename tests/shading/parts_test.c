@@ -73,7 +73,7 @@ static void textures_have_the_same_bits_everywhere(void **state) {
             hash = (hash ^ words[i]) * 0x100000001b3U;
         }
     }
-    assert_int_equal(hash, 0xe4c5e5588fb7c6ddU);
+    assert_int_equal(hash, 0xe39581fc3b671dc1U);
 }
 
 /// The mean change from one row to another, and from one column to another.

@@ -4,16 +4,24 @@
 #ifndef FV_KERNELS_CPU_COLLIDE_H
 #define FV_KERNELS_CPU_COLLIDE_H
 
-#include "kernels/cpu/rays.h"
+#include "kernels/cpu/clearance.h"
 #include "kernels/cpu/report.h"
+
+static void find_radii(colliding *c) {
+    const fv_collision_def *def = c->t->run->emitter->collision.def;
+    column spare;
+    const vfloat *sizes = def->size_radius > 0 ? start_values(c->t, FV_START_SIZE, spare) : NULL;
+    for (int i = 0; i < c->t->vectors; i++) {
+        vfloat by_size = sizes ? sizes[i] * (float)(def->size_radius / 2) : v_splat(0.0f);
+        c->radii[i] = (by_size + (float)def->radius) * c->m->units[i];
+    }
+}
 
 // `free_ends` are where the particles' own velocities alone would have taken them.
 static void start_flights(colliding *c, triple free_ends) {
     const tile *t = c->t;
     moving *m = c->m;
     const fv_collision_def *def = t->run->emitter->collision.def;
-    column spare;
-    const vfloat *sizes = def->size_radius > 0 ? start_values(t, FV_START_SIZE, spare) : NULL;
     find_ages_at(t, m, 1.0f, c->last_ages);
     c->flying.has_any = false;
     for (int i = 0; i < t->vectors; i++) {
@@ -27,8 +35,6 @@ static void start_flights(colliding *c, triple free_ends) {
             .left = m->durations[i],
         };
         c->to_go[i] = time_to_go(m, i, 1.0f);
-        vfloat by_size = sizes ? sizes[i] * (float)(def->size_radius / 2) : v_splat(0.0f);
-        c->radii[i] = (by_size + (float)def->radius) * m->units[i];
         c->is_flying[i] = lanes_in_use(i, t->count) & v_less(v_splat(0.0f), m->durations[i]) &
                           v_less(v_splat((float)def->grace), c->last_ages[i]);
         select_lanes(&c->flying, i, c->is_flying[i]);
@@ -95,7 +101,7 @@ static fv_matrix velocities_of(const colliding *c, const fv_collider *collider) 
 
 static void sweep_collider(colliding *c, const fv_collider *collider) {
     vvec3 middle = splat_vector(fv_subtract(collider->center, c->m->anchor));
-    float ball = (float)(fv_length(collider->half_size) + collider->length / 2 + collider->radius);
+    float ball = (float)ball_around(collider);
     fv_matrix velocities = {0};
     if (collider->is_moving) {
         velocities = velocities_of(c, collider);
@@ -323,6 +329,13 @@ static void collide(const tile *t, moving *m, triple free_ends) {
     colliding c;
     c.t = t;
     c.m = m;
+    find_radii(&c);
+    if (is_tile_clear(&c)) {
+        if (op->casts_rays) {
+            fill(t, 0, stored_stream(t, t->run->layout, FV_START_RESTING));
+        }
+        return;
+    }
     start_flights(&c, free_ends);
     if (op->casts_rays) {
         start_rays(&c);

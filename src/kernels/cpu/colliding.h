@@ -33,6 +33,11 @@ FV_KERNEL vvec3 travel_of(const colliding *c, int i) {
     return v3_subtract(get(c->m->positions, i), c->flights[i].position);
 }
 
+/// The radius of a ball around its middle that holds a collider that is not a plane.
+FV_KERNEL double ball_around(const fv_collider *collider) {
+    return fv_length(collider->half_size) + collider->length / 2 + collider->radius;
+}
+
 FV_KERNEL vfloat skin_of(const colliding *c, int i) {
     return v_skin(c->flights[i].position, c->m->units[i]);
 }

@@ -41,13 +41,19 @@ static void find_sides(const tile *t, const fv_viewpoint *viewpoint, const surro
     fv_ribbon_facing facing = t->run->emitter->material.facing;
     bool twists = has_twist(t);
     vview view = view_from(viewpoint);
+    // In one loop, each vector would wait on a long chain of roots and divisions.
+    vjoint joints[TILE_VECTORS];
     for (int i = 0; i < t->vectors; i++) {
-        vjoint joint = joint_at(around, k, i);
+        joints[i] = joint_at(around, k, i);
+    }
+    for (int i = 0; facing == FV_FACING_CAMERA && i < t->vectors; i++) {
+        vvec3 to_eye = v_to_eye(view, get(column_triple(k->positions), i));
+        put(column_triple(k->axes), i, v3_scale(to_eye, view.handedness));
+    }
+    for (int i = 0; i < t->vectors; i++) {
+        vjoint joint = joints[i];
         vvec3 side = get(column_triple(k->axes), i);
-        if (facing == FV_FACING_CAMERA) {
-            vvec3 to_eye = v_to_eye(view, get(column_triple(k->positions), i));
-            side = v_mitre(joint, v3_scale(to_eye, view.handedness));
-        } else if (facing == FV_FACING_FLAT) {
+        if (facing != FV_FACING_BLADE) {
             side = v_mitre(joint, side);
         }
         if (twists) {
