@@ -118,7 +118,7 @@ static void print_row(int decals, int columns) {
 }
 
 void print_decal_table(const char *word) {
-    static const int sizes[][2] = {{10, 1},   {1000, 1},   {100000, 1},
+    static const int sizes[][2] = {{10, 1},   {1000, 1},   {8192, 1},   {100000, 1},
                                    {10, 100}, {1000, 100}, {10000, 100}};
     puts("| Decals | Receivers | Batches | Shot, µs | Step, µs | List, µs | Worst frame, µs "
          "|\n|---|---|---|---|---|---|---|");
