@@ -19,6 +19,7 @@ add_library(favilla_import STATIC
     godot/births.c
     godot/children.c
     godot/color.c
+    godot/frames.c
     godot/godot.c
     godot/look.c
     godot/materials.c

@@ -107,6 +107,11 @@ static void primitives_become_built_in_meshes_or_files(void **state) {
                 "{'size':2,'scale':{'y':2,'z':0.5}}");
     assert_json(import_drawn("CylinderMesh\ntop_radius = 0.0", "", ""), FIRST "render.mesh",
                 "'builtin:cone'");
+    assert_json(import_drawn("BoxMesh", "",
+                             "use_scale_3d = true\nscale_3d_max = Vector3(1, 3, 1)\n"
+                             "use_rotation_3d = true\nrotation_3d_max = Vector3(90, 0, 0)\n"
+                             "rotation_velocity_3d_max = Vector3(5, 5, 5)"),
+                FIRST "start", "{'scale':{'y':{'min':1,'max':3}},'rotation_x':{'min':0,'max':90}}");
     assert_json(import_drawn("PlaneMesh", "", ""), FIRST "start", "{'size':2,'rotation_x':-90}");
     static const struct {
         const char *mesh;

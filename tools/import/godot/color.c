@@ -6,10 +6,6 @@
 
 static const fv_rgba white = {1, 1, 1, 1};
 
-static fv_rgba multiply(fv_rgba a, fv_rgba b) {
-    return (fv_rgba){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
-}
-
 // A colour that reaches the material, as the sRGB that shows.
 static fv_rgba as_shown(const gd_conversion *job, fv_rgba color) {
     if (!job->surface.takes_linear) {
@@ -29,7 +25,7 @@ fv_color_source gd_convert_ramp(gd_conversion *job, fv_gradient ramp, fv_rgba ti
         return (fv_color_source){.constant = finish(job, tint)};
     }
     for (int i = 0; i < ramp.key_count; i++) {
-        keys[i].color = finish(job, multiply(as_shown(job, keys[i].color), tint));
+        keys[i].color = finish(job, gd_multiply(as_shown(job, keys[i].color), tint));
     }
     bool is_linear = job->surface.takes_linear && ramp.blend == FV_GRADIENT_SRGB;
     fv_gradient_blend blend = is_linear ? FV_GRADIENT_LINEAR : ramp.blend;
@@ -76,8 +72,7 @@ static fv_number read_hue(gd_conversion *job) {
 static void convert_start_color(gd_conversion *job, fv_rgba color, fv_gradient picks) {
     fv_number hue = read_hue(job);
     bool is_plain = job->ramp.gradient.key_count == 0 && picks.key_count == 0;
-    bool has_curve = hue.min.key_count > 0 || hue.max.key_count > 0;
-    if (!import_is_constant(hue, 0) && is_plain && !has_curve) {
+    if (!import_is_constant(hue, 0) && is_plain && !gd_has_curve(hue)) {
         picks = list_hues(job, color, hue);
         color = white;
     } else if (!import_is_constant(hue, 0)) {
@@ -88,7 +83,7 @@ static void convert_start_color(gd_conversion *job, fv_rgba color, fv_gradient p
     // The GPU's `color` is declared as sRGB. Nothing else is decoded on its way to the material.
     color = job->is_cpu ? as_shown(job, color) : color;
     fv_color_source *start = &job->emitter.start.color.min;
-    *start = gd_convert_ramp(job, picks, multiply(color, job->surface.tint));
+    *start = gd_convert_ramp(job, picks, gd_multiply(color, job->surface.tint));
     start->has_at = start->gradient.key_count > 0;
     start->at = fv_number_range(0, 1);
 }

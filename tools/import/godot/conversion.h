@@ -91,6 +91,11 @@ bool gd_flag(const gd_conversion *job, const char *name);
 
 fv_number gd_not_negative(import_builder *builder, fv_number number);
 
+bool gd_has_curve(fv_number number);
+
+/// `start` + the life fraction * `rate`, over life.
+fv_number gd_add_up(import_builder *builder, fv_number start, fv_number rate);
+
 /// With its times multiplied.
 fv_curve gd_stretch_curve(import_builder *builder, fv_curve curve, double factor);
 
@@ -118,6 +123,7 @@ const gd_value *gd_convert_mesh(gd_conversion *job, const gd_value *reference);
 
 void gd_convert_spatial_material(gd_conversion *job, const gd_value *mesh_material);
 void gd_convert_look(gd_conversion *job);
+void gd_convert_frames(gd_conversion *job);
 void gd_convert_color(gd_conversion *job);
 
 /// A ramp as it shows on the node's material, times `tint`. With no keys it is `tint`.

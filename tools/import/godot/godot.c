@@ -128,6 +128,7 @@ static void add_pass(job_list *list, gd_conversion job, const gd_value *mesh) {
         job.surface.size = job.is_2d ? (fv_vec3){32, 32, 1} : job.surface.size;
     }
     gd_convert_look(&job);
+    gd_convert_frames(&job);
     gd_convert_color(&job);
     gd_conversion trail;
     if (gd_convert_trail(&job, &trail) || gd_convert_followers(&job, &trail)) {

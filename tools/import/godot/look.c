@@ -1,4 +1,4 @@
-// Size, facing, rotation, frames and order.
+// Size, facing, rotation and order.
 #include "conversion.h"
 
 enum {
@@ -85,29 +85,6 @@ static void convert_size(gd_conversion *job) {
     }
 }
 
-typedef struct running_total {
-    fv_curve start;
-    fv_curve rate;
-} running_total;
-
-// Godot multiplies the present rate by the whole age. It does not add the rates up.
-static double total_at(const void *user, double time) {
-    const running_total *total = user;
-    return import_curve_at(total->start, time) + time * import_curve_at(total->rate, time);
-}
-
-static fv_number add_up(import_builder *builder, fv_number start, fv_number rate) {
-    running_total low = {start.min, rate.min};
-    running_total high = {start.is_range ? start.max : start.min,
-                          rate.is_range ? rate.max : rate.min};
-    return import_between(import_fit(builder, total_at, &low),
-                          import_fit(builder, total_at, &high));
-}
-
-static bool has_curve(fv_number number) {
-    return number.min.key_count > 0 || number.max.key_count > 0;
-}
-
 // `sign` is 1 if Godot's angle is anticlockwise here. It turns about y, or else about z.
 static void convert_angle(gd_conversion *job, double sign, bool is_about_y) {
     import_builder *builder = job->builder;
@@ -118,16 +95,17 @@ static void convert_angle(gd_conversion *job, double sign, bool is_about_y) {
     fv_number none = fv_number_constant(0);
     fv_number turn = import_scaled(builder, spin, job->mean_life, 0);
     fv_number curved =
-        add_up(builder, has_curve(angle) ? angle : none, has_curve(spin) ? turn : none);
-    if (is_about_y && has_curve(curved)) {
+        gd_add_up(builder, gd_has_curve(angle) ? angle : none, gd_has_curve(spin) ? turn : none);
+    if (is_about_y && gd_has_curve(curved)) {
         builder_note(builder, "angle: its curves are taken as an even spin to the same end");
         spin = import_range(import_curve_at(spin.min, 1),
                             import_curve_at(spin.is_range ? spin.max : spin.min, 1));
     } else {
         job->emitter.rotation = curved;
     }
-    *rotation = import_scaled(builder, has_curve(angle) ? none : angle, 1, rotation->min.constant);
-    *(is_about_y ? &start->spin_y : &start->spin) = has_curve(spin) ? none : spin;
+    *rotation =
+        import_scaled(builder, gd_has_curve(angle) ? none : angle, 1, rotation->min.constant);
+    *(is_about_y ? &start->spin_y : &start->spin) = gd_has_curve(spin) ? none : spin;
 }
 
 // Reads the angles, so that they count as known, where Godot does not show them either.
@@ -188,45 +166,6 @@ static void convert_facing(gd_conversion *job) {
     }
 }
 
-static double furthest(fv_number number) {
-    fv_curve top = number.is_range ? number.max : number.min;
-    return fmax(import_curve_at(number.min, 1), import_curve_at(top, 1));
-}
-
-static fv_number held_to_one(import_builder *builder, fv_number number) {
-    fv_curve low = import_clamped(builder, number.min, 0, 1);
-    return number.is_range ? import_between(low, import_clamped(builder, number.max, 0, 1))
-                           : (fv_number){.min = low};
-}
-
-// Godot's place in the sheet is offset + life fraction * speed.
-static void convert_frames(gd_conversion *job) {
-    import_builder *builder = job->builder;
-    fv_flipbook_def *book = &job->emitter.render.flipbook;
-    fv_number speed = gd_parameter(job, "anim_speed", 1);
-    fv_number offset = gd_parameter(job, "anim_offset", 1);
-    int frames = book->columns * book->rows;
-    if (frames == 1) {
-        return;
-    }
-    const gd_object *offset_curve = gd_parameter_curve(job, "anim_offset");
-    if (offset_curve && !job->is_cpu && !job->is_godot_3) {
-        gd_span span = gd_read_span(job, "anim_offset", 0);
-        fv_curve curve = gd_read_curve(offset_curve, 'x', 0);
-        offset = import_between(import_curve(builder, curve, 1, span.low),
-                                import_curve(builder, curve, 1, span.high));
-    }
-    if (job->surface.loops_frames && !has_curve(offset) && furthest(speed) > 0) {
-        book->start = gd_not_negative(builder, import_scaled(builder, offset, frames, 0));
-        book->cycles = fmin(furthest(speed), 10000);
-        book->has_cycles = book->cycles != 1;
-        speed = import_scaled(builder, speed, 1 / furthest(speed), 0);
-        offset = fv_number_constant(0);
-    }
-    book->has_progress = !import_is_constant(offset, 0) || !import_is_constant(speed, 1);
-    book->progress = held_to_one(builder, add_up(builder, offset, speed));
-}
-
 static void convert_order(gd_conversion *job) {
     bool has_reverse = !job->is_cpu && !job->is_godot_3;
     // Some versions of Godot saved whatever was in memory here.
@@ -238,9 +177,41 @@ static void convert_order(gd_conversion *job) {
     }
 }
 
+// A range for each axis, which `use_NAME` turns on. Sizes multiply `axes`, and angles add to them.
+static bool read_axes(gd_conversion *job, const char *name, double scale, fv_number *axes[3]) {
+    import_builder *builder = job->builder;
+    bool is_size = gd_starts_with(name, "scale");
+    fv_vec3 usual = {is_size, is_size, is_size};
+    fv_vec3 min = gd_vector(job->process, builder_format(builder, "%s_min", name), usual);
+    fv_vec3 max = gd_vector(job->process, builder_format(builder, "%s_max", name), usual);
+    gd_span spans[] = {{min.x, max.x}, {min.y, max.y}, {min.z, max.z}};
+    bool is_used = gd_bool(job->process, builder_format(builder, "use_%s", name), false);
+    for (int i = 0; is_used && i < 3; i++) {
+        double own = axes[i]->min.constant;
+        *axes[i] = is_size ? import_range(fabs(spans[i].low) * own, fabs(spans[i].high) * own)
+                           : import_range(spans[i].low * scale + own, spans[i].high * scale + own);
+    }
+    return is_used;
+}
+
+static void convert_axes(gd_conversion *job) {
+    fv_start_def *start = &job->emitter.start;
+    fv_render_type type = job->emitter.render.type;
+    if (read_axes(job, "scale_3d", 1,
+                  (fv_number *[]){&start->scale.x, &start->scale.y, &start->scale.z})) {
+        builder_note(job->builder, "scale_3d: each axis picks apart, where Godot picks once");
+    }
+    if (type == FV_RENDER_MESH || type == FV_RENDER_FREE) {
+        read_axes(job, "rotation_3d", 1,
+                  (fv_number *[]){&start->rotation_x, &start->rotation_y, &start->rotation});
+        read_axes(job, "rotation_velocity_3d", job->pace,
+                  (fv_number *[]){&start->spin_x, &start->spin_y, &start->spin});
+    }
+}
+
 void gd_convert_look(gd_conversion *job) {
     convert_size(job);
     convert_facing(job);
-    convert_frames(job);
+    convert_axes(job);
     convert_order(job);
 }

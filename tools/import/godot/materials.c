@@ -13,10 +13,6 @@ enum {
     TRANSPARENCY_SCISSOR
 };
 
-static fv_rgba multiply(fv_rgba a, fv_rgba b) {
-    return (fv_rgba){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
-}
-
 static void convert_blend(gd_conversion *job, unsigned mode) {
     static const fv_blend blends[] = {FV_BLEND_NORMAL, FV_BLEND_ADDITIVE, FV_BLEND_SUBTRACT,
                                       FV_BLEND_MULTIPLY, FV_BLEND_PREMULTIPLIED};
@@ -46,7 +42,7 @@ static void add_tint(gd_conversion *job, const gd_node *node, const char *key) {
         builder_note(job->builder, "%s: its alpha of 0 in %.100s is taken as 1", key, node->name);
         tint.a = 1;
     }
-    job->surface.tint = multiply(job->surface.tint, tint);
+    job->surface.tint = gd_multiply(job->surface.tint, tint);
 }
 
 static bool is_pixel_art_project(const gd_conversion *job) {

@@ -71,3 +71,26 @@ fv_curve gd_stretch_curve(import_builder *builder, fv_curve curve, double factor
     curve.keys = keys ? keys : curve.keys;
     return import_curve(builder, curve, 1, 0);
 }
+
+typedef struct running_total {
+    fv_curve start;
+    fv_curve rate;
+} running_total;
+
+// Godot multiplies the present rate by the whole age. It does not add the rates up.
+static double total_at(const void *user, double time) {
+    const running_total *total = user;
+    return import_curve_at(total->start, time) + time * import_curve_at(total->rate, time);
+}
+
+fv_number gd_add_up(import_builder *builder, fv_number start, fv_number rate) {
+    running_total low = {start.min, rate.min};
+    running_total high = {start.is_range ? start.max : start.min,
+                          rate.is_range ? rate.max : rate.min};
+    return import_between(import_fit(builder, total_at, &low),
+                          import_fit(builder, total_at, &high));
+}
+
+bool gd_has_curve(fv_number number) {
+    return number.min.key_count > 0 || number.max.key_count > 0;
+}

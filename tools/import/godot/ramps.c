@@ -151,3 +151,7 @@ fv_rgba gd_ramp_at(gd_ramp ramp, double time) {
     return weigh((const fv_gradient_key *[]){from, from + 1, from, from},
                  (double[]){1 - along, along, 0, 0});
 }
+
+fv_rgba gd_multiply(fv_rgba a, fv_rgba b) {
+    return (fv_rgba){a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a};
+}

@@ -17,6 +17,8 @@ typedef struct gd_ramp {
 /// Of a Gradient, or a texture of one. `resource` may be NULL.
 gd_ramp gd_read_ramp(const gd_object *resource);
 
+fv_rgba gd_multiply(fv_rgba a, fv_rgba b);
+
 /// White if it has no keys.
 fv_rgba gd_ramp_at(gd_ramp ramp, double time);
 
