@@ -37,7 +37,7 @@ static const struct {
     // Godot's particles outlive their lifetimes by two steps, so here those are short.
     {"burst_lifetime_randomness", ALL, "explosiveness = 1.0\nfixed_fps = 180",
      "lifetime_randomness = 0.6"},
-    {"trail_divisor", GPU_2D, "amount = 240", "trail_divisor = 6"},
+    {"trail_divisor", GPU_2D, "amount = 222", "trail_divisor = 6"},
     {"look-turned", FLAT, "rotation = 0.8", ""},
     {"look-turned_in_world", FLAT, "rotation = 0.8\nlocal_coords = false", ""},
     {"look-scaled", FLAT, "scale = Vector2( 2, 2 )\nposition = Vector2( 30, -20 )", ""},

@@ -1,7 +1,8 @@
-# Plays every particle node of the scenes in scenes.txt in Godot 3, and prints a line for each at
+# Plays the CPU particle nodes of the scenes in scenes.txt in Godot 3, and prints a line for each at
 # several times: "measured", scene, emitter, steps, dimensions, live count, and then the mean and
 # the standard deviation of x, y, z, scale, angle and alpha. The last three are only for scenes
-# with "-look-" in their names. It is run by test_judge.c.
+# with "-look-" in their names. Those that start with "gpu" have a Particles2D instead. It is run by
+# test_judge.c.
 #
 # A script cannot read 2D particles. So a shader draws each as one pixel of a row, at a place that
 # stands for one of those quantities, and the row is read back as a histogram.
@@ -98,10 +99,7 @@ func add_subjects(path, scene, node, outer):
 		pose.origin = Vector3() if node == scene else pose.origin
 		pose = outer * pose
 	var is_measured = node is CPUParticles or node is CPUParticles2D
-	if node is Particles2D and node.process_material is ParticlesMaterial:
-		# With a texture of normals, this Godot gives birth at the normals and not at the points.
-		is_measured = node.process_material.emission_normal_texture == null
-	if is_measured:
+	if is_measured or (node is Particles2D and path.begins_with("gpu")):
 		var subject = {"scene": path, "name": name_emitter(path, node), "nodes": []}
 		subject.view = gpu_view if node is Particles2D else cpu_view
 		subject.row = rows_used[subject.view]
@@ -145,8 +143,6 @@ func add_copies(subject, node, pose):
 	# A particle with no size cannot be told from a dead one.
 	if subject.quantities.size() == 2:
 		bare.set("scale_amount_curve", null)
-		if bare is Particles2D:
-			bare.process_material.scale_curve = null
 	if node is Spatial:
 		bare.transform = pose
 		for _copy in range(subject.copies):

@@ -232,8 +232,7 @@ static int list_scene(const char *path, const struct stat *status, int kind, str
     (void)status;
     (void)walk;
     char *text = kind == FTW_F && strstr(path, ".tscn") ? get_file(path) : NULL;
-    if (text && strstr(text, "format=2") &&
-        (strstr(text, "type=\"CPUParticles") || strstr(text, "type=\"Particles2D"))) {
+    if (text && strstr(text, "format=2") && strstr(text, "type=\"CPUParticles")) {
         fprintf(scene_list, "%s\n", path);
     }
     free(text);

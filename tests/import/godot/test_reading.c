@@ -36,6 +36,31 @@ static void instances_take_their_places_and_overrides(void **state) {
     import_result_free(&result);
 }
 
+static void long_lists_of_points_still_make_a_file_that_loads(void **state) {
+    (void)state;
+    FILE *file = fopen(SCENE, "w");
+    fputs("[gd_scene format=3]\n[node name=\"R\" type=\"Control\"]\n"
+          "[node name=\"C\" type=\"Control\" parent=\".\"]\noffset_left = 300.0\n",
+          file);
+    for (int node = 0; node < 2; node++) {
+        fputs("[node name=\"N\" type=\"CPUParticles2D\" parent=\"C\"]\nemission_shape = 4\n"
+              "emission_points = PackedVector2Array(0, 0",
+              file);
+        for (int i = 1; i < 70000; i++) {
+            fputs(", 1, 2", file);
+        }
+        fputs(")\n", file);
+    }
+    fclose(file);
+    import_result result = import_ok(SCENE);
+    assert_int_equal(emitter_of(&result)[0].shape.point_count, FV_MAX_VECTORS);
+    assert_int_equal(emitter_of(&result)[1].shape.point_count, 128);
+    assert_json(&result, "emitters[1].shape.position", "[3,0,0]");
+    assert_true(fv_effect_save(result.effect, "saved.json", NULL));
+    fv_effect_release(load_effect("saved.json"));
+    import_result_free(&result);
+}
+
 static void a_process_material_imports_by_itself(void **state) {
     (void)state;
     put_godot("rain.tres", "[gd_resource type='ParticlesMaterial' format=2]\n[resource]\n"
@@ -196,6 +221,7 @@ static void any_numbers_give_a_valid_effect(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(instances_take_their_places_and_overrides),
+        scratch_test(long_lists_of_points_still_make_a_file_that_loads),
         scratch_test(a_process_material_imports_by_itself),
         scratch_test(untidy_text_reads_as_clean_text_does),
         scratch_test(a_setting_that_is_not_known_is_reported),

@@ -219,6 +219,11 @@ const gd_value *gd_convert_mesh(gd_conversion *job, const gd_value *reference) {
     if (use_primitive(job, link.object)) {
         return material;
     }
+    gd_made *made = link.path ? gd_remember(job->object->file->project, link.path) : NULL;
+    if (made && made->name) {
+        use_mesh(job, made->name, (fv_vec3){1, 1, 1});
+        return material;
+    }
     flat_mesh flat = {0};
     fv_error cause;
     fv_fail(&cause, FV_ERROR_INVALID, "a %.100s is not read",
@@ -236,6 +241,9 @@ const gd_value *gd_convert_mesh(gd_conversion *job, const gd_value *reference) {
     } else {
         builder_note(builder, "%s: taken as " STAND_IN ", since %s", reference->key, cause.message);
         use_mesh(job, STAND_IN, (fv_vec3){1, 1, 1});
+    }
+    if (made && is_read) {
+        made->name = job->emitter.render.mesh;
     }
     flat_mesh_free(&flat);
     return material;

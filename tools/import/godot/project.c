@@ -128,6 +128,7 @@ void gd_close_project(gd_project *project) {
         }
     }
     name_list_free(&project->files);
+    name_list_free(&project->made);
 }
 
 static gd_file *load_file(gd_project *project, const char *path, const char *label) {
@@ -151,6 +152,16 @@ static gd_file *load_file(gd_project *project, const char *path, const char *lab
     }
     file->problem = ok ? NULL : builder_format(builder, "%.200s: %s", label, cause.message);
     return file;
+}
+
+gd_made *gd_remember(gd_project *project, const void *source) {
+    char key[32];
+    snprintf(key, sizeof key, "%p", source);
+    name_entry *entry = name_list_add(&project->made, key, NULL);
+    if (entry && !entry->value) {
+        entry->value = builder_allocate(project->builder, 1, sizeof(gd_made));
+    }
+    return entry ? entry->value : NULL;
 }
 
 const gd_object *gd_main_resource(const gd_file *file) {

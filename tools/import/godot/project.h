@@ -27,6 +27,15 @@ const gd_object *gd_resource(const gd_object *owner, const char *key, const char
 /// The object of a .tres file, or NULL.
 const gd_object *gd_main_resource(const gd_file *file);
 
+/// A file that was made for a resource. A level may use one resource hundreds of times.
+typedef struct gd_made {
+    const char *name; ///< NULL until it is made.
+    fv_vec3 size;
+} gd_made;
+
+/// The same record each time for one address. NULL if there is no memory.
+gd_made *gd_remember(gd_project *project, const void *source);
+
 /// The contents of a small text file, in the builder's memory, or "".
 const char *gd_read_text(import_builder *builder, const char *path);
 

@@ -39,8 +39,13 @@ static const gd_value *find_parameter(const gd_object *material, const char *kin
 static void turn_into_mask(gd_conversion *job) {
     const import_texture *texture =
         import_find_texture(job->builder->result, job->emitter.render.texture);
+    gd_made *made = texture ? gd_remember(job->object->file->project, texture->name) : NULL;
+    if (made && made->name) {
+        job->emitter.render.texture = made->name;
+        return;
+    }
     image picture;
-    if (!texture || !image_decode((fv_bytes){texture->png, texture->size}, &picture, NULL)) {
+    if (!made || !image_decode((fv_bytes){texture->png, texture->size}, &picture, NULL)) {
         return;
     }
     size_t size = (size_t)picture.width * picture.height * 4;
@@ -54,6 +59,7 @@ static void turn_into_mask(gd_conversion *job) {
     if (is_opaque && builder_add_image(job->builder, texture->name, &picture, &mask)) {
         job->emitter.render.texture = mask.name;
     }
+    made->name = job->emitter.render.texture;
     free(picture.pixels);
 }
 

@@ -4,6 +4,7 @@
 #include "pixels.h"
 
 #define SPREAD_SAMPLES 32
+#define LEAST_POINTS 128
 
 // As Godot 4 numbers them. Godot 3 lacks the first sphere.
 enum {
@@ -136,7 +137,10 @@ static void convert_points(gd_conversion *job, fv_matrix matrix, bool is_directe
     if (given <= 0) {
         return;
     }
-    int count = given < FV_MAX_VECTORS ? given : FV_MAX_VECTORS;
+    // The emitters share one allowance, which keeps the effect within what a file can hold.
+    int *used = &job->object->file->project->point_count;
+    int count = (int)fmin(given, fmax(FV_MAX_VECTORS - *used, LEAST_POINTS));
+    *used += count;
     fv_vec3 *points = builder_allocate(job->builder, 2 * (size_t)count, sizeof *points);
     fv_rgba *tints = builder_allocate(job->builder, count, sizeof *tints);
     if (!points || !tints) {

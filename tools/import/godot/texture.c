@@ -55,6 +55,11 @@ static fv_vec3 use_file(gd_conversion *job, const char *key, gd_link link) {
 }
 
 static fv_vec3 use_recipe(gd_conversion *job, const char *key, const gd_object *texture) {
+    gd_made *made = gd_remember(job->object->file->project, texture);
+    if (made && made->name) {
+        job->emitter.render.texture = made->name;
+        return made->size;
+    }
     image pixels;
     fv_vec3 size;
     if (!gd_paint_texture(texture, &pixels, &size)) {
@@ -66,6 +71,9 @@ static fv_vec3 use_recipe(gd_conversion *job, const char *key, const gd_object *
     builder_add_image(job->builder, texture->name ? texture->name : job->node->name, &pixels,
                       &picture);
     free(pixels.pixels);
+    if (made) {
+        *made = (gd_made){picture.name, size};
+    }
     job->emitter.render.texture = picture.name;
     return size;
 }

@@ -230,7 +230,10 @@ static fv_matrix matrix_from_numbers(const gd_value *transform) {
 // Files that are written by hand also give a 3D node a position and a scale.
 static fv_matrix matrix_from_parts(const gd_object *object) {
     fv_transform parts = fv_transform_at(0, 0, 0);
-    parts.position = gd_vector(object, "position", parts.position);
+    // A Control has offsets instead, which Godot 3 calls margins.
+    fv_vec3 corner = {gd_number(object, "offset_left", gd_number(object, "margin_left", 0)),
+                      gd_number(object, "offset_top", gd_number(object, "margin_top", 0)), 0};
+    parts.position = gd_vector(object, "position", corner);
     parts.scale = gd_vector(object, "scale", parts.scale);
     parts.scale.z = parts.scale.z != 0 ? parts.scale.z : 1;
     fv_vec3 turn = {0};
