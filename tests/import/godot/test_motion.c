@@ -106,6 +106,16 @@ static void points_come_from_a_texture_in_decimal_or_base64(void **state) {
     }
 }
 
+static void a_2d_node_without_disable_z_is_flat_only_if_that_changes_nothing(void **state) {
+    (void)state;
+    static const char scene[] =
+        "[sub_resource type='ParticleProcessMaterial' id='p']\n"
+        "gravity = Vector3(0, 50, 0)\ninitial_velocity_max = %d\n"
+        "[node name='N' type='GPUParticles2D']\nprocess_material = SubResource('p')";
+    assert_true(emitter_of(import_scene(scene, 0))->planar);
+    assert_true(has_note(import_scene(scene, 10), "N: disable_z: it is off"));
+}
+
 static void velocities_and_limits(void **state) {
     (void)state;
     const import_result *result = import_gpu(
@@ -230,6 +240,7 @@ int main(void) {
         scratch_test(godot_4_multiplies_by_a_curve_and_godot_3_adds_it),
         scratch_test(shapes),
         scratch_test(points_come_from_a_texture_in_decimal_or_base64),
+        scratch_test(a_2d_node_without_disable_z_is_flat_only_if_that_changes_nothing),
         scratch_test(velocities_and_limits),
         scratch_test(turbulence_steers_and_roughly_keeps_the_speed),
         scratch_test(colliders_and_attractors_within_reach_come_along),

@@ -62,10 +62,6 @@ static void read_gravity_and_plane(gd_conversion *job) {
         job->emitter.planar = true;
         job->gravity = (fv_vec3){0, 98, 0};
     }
-    if (job->is_2d && !job->emitter.planar) {
-        builder_note(job->builder, "disable_z: it is off, so particles also move in z, which Godot "
-                                   "does not draw");
-    }
 }
 
 static void find_place(gd_conversion *job) {
@@ -109,6 +105,21 @@ static void convert_simulation(gd_conversion *job, const gd_obstacle *obstacles)
     }
 }
 
+// A 2D node whose material lacks `disable_z` simulates in 3D, and draws that flat.
+static void flatten_if_exact(gd_conversion *job) {
+    fv_emitter_def *emitter = &job->emitter;
+    bool is_pushed = emitter->force_count > (fv_length(job->gravity) > 0) || job->gravity.z != 0;
+    bool is_thrown =
+        !import_is_constant(emitter->start.speed, 0) &&
+        (!import_is_constant(emitter->start.spread, 0) || emitter->start.direction.z != 0);
+    emitter->planar = emitter->shape.type == FV_SHAPE_POINT && !is_pushed && !is_thrown;
+    if (!emitter->planar) {
+        builder_note(
+            job->builder,
+            "disable_z: it is off, so particles also move in z, which Godot does not draw");
+    }
+}
+
 static void add_pass(job_list *list, gd_conversion job, const gd_value *mesh) {
     job.emitter.name = builder_name_emitter(job.builder, job.node->name);
     job.surface = (gd_surface){.size = {1, 1, 1},
@@ -130,6 +141,9 @@ static void add_pass(job_list *list, gd_conversion job, const gd_value *mesh) {
     gd_convert_look(&job);
     gd_convert_frames(&job);
     gd_convert_color(&job);
+    if (job.is_2d && !job.emitter.planar) {
+        flatten_if_exact(&job);
+    }
     gd_conversion trail;
     if (gd_convert_trail(&job, &trail) || gd_convert_followers(&job, &trail)) {
         add_job(list, &trail);
