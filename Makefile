@@ -20,7 +20,7 @@
 
 BUILD_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev libepoxy-dev libglfw3-dev \
 	libstb-dev libwebp-dev libplist-dev libexpat1-dev libtiff-dev nettle-dev zlib1g-dev \
-	libassimp-dev
+	libassimp-dev libyaml-dev libxxhash-dev
 DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
 TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools
 TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth \

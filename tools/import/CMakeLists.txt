@@ -1,6 +1,6 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(IMPORT_LIBRARIES REQUIRED IMPORTED_TARGET GLOBAL
-    expat libplist-2.0 nettle stb zlib)
+    expat libplist-2.0 libxxhash nettle stb yaml-0.1 zlib)
 
 add_library(favilla_import STATIC
     builder.c
@@ -49,6 +49,30 @@ add_library(favilla_import STATIC
     designer/settings.c
     designer/texture.c
     designer/variance.c)
+target_sources(favilla_import PRIVATE
+    unity/children.c
+    unity/collision.c
+    unity/curves.c
+    unity/emission.c
+    unity/file.c
+    unity/gradients.c
+    unity/hierarchy.c
+    unity/look.c
+    unity/material.c
+    unity/mesh.c
+    unity/motion.c
+    unity/prefab.c
+    unity/project.c
+    unity/renderer.c
+    unity/shader.c
+    unity/shape.c
+    unity/sheet.c
+    unity/system.c
+    unity/texture.c
+    unity/trails.c
+    unity/tree.c
+    unity/unity.c
+    unity/yaml_reader.c)
 favilla_configure(favilla_import)
 target_include_directories(favilla_import PUBLIC .)
 target_compile_definitions(favilla_import PRIVATE _XOPEN_SOURCE=700)

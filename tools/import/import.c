@@ -5,6 +5,7 @@
 #include "file_names.h"
 #include "godot/godot.h"
 #include "source_files.h"
+#include "unity/unity.h"
 
 #include <favilla/json.h>
 
@@ -21,6 +22,8 @@ static const struct {
     {".escn", godot_import},
     {".scn", godot_import},
     {".res", godot_import},
+    {".prefab", unity_import},
+    {".unity", unity_import},
     {".plist", designer_import_plist},
     {".pex", designer_import_pex},
 };
@@ -48,8 +51,8 @@ bool import_file_cached(const char *path, import_cache *cache, import_result *re
     }
     char target[FV_MAX_PATH + 1];
     import_bytes file;
-    if (!fv_file_follow_links(path, target, error) ||
-        !source_read(path, IMPORT_MAX_FILE_BYTES, &file, error)) {
+    size_t limit = convert == unity_import ? IMPORT_MAX_SCENE_BYTES : IMPORT_MAX_FILE_BYTES;
+    if (!fv_file_follow_links(path, target, error) || !source_read(path, limit, &file, error)) {
         return false;
     }
     fv_error cause;

@@ -8,6 +8,7 @@
 
 // Limits. Input past one of them is refused with FV_ERROR_LIMIT.
 #define IMPORT_MAX_FILE_BYTES (32 << 20)     ///< In a particle file.
+#define IMPORT_MAX_SCENE_BYTES (512 << 20)   ///< In a Unity scene or prefab.
 #define IMPORT_MAX_UNPACKED_BYTES (80 << 20) ///< In an embedded image once it is inflated.
 #define IMPORT_MAX_DEPTH 32                  ///< Levels of nesting in a file.
 
