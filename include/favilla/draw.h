@@ -56,8 +56,8 @@ typedef struct fv_orientation {
 typedef struct fv_frame {
     uint16_t current;
     uint16_t next;
-    uint16_t blend; ///< How much of `next` to show, in 65,535ths. 0 unless frames blend.
-    uint16_t unused;
+    uint16_t blend;   ///< How much of `next` to show, in 65,535ths. 0 unless frames blend.
+    uint16_t mirrors; ///< Bit 0 swaps the picture's left and right, and bit 1 its top and bottom.
 } fv_frame;
 
 /// A ribbon's cross-section at one point. Each strand's points come together, from its tail to its

@@ -143,6 +143,8 @@ typedef struct fv_render_def {
     double stretch;   ///< Stretched: length is size + speed * stretch. Seconds.
     fv_vec3 pivot;    ///< The point that sits on the particle: in sizes from the middle, y up.
     bool align;       ///< Turns its +y along its velocity, and keeps that heading at rest.
+    double mirror_x;  ///< The chance that a particle shows its picture with left and right swapped.
+    double mirror_y;  ///< Likewise, top and bottom.
     bool snap;        ///< Moves each quad so that its first corner is on a pixel's corner.
 
     // Free quads and meshes.

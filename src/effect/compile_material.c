@@ -1,6 +1,7 @@
 #include "effect/compile_material.h"
 
 #include "base/matrix.h"
+#include "base/text.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 
@@ -146,7 +147,8 @@ static unsigned streams_to_draw(const fv_compiled_emitter *emitter) {
                                (has_shader && material->type != FV_RENDER_DECAL),
         [FV_STREAM_ID] = has_shader,
         [FV_STREAM_ORIENTATION] = emitter->is_oriented,
-        [FV_STREAM_FRAME] = material->columns * material->rows > 1,
+        [FV_STREAM_FRAME] = material->columns * material->rows > 1 ||
+                            emitter->flipbook.mirrors[0] + emitter->flipbook.mirrors[1] > 0,
         [FV_STREAM_EDGES] = fv_is_ribbon(emitter),
         [FV_STREAM_WRITTEN] = has_shader && emitter->written_floats > 0,
     };
@@ -176,6 +178,9 @@ void fv_compile_material(fv_compiling *compiling, fv_scope scope, const fv_compi
     emitter->stored |= emitter->is_oriented ? FV_STORED_TURN : 0;
     emitter->flipbook =
         compile_flipbook(compiling, fv_scope_member(scope, "flipbook"), &def->flipbook);
+    emitter->flipbook.mirrors[0] = (float)def->mirror_x;
+    emitter->flipbook.mirrors[1] = (float)def->mirror_y;
+    emitter->flipbook.mirror_purpose = fv_hash_finish(fv_scope_member(scope, "mirror"));
     compile_channels(compiling, fv_scope_member(scope, "data"), emitter);
     emitter->material.streams = streams_to_draw(emitter);
 }

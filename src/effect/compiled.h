@@ -67,6 +67,8 @@ typedef struct fv_flipbook_op {
     fv_number_op progress;
     fv_number_op start;
     fv_number_op row;
+    float mirrors[2]; ///< The chances, across and down.
+    uint32_t mirror_purpose;
 } fv_flipbook_op;
 
 /// The frame that holds, counted from the start. Past 4 million, floats stop counting.

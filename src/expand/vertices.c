@@ -137,8 +137,13 @@ FV_KERNEL vregion region_of(const fv_expand_job *job, const records *particles, 
         return region;
     }
     vuint frame = (particles->words[WORD_FRAMES] >> (16 * copy)) & 0xffffU;
-    return v_frame_region(region, v_splat((float)material->columns), v_splat((float)material->rows),
-                          v_from_int(frame));
+    region = v_frame_region(region, v_splat((float)material->columns),
+                            v_splat((float)material->rows), v_from_int(frame));
+    vuint mirrors = particles->words[WORD_FRAME_BLEND] >> 16;
+    vfloat across = region.width * v_from_int(mirrors & 1U);
+    vfloat down = region.height * v_from_int(mirrors >> 1);
+    return (vregion){region.x + across, region.y + down, region.width - 2.0f * across,
+                     region.height - 2.0f * down};
 }
 
 static void write_uvs(const fv_expand_job *job, const vregion *region, const size_t group[GROUP],

@@ -76,6 +76,22 @@ TEST(ranges_pick_rows_and_frames_evenly) {
     }
 }
 
+TEST(mirrors_are_picked_apart_by_their_chances) {
+    fv_world *world = new_world();
+    fv_effect *effect = new_emitter("'render': {'mirror_x': 0.5, 'mirror_y': 0.2}");
+    fv_instance_emit(world, play(world, effect), NULL, 5000);
+    fv_draw_list *list = new_list();
+    assert_true(fv_world_draw(world, NULL, list));
+    const fv_frame *frames = fv_batch_stream(list->batches, FV_STREAM_FRAME);
+    int counts[4] = {0};
+    for (int i = 0; i < 5000; i++) {
+        counts[frames[i].mirrors & 3]++;
+    }
+    for (int bits = 0; bits < 4; bits++) {
+        assert_near(counts[bits], bits < 2 ? 2000 : 500, 120);
+    }
+}
+
 TEST(each_axis_has_its_own_size_and_the_living_keep_their_start) {
     fv_effect *effect = new_emitter("'start': {'size': 2, 'scale': [1, 3]}, "
                                     "'scale': {'z': {'curve': [[0, 0], [1, 1]]}, 'x': 0.5}");
@@ -221,6 +237,7 @@ int main(void) {
         ENTRY(each_axis_has_its_own_size_and_the_living_keep_their_start),
         ENTRY(a_mesh_turns_about_x_then_y_then_z),
         ENTRY(a_mesh_can_turn_about_z_first),
+        ENTRY(mirrors_are_picked_apart_by_their_chances),
         ENTRY(a_tilt_comes_after_the_particles_own_turn),
         ENTRY(a_free_quad_keeps_the_turn_of_its_birth_outside_local_space),
         ENTRY(the_living_can_become_meshes),

@@ -97,7 +97,10 @@ static void check_vertex(const checker *c, const model_particle *particle, int c
 
     const fv_material *material = &t->material;
     div_t cell = div(copy ? particle->frame.next : particle->frame.current, material->columns);
-    const float *uv = c->mesh.uvs + 2 * own;
+    float uv[2] = {c->mesh.uvs[2 * own], c->mesh.uvs[2 * own + 1]};
+    for (int axis = 0; axis < 2; axis++) {
+        uv[axis] = particle->frame.mirrors >> axis & 1 ? 1 - uv[axis] : uv[axis];
+    }
     const float *region = material->region;
     assert_near(vertex->uv[0], region[0] + region[2] * (cell.rem + uv[0]) / material->columns,
                 1e-6);

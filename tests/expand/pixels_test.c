@@ -128,7 +128,9 @@ static void assert_same_picture(void) {
 static void compare(fv_gl_renderer *renderer, const char *type, const model_view *view,
                     const char *limits) {
     // Flat triangles are not corrected for perspective, so only their outlines can match in it.
-    static const char textured[] = STRINGIZE(, "texture": "a.png", "filter": "nearest", "region": [0.25, 0, 0.75, 1],
+    static const char textured[] =
+        STRINGIZE(, "texture": "a.png", "filter": "nearest", "region": [0.25, 0, 0.75, 1],
+                  "mirror_x": 0.5, "mirror_y": 0.5,
                   "flipbook": {"columns": 3, "rows": 2, "blend": true});
     char text[1024];
     int length = snprintf(

@@ -85,7 +85,8 @@ static void roll_material(trial *t) {
     }
     int frames = material->columns * material->rows;
     for (int i = 0; i < t->count; i++) {
-        t->particles[i].frame = (fv_frame){below(frames), below(frames), below(65536), 0};
+        t->particles[i].frame =
+            (fv_frame){below(frames), below(frames), below(65536), frames > 1 ? below(4) : 0};
     }
 }
 

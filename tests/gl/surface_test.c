@@ -14,6 +14,16 @@ static void a_flipbook_shows_one_whole_frame(void **state) {
     }
 }
 
+static void a_picture_can_be_mirrored_either_way(void **state) {
+    (void)state;
+    show(
+        world_at(new_emitter(ONE_PARTICLE "'render': {'texture': 'corners', 'mirror_x': 1}"), 0.1));
+    check_pixel(-0.95, 0.95, (fv_rgba){GREEN}, 0.004, __FILE__, __LINE__);
+    show(
+        world_at(new_emitter(ONE_PARTICLE "'render': {'texture': 'corners', 'mirror_y': 1}"), 0.1));
+    check_pixel(-0.95, 0.95, (fv_rgba){BLUE}, 0.004, __FILE__, __LINE__);
+}
+
 static void frames_blend_by_their_alphas(void **state) {
     (void)state;
     // The green of the clear frame must not show.
@@ -234,6 +244,7 @@ static void with_no_depth_nothing_fades(void **state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         RIG_TEST(a_flipbook_shows_one_whole_frame),
+        RIG_TEST(a_picture_can_be_mirrored_either_way),
         RIG_TEST(frames_blend_by_their_alphas),
         RIG_TEST(a_region_never_shows_its_neighbours),
         RIG_TEST(nearest_keeps_texels_square),

@@ -124,6 +124,12 @@ static void write_frames(const tile *t, const look *seen, char *out) {
                                   (v_round_to_int(first + frames.next) << 16));
         words[1][i] = v_from_bits(v_round_to_int(frames.blend * blend_scale));
     }
+    const vfloat *ids = stream(t, FV_ID);
+    for (int i = 0; op->mirrors[0] + op->mirrors[1] > 0 && i < t->vectors; i++) {
+        vuint mirrors = v_pick_mirrors(v_bits(ids[i]), t->run->seed + op->mirror_purpose,
+                                       op->mirrors[0], op->mirrors[1]);
+        words[1][i] = v_from_bits(v_bits(words[1][i]) | (mirrors << 16));
+    }
     interleave(t, (const vfloat *[]){words[0], words[1]}, 2, 2, out);
 }
 

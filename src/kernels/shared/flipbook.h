@@ -23,3 +23,11 @@ FV_KERNEL vframes v_play_frames(vfloat start, vfloat played, float last, float c
     frames.blend = position - whole;
     return frames;
 }
+
+// The `mirrors` of a frame, from the chance of each.
+FV_KERNEL vuint v_pick_mirrors(vuint id, uint salt, float across, float down) {
+    vfloat zero = v_splat(0.0f);
+    vfloat first = v_select(v_less(v_random(id, salt), v_splat(across)), v_splat(1.0f), zero);
+    vfloat second = v_select(v_less(v_random(id, ~salt), v_splat(down)), v_splat(2.0f), zero);
+    return v_round_to_int(first + second);
+}

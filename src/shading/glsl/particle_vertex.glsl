@@ -115,6 +115,12 @@ Vertex fv_read_surface() {
     v.normal = dot(front, fv_eye.xyz - v.center * fv_eye.w) < 0.0 ? -front : front;
     v.tangent.w = dot(cross(v.normal, v.tangent.xyz), fv_vector(pose.axes.y)) < 0.0 ? -1.0 : 1.0;
 #endif
+#if FV_FLIPBOOK
+    vec2 mirrors = vec2(fv_in_frame.w & 1U, fv_in_frame.w >> 1);
+    vec2 signs = 1.0 - 2.0 * mirrors;
+    v.uv = mirrors + signs * v.uv;
+    v.tangent *= vec4(signs.xxx, signs.x * signs.y);
+#endif
     return v;
 }
 
