@@ -60,6 +60,7 @@ target_sources(favilla_import PRIVATE
     unity/look.c
     unity/material.c
     unity/mesh.c
+    unity/mesh_asset.c
     unity/motion.c
     unity/prefab.c
     unity/project.c

@@ -7,7 +7,6 @@
 /// What a texture needs for our quads to show it as Unity's do.
 typedef struct unity_treatment {
     int quarter_turns; ///< Clockwise, of each cell: 0, 1 or -1.
-    bool mirrors[2];   ///< Each cell, across and then down, before it is turned.
     int columns;
     int rows;
     bool is_opaque;
@@ -49,6 +48,8 @@ typedef struct unity_mesh {
     fv_vec3 extent; ///< Of its bounds, before that.
 } unity_mesh;
 
-unity_mesh unity_add_mesh(unity_world *world, const unity_node *reference);
+/// `reference` is among `owner`'s settings.
+unity_mesh unity_add_mesh(unity_world *world, const unity_object *owner,
+                          const unity_node *reference);
 
 #endif

@@ -100,6 +100,11 @@ static void read_tint(unity_color_space space, unity_material *material) {
     fv_rgba color =
         unity_rgba(material->tint_key ? unity_property(material, material->tint_key) : NULL,
                    (fv_rgba){usual, usual, usual, usual});
+    // A shader that we cannot read may not multiply by it, and surely does not if that hides all.
+    if (material->is_custom && color.r + color.g + color.b < 0.01) {
+        color = (fv_rgba){usual, usual, usual, color.a};
+    }
+    color.a = material->is_custom && color.a < 0.01 ? usual : color.a;
     double channels[3] = {fmax(color.r, 0), fmax(color.g, 0), fmax(color.b, 0)};
     double brightest = fmax(channels[0], fmax(channels[1], channels[2]));
     for (int i = 0; i < 3; i++) {

@@ -1,6 +1,7 @@
 #include "assets.h"
 #include "file_names.h"
 #include "hierarchy.h"
+#include "mesh_asset.h"
 #include "meshes.h"
 #include "source_files.h"
 
@@ -110,8 +111,8 @@ static fv_vec3 measure(const flat_mesh *flat) {
     return fv_subtract(bounds.max, bounds.min);
 }
 
-static bool add_from_model(import_builder *builder, const char *path, const model *source,
-                           const unity_node *reference, unity_mesh *mesh, fv_error *cause) {
+static bool flatten_model(import_builder *builder, const char *path, const model *source,
+                          const unity_node *reference, flat_mesh *flat, fv_error *cause) {
     const unity_node *importer =
         unity_read_settings(builder, builder_format(builder, "%s.meta", path));
     int node = find_node(builder, source, importer, reference);
@@ -122,56 +123,73 @@ static bool add_from_model(import_builder *builder, const char *path, const mode
     if (file_has_extension(path, ".fbx") && unity_int(importer, "meshes.useFileScale", 1) != 0) {
         scale *= fv_length(source->nodes[0].rest.x);
     }
-    flat_mesh flat = {0};
-    bool ok = flatten_node(builder, source, node, scale, &flat, cause);
-    if (ok) {
-        mesh->name = builder_add_mesh(builder, path, &flat);
-        mesh->extent = measure(&flat);
+    return flatten_node(builder, source, node, scale, flat, cause);
+}
+
+static bool read_model(import_builder *builder, const char *path, const unity_node *reference,
+                       flat_mesh *flat, fv_error *cause) {
+    import_bytes file;
+    if (!name_list_add(&builder->result->files, path, cause) ||
+        !source_read(path, MAX_MODEL_BYTES, &file, cause)) {
+        return false;
     }
-    flat_mesh_free(&flat);
+    fv_bytes contents = {file.data, file.size};
+    model *source = NULL;
+    if (unity_is_lfs_pointer(contents)) {
+        fv_fail(cause, FV_ERROR_INVALID, "%s: " UNITY_LFS_ADVICE, file_base_name(path));
+    } else {
+        source = model_parse(path, contents, cause);
+    }
+    bool ok = source && flatten_model(builder, path, source, reference, flat, cause);
+    model_free(source);
+    free(file.data);
     return ok;
 }
 
-static unity_mesh read_mesh(import_builder *builder, const char *path,
-                            const unity_node *reference) {
-    unity_mesh mesh = {.problem = "", .scale = {1, 1, 1}};
-    import_bytes file = {0};
-    fv_error cause;
-    model *source = NULL;
-    if (!model_recognizes(path)) {
-        fv_fail(&cause, FV_ERROR_INVALID, "%s is not an FBX, OBJ or glTF file",
-                file_base_name(path));
-    } else if (name_list_add(&builder->result->files, path, &cause) &&
-               source_read(path, MAX_MODEL_BYTES, &file, &cause)) {
-        source = model_parse(path, (fv_bytes){file.data, file.size}, &cause);
+static bool read_flat(unity_world *world, const unity_object *owner, const unity_node *reference,
+                      flat_mesh *flat, const char **name, fv_error *cause) {
+    const char *guid = unity_text(reference, "guid");
+    *name = unity_asset_path(world, reference);
+    if (*name && model_recognizes(*name)) {
+        return read_model(world->builder, *name, reference, flat, cause);
     }
-    if (!source || !add_from_model(builder, path, source, reference, &mesh, &cause)) {
-        mesh.problem = builder_format(builder, "%s", cause.message);
+    const unity_object *object = unity_follow(world, owner, reference);
+    if (object && object->class_id == UNITY_MESH) {
+        *name = builder_format(world->builder, "%s.obj", unity_text(object->settings, "m_Name"));
+        return unity_decode_mesh(world->builder, object->settings, flat, cause);
     }
-    model_free(source);
-    free(file.data);
-    return mesh;
+    if (*name) {
+        return fv_fail(cause, FV_ERROR_INVALID, "%s cannot be read; export it as FBX",
+                       file_base_name(*name));
+    }
+    return fv_fail(cause, FV_ERROR_INVALID, "%s%.32s",
+                   *guid ? "no .meta file has its GUID, " : "there is none", guid);
 }
 
-unity_mesh unity_add_mesh(unity_world *world, const unity_node *reference) {
+unity_mesh unity_add_mesh(unity_world *world, const unity_object *owner,
+                          const unity_node *reference) {
     import_builder *builder = world->builder;
     if (unity_is_built_in(reference)) {
         return find_built_in(builder, unity_file_id(reference));
     }
     const char *guid = unity_text(reference, "guid");
-    const char *path = unity_asset_path(world, reference);
-    if (!path) {
-        return (unity_mesh){
-            .problem = *guid ? builder_format(builder, "no .meta file has its GUID, %.32s", guid)
-                             : "there is none, or it is not a file of its own"};
-    }
-    name_entry *entry = name_list_add(
-        &world->made, builder_format(builder, "%s %s", path, unity_text(reference, "fileID")),
-        NULL);
+    const char *key = builder_format(builder, "%s %s %p", guid, unity_text(reference, "fileID"),
+                                     *guid ? NULL : (void *)owner->scope);
+    name_entry *entry = name_list_add(&world->meshes, key, NULL);
     if (entry && entry->value) {
         return *(const unity_mesh *)entry->value;
     }
-    unity_mesh mesh = read_mesh(builder, path, reference);
+    unity_mesh mesh = {.problem = "", .scale = {1, 1, 1}};
+    flat_mesh flat = {0};
+    const char *name;
+    fv_error cause;
+    if (read_flat(world, owner, reference, &flat, &name, &cause)) {
+        mesh.name = builder_add_mesh(builder, name, &flat);
+        mesh.extent = measure(&flat);
+    } else {
+        mesh.problem = builder_format(builder, "%s", cause.message);
+    }
+    flat_mesh_free(&flat);
     if (entry) {
         entry->value = builder_copy(builder, &mesh, 1, sizeof mesh);
     }

@@ -416,5 +416,5 @@ void unity_world_close(unity_world *world) {
     name_list_free(&world->scopes);
     name_list_free(&world->objects);
     name_list_free(&world->stand_ins);
-    name_list_free(&world->made);
+    name_list_free(&world->meshes);
 }

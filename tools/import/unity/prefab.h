@@ -33,7 +33,7 @@ typedef struct unity_world {
     name_list scopes;    ///< By the scope around them and their id in it.
     name_list objects;   ///< By scope and id.
     name_list stand_ins; ///< Stripped objects, by file, instance and the id that they stand for.
-    name_list made;      ///< Textures and meshes, by reference and treatment.
+    name_list meshes;    ///< By reference.
 } unity_world;
 
 /// `text` must outlast the world. Close it even on failure.

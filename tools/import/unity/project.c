@@ -106,12 +106,21 @@ static void read_project_settings(unity_project *project, import_builder *builde
     }
 }
 
+void unity_project_forget_pictures(unity_project *project) {
+    for (int i = 0; i < project->pictures.count; i++) {
+        free(project->pictures.entries[i]->value);
+    }
+    name_list_free(&project->pictures);
+    project->picture_bytes = 0;
+}
+
 static void release_project(void *contents) {
     unity_project *project = contents;
     name_list_free(&project->metas);
     name_list_free(&project->assets);
     name_list_free(&project->searched);
     name_list_free(&project->barren);
+    unity_project_forget_pictures(project);
     free(project);
 }
 

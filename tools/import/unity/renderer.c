@@ -124,13 +124,13 @@ static void convert_mesh(rendering *job, int alignment) {
         convert_billboard(job, alignment);
         return;
     }
-    unity_mesh mesh = unity_add_mesh(system->world, reference);
+    unity_mesh mesh = unity_add_mesh(system->world, system->renderer, reference);
     if (!mesh.name) {
-        builder_note(system->builder, "Mesh: taken as a billboard; %s", mesh.problem);
-        system->material.is_opaque = false;
-        if (!system->material.built_in) {
-            system->material.built_in = UNITY_STAND_IN;
-        }
+        // Its texture was made for that mesh.
+        system->lost_mesh = mesh.problem;
+        system->material.texture = NULL;
+        system->material.built_in = UNITY_STAND_IN;
+        system->material.is_opaque = system->material.is_lit = false;
         return;
     }
     job->render->type = FV_RENDER_MESH;
@@ -158,14 +158,15 @@ static void convert_mode(rendering *job, int mode) {
 // They were in the Texture Sheet Animation until 2018.3.
 static void convert_flips(rendering *job) {
     const unity_node *sheet = unity_module(job->system, "UVModule");
-    double chances[] = {
-        fmax(unity_number(job->settings, "m_Flip.x", 0), unity_number(sheet, "flipU", 0)),
-        fmax(unity_number(job->settings, "m_Flip.y", 0), unity_number(sheet, "flipV", 0))};
-    for (int axis = 0; axis < 2; axis++) {
-        job->treatment.mirrors[axis] = chances[axis] > 0.5;
-        if (chances[axis] > 0 && chances[axis] < 1) {
-            builder_note(job->system->builder, "Flip: no particles are mirrored at random");
-        }
+    double across =
+        fmax(unity_number(job->settings, "m_Flip.x", 0), unity_number(sheet, "flipU", 0));
+    double down = fmax(unity_number(job->settings, "m_Flip.y", 0), unity_number(sheet, "flipV", 0));
+    bool is_turned = job->treatment.quarter_turns != 0;
+    job->render->mirror_x = import_tidy(fmin(fmax(is_turned ? down : across, 0), 1));
+    job->render->mirror_y = import_tidy(fmin(fmax(is_turned ? across : down, 0), 1));
+    if (job->render->type == FV_RENDER_MESH &&
+        fv_length(unity_vector(job->settings, "m_Flip", 0)) > 0) {
+        builder_note(job->system->builder, "Flip: it mirrors the texture, and not the mesh");
     }
 }
 
@@ -211,8 +212,6 @@ static void convert_start_size(unity_system *system, fv_vec3 scale) {
 }
 
 static fv_region_def treat_region(fv_region_def region, const unity_treatment *treatment) {
-    region.x = treatment->mirrors[0] ? 1 - region.x - region.width : region.x;
-    region.y = treatment->mirrors[1] ? 1 - region.y - region.height : region.y;
     if (treatment->quarter_turns > 0) {
         region =
             (fv_region_def){1 - region.y - region.height, region.x, region.height, region.width};
@@ -231,12 +230,10 @@ void unity_apply_material(unity_system *system, const unity_material *material,
     treatment->columns = render->flipbook.columns;
     treatment->rows = render->flipbook.rows;
     if (treatment->columns * treatment->rows > 1 &&
-        material->region.width * material->region.height < 1 &&
-        (treatment->quarter_turns || treatment->mirrors[0] || treatment->mirrors[1])) {
-        builder_note(
-            system->builder,
-            "texture: its frames are not turned or mirrored, as they fill only a part of it");
-        *treatment = (unity_treatment){.columns = 1, .rows = 1};
+        material->region.width * material->region.height < 1 && treatment->quarter_turns != 0) {
+        builder_note(system->builder, "texture: its frames are not turned to lie along the "
+                                      "velocity, as they fill only a part of it");
+        treatment->quarter_turns = 0;
     }
     treatment->is_opaque = material->is_opaque;
     treatment->needs_alpha = material->is_custom && !material->is_opaque &&

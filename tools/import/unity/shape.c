@@ -181,6 +181,15 @@ static void convert_box(shaping *job) {
     }
 }
 
+static void convert_point(unity_system *system) {
+    fv_vec3 heading = import_vector(placement_map_vector(&system->turn, upright.y));
+    system->emitter.shape.position = import_vector(system->frame.position);
+    system->emitter.start.direction = heading;
+    system->emitter.start.has_direction =
+        heading.y < 0.99999 &&
+        unity_peak(unity_read(system, system->settings, "InitialModule.startSpeed", 5, 1)) > 0;
+}
+
 // A renderer's mesh lies where that renderer is.
 static const unity_node *find_renderers_mesh(shaping *job) {
     unity_system *system = job->system;
@@ -216,7 +225,13 @@ static void convert_mesh(shaping *job) {
                      "gives with fv_instance_set_surface, and is a point until then");
         return;
     }
-    unity_mesh mesh = unity_add_mesh(system->world, reference);
+    // Unity gives birth at the origin then.
+    if (unity_file_id(reference) == 0) {
+        *shape = fv_default_emitter_def().shape;
+        convert_point(system);
+        return;
+    }
+    unity_mesh mesh = unity_add_mesh(system->world, system->object, reference);
     if (!mesh.name) {
         unity_note_not_simulated(
             system, "Shape, Mesh",
@@ -244,15 +259,6 @@ static void convert_headings(shaping *job) {
         unity_note_not_simulated(system, "Shape, Texture",
                                  "it neither clips nor colours the births");
     }
-}
-
-static void convert_point(unity_system *system) {
-    fv_vec3 heading = import_vector(placement_map_vector(&system->turn, upright.y));
-    system->emitter.shape.position = import_vector(system->frame.position);
-    system->emitter.start.direction = heading;
-    system->emitter.start.has_direction =
-        heading.y < 0.99999 &&
-        unity_peak(unity_read(system, system->settings, "InitialModule.startSpeed", 5, 1)) > 0;
 }
 
 void unity_convert_shape(unity_system *system) {

@@ -43,7 +43,8 @@ struct unity_system {
     double pace;     ///< Its Simulation Speed.
 
     unity_material material;
-    double size_factor; ///< The emitter's start size over Unity's.
+    const char *lost_mesh; ///< Why a billboard stands in for its mesh, or NULL.
+    double size_factor;    ///< The emitter's start size over Unity's.
     fv_emitter_def emitter;
     fv_force_def forces[FV_MAX_FORCES];
     fv_sub_emitter_def sub_emitters[FV_MAX_SUB_EMITTERS];
@@ -102,7 +103,7 @@ void unity_convert_trails(unity_system *system);
 
 // For the renderer and the trails.
 
-/// Sets the texture, blending and brightness. `treatment` may ask for turns and mirrors.
+/// Sets the texture, blending and brightness. `treatment` may ask for a turn.
 void unity_apply_material(unity_system *system, const unity_material *material,
                           unity_treatment *treatment, fv_emitter_def *emitter);
 

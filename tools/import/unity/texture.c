@@ -15,6 +15,7 @@ enum {
 
 #define FILTER_POINT 0
 #define SPRITES_MULTIPLE 2
+#define MOST_KEPT_BYTES (256 << 20) // Of pictures, between the files of one import.
 
 static size_t count_bytes(const image *picture) {
     return (size_t)picture->width * picture->height * 4;
@@ -38,16 +39,13 @@ static void take_alpha_from_light(uint8_t *pixel) {
     pixel[3] = light;
 }
 
-// Returns whether it changed anything.
-static bool treat_alpha(import_builder *builder, const char *path, const unity_node *importer,
-                        unity_treatment treatment, image *picture) {
+static int find_alpha_source(const unity_node *importer, unity_treatment treatment) {
     int source = unity_flag(importer, "grayScaleToAlpha") ? ALPHA_FROM_GRAY : ALPHA_FROM_INPUT;
-    source = treatment.is_opaque ? ALPHA_NONE : unity_int(importer, "alphaUsage", source);
-    bool is_guessed = treatment.needs_alpha && source != ALPHA_FROM_GRAY && !has_alpha(picture);
-    if (is_guessed) {
-        builder_note(builder, "texture %s: its brightness is taken as alpha, since it has none",
-                     file_base_name(path));
-    }
+    return treatment.is_opaque ? ALPHA_NONE : unity_int(importer, "alphaUsage", source);
+}
+
+// Returns whether it changed anything.
+static bool treat_alpha(int source, bool is_guessed, unity_treatment treatment, image *picture) {
     bool has_changed = false;
     for (size_t i = 0; i < count_bytes(picture); i += 4) {
         uint8_t *pixel = &picture->pixels[i];
@@ -80,23 +78,17 @@ static const uint8_t *find_source_pixel(const image *picture, unity_treatment tr
                                         double y) {
     double across = x - floor(x);
     double down = y - floor(y);
-    double u = treatment.quarter_turns > 0 ? down : treatment.quarter_turns < 0 ? 1 - down : across;
-    double v = treatment.quarter_turns > 0   ? 1 - across
-               : treatment.quarter_turns < 0 ? across
-                                             : down;
-    u = (floor(x) + (treatment.mirrors[0] ? 1 - u : u)) / treatment.columns;
-    v = (floor(y) + (treatment.mirrors[1] ? 1 - v : v)) / treatment.rows;
+    bool is_clockwise = treatment.quarter_turns > 0;
+    double u = (floor(x) + (is_clockwise ? down : 1 - down)) / treatment.columns;
+    double v = (floor(y) + (is_clockwise ? 1 - across : across)) / treatment.rows;
     return &picture->pixels[4 * ((size_t)(v * picture->height) * picture->width +
                                  (size_t)(u * picture->width))];
 }
 
 static bool turn_cells(image *picture, unity_treatment treatment) {
-    image turned = *picture;
-    if (treatment.quarter_turns != 0) {
-        double aspect = (double)treatment.columns / treatment.rows;
-        turned.width = (int)fmin(ceil(picture->height * aspect), MAX_IMAGE_SIDE);
-        turned.height = (int)fmin(ceil(picture->width / aspect), MAX_IMAGE_SIDE);
-    }
+    double aspect = (double)treatment.columns / treatment.rows;
+    image turned = {.width = (int)fmin(ceil(picture->height * aspect), MAX_IMAGE_SIDE),
+                    .height = (int)fmin(ceil(picture->width / aspect), MAX_IMAGE_SIDE)};
     turned.pixels = malloc(count_bytes(&turned));
     if (!turned.pixels) {
         return false;
@@ -115,93 +107,134 @@ static bool turn_cells(image *picture, unity_treatment treatment) {
     return true;
 }
 
-static bool is_moved(unity_treatment treatment) {
-    return treatment.quarter_turns != 0 || treatment.mirrors[0] || treatment.mirrors[1];
-}
+/// A texture once it is treated. Many of a project's effects use one, and making it is slow.
+typedef struct prepared {
+    int width; ///< Of the file itself.
+    int height;
+    bool has_guessed_alpha;
+    size_t size;
+    unsigned char png[];
+} prepared;
 
-// Takes over the file.
-static const char *add_treated(unity_world *world, const char *path, const unity_node *importer,
-                               unity_treatment treatment, import_bytes file, image *picture) {
-    import_builder *builder = world->builder;
-    bool has_changed = treat_alpha(builder, path, importer, treatment, picture);
-    if (world->project->color_space == UNITY_LINEAR &&
-        unity_int(importer, "mipmaps.sRGBTexture", 1) == 0) {
+static prepared *prepare(const unity_project *project, const unity_node *importer,
+                         unity_treatment treatment, fv_bytes file, image *picture) {
+    int source = find_alpha_source(importer, treatment);
+    prepared facts = {picture->width, picture->height,
+                      treatment.needs_alpha && source != ALPHA_FROM_GRAY && !has_alpha(picture), 0};
+    bool has_changed = treat_alpha(source, facts.has_guessed_alpha, treatment, picture);
+    bool is_linear =
+        project->color_space == UNITY_LINEAR && unity_int(importer, "mipmaps.sRGBTexture", 1) == 0;
+    if (is_linear) {
         encode_srgb(picture);
-        has_changed = true;
     }
-    if (!has_changed && !is_moved(treatment) &&
-        image_is_plain_png((fv_bytes){file.data, file.size})) {
-        return builder_add_texture(builder, path, file);
+    import_bytes png = {0};
+    if (has_changed || is_linear || treatment.quarter_turns != 0 || !image_is_plain_png(file)) {
+        if ((treatment.quarter_turns != 0 && !turn_cells(picture, treatment)) ||
+            !texture_encode_png(picture, &png, NULL)) {
+            return NULL;
+        }
+        file = (fv_bytes){png.data, png.size};
     }
-    free(file.data);
-    if (is_moved(treatment)) {
-        builder->out_of_memory |= !turn_cells(picture, treatment);
-        path = builder_format(builder, "%.*s-turned.png", file_stem_length(path),
-                              file_base_name(path));
+    facts.size = file.size;
+    prepared *result = malloc(sizeof *result + file.size);
+    if (result) {
+        *result = facts;
+        memcpy(result->png, file.data, file.size);
     }
-    import_picture added;
-    builder_add_image(builder, path, picture, &added);
-    return added.name;
+    free(png.data);
+    return result;
 }
 
-// With no treatment, it only measures.
-static unity_texture read_texture(unity_world *world, const char *path,
-                                  const unity_treatment *treatment) {
-    import_builder *builder = world->builder;
-    unity_texture texture = {
-        .importer = unity_read_settings(builder, builder_format(builder, "%s.meta", path))};
-    texture.is_nearest =
-        unity_int(texture.importer, "textureSettings.filterMode", 1) == FILTER_POINT;
-    import_bytes file = {0};
-    image picture = {0};
+static prepared *read_picture(unity_world *world, const char *path, const unity_node *importer,
+                              unity_treatment treatment) {
+    import_bytes file;
     fv_error cause;
-    if (!name_list_add(&builder->result->files, path, &cause) ||
-        !source_read(path, MAX_IMAGE_BYTES, &file, &cause)) {
-        builder_note(builder, "texture: skipped; %s", cause.message);
-    } else if (!image_decode((fv_bytes){file.data, file.size}, &picture, &cause)) {
-        builder_note(builder, "texture %s: skipped; %s", file_base_name(path),
-                     unity_is_lfs_pointer((fv_bytes){file.data, file.size}) ? UNITY_LFS_ADVICE
-                                                                            : cause.message);
+    if (!source_read(path, MAX_IMAGE_BYTES, &file, &cause)) {
+        builder_note(world->builder, "texture: skipped; %s", cause.message);
+        return NULL;
     }
-    texture.width = picture.width;
-    texture.height = picture.height;
-    if (picture.pixels && treatment) {
-        texture.name = add_treated(world, path, texture.importer, *treatment, file, &picture);
+    fv_bytes contents = {file.data, file.size};
+    image picture = {0};
+    prepared *result = NULL;
+    if (image_decode(contents, &picture, &cause)) {
+        result = prepare(world->project, importer, treatment, contents, &picture);
+        world->builder->out_of_memory |= !result;
     } else {
-        free(file.data);
+        builder_note(world->builder, "texture %s: skipped; %s", file_base_name(path),
+                     unity_is_lfs_pointer(contents) ? UNITY_LFS_ADVICE : cause.message);
     }
     free(picture.pixels);
-    return texture;
+    free(file.data);
+    return result;
+}
+
+// It lasts until the next call. NULL, after a note, if it cannot be read.
+static const prepared *find_picture(unity_world *world, const char *path, unity_treatment treatment,
+                                    unity_texture *texture) {
+    import_builder *builder = world->builder;
+    unity_project *project = world->project;
+    if (project->picture_bytes > MOST_KEPT_BYTES) {
+        unity_project_forget_pictures(project);
+    }
+    int turns = treatment.quarter_turns;
+    const char *key = builder_format(builder, "%s %d %d %d %d %d %g", path, turns,
+                                     turns * treatment.columns, turns * treatment.rows,
+                                     treatment.is_opaque, treatment.needs_alpha, treatment.cutoff);
+    name_entry *entry = name_list_add(&project->pictures, key, NULL);
+    if (!entry || !name_list_add(&builder->result->files, path, NULL)) {
+        builder->out_of_memory = true;
+        return NULL;
+    }
+    texture->importer = unity_read_settings(builder, builder_format(builder, "%s.meta", path));
+    texture->is_nearest =
+        unity_int(texture->importer, "textureSettings.filterMode", 1) == FILTER_POINT;
+    const prepared *picture = entry->value;
+    if (!picture) {
+        picture = entry->value = read_picture(world, path, texture->importer, treatment);
+        project->picture_bytes += picture ? picture->size : 0;
+    }
+    if (picture) {
+        texture->width = picture->width;
+        texture->height = picture->height;
+    }
+    return picture;
 }
 
 unity_texture unity_measure_texture(unity_world *world, const unity_node *reference) {
     const char *path = unity_asset_path(world, reference);
-    return path ? read_texture(world, path, NULL) : (unity_texture){0};
+    unity_texture texture = {0};
+    if (path) {
+        find_picture(world, path, (unity_treatment){0}, &texture);
+    }
+    return texture;
 }
 
 unity_texture unity_add_texture(unity_world *world, const unity_node *reference,
                                 unity_treatment treatment) {
     import_builder *builder = world->builder;
     const char *path = unity_asset_path(world, reference);
-    if (!path) {
-        if (!unity_is_built_in(reference)) {
-            builder_note(builder, "texture: skipped; no .meta file has its GUID, %.32s",
-                         unity_text(reference, "guid"));
-        }
-        return (unity_texture){0};
+    if (!path && !unity_is_built_in(reference)) {
+        builder_note(builder, "texture: skipped; no .meta file has its GUID, %.32s",
+                     unity_text(reference, "guid"));
     }
-    bool moves = is_moved(treatment);
-    const char *key = builder_format(
-        builder, "%s %d %d %d %d %d %d %d %g", path, treatment.quarter_turns, treatment.mirrors[0],
-        treatment.mirrors[1], moves * treatment.columns, moves * treatment.rows,
-        treatment.is_opaque, treatment.needs_alpha, treatment.cutoff);
-    name_entry *entry = name_list_add(&world->made, key, NULL);
-    if (entry && entry->value) {
-        return *(const unity_texture *)entry->value;
+    unity_texture texture = {0};
+    const prepared *picture = path ? find_picture(world, path, treatment, &texture) : NULL;
+    if (!picture) {
+        return texture;
     }
-    unity_texture texture = read_texture(world, path, &treatment);
-    if (entry && texture.name) {
-        entry->value = builder_copy(builder, &texture, 1, sizeof texture);
+    const char *name = file_base_name(path);
+    if (picture->has_guessed_alpha) {
+        builder_note(builder, "texture %s: its brightness is taken as alpha, since it has none",
+                     name);
+    }
+    if (treatment.quarter_turns != 0) {
+        name = builder_format(builder, "%.*s-turned.png", file_stem_length(name), name);
+    }
+    import_bytes png = {malloc(picture->size), picture->size};
+    builder->out_of_memory |= !png.data;
+    if (png.data) {
+        memcpy(png.data, picture->png, png.size);
+        texture.name = builder_add_texture(builder, name, png);
     }
     return texture;
 }

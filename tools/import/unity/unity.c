@@ -132,6 +132,26 @@ static void settle_switches(unity_effect *effect) {
     }
 }
 
+// A model may be of any size, so a stand-in can hide the rest of the effect.
+static void settle_lost_meshes(unity_effect *effect) {
+    bool any_is_drawn = false;
+    for (const unity_system *system = effect->systems; system < effect->systems + effect->count;
+         system++) {
+        any_is_drawn =
+            any_is_drawn || (!system->lost_mesh && system->emitter.render.type != FV_RENDER_NONE);
+    }
+    for (unity_system *system = effect->systems; system < effect->systems + effect->count;
+         system++) {
+        effect->builder->subject = system->emitter.name;
+        if (system->lost_mesh) {
+            system->emitter.render.type = any_is_drawn ? FV_RENDER_NONE : FV_RENDER_BILLBOARD;
+            builder_note(effect->builder, "Mesh: %s; %s",
+                         any_is_drawn ? "not drawn" : "taken as " UNITY_STAND_IN,
+                         system->lost_mesh);
+        }
+    }
+}
+
 typedef void system_step(unity_system *system);
 
 static void for_each_system(unity_effect *effect, system_step *step) {
@@ -254,6 +274,7 @@ static bool convert(unity_world *world) {
     find_origin(&effect);
     unity_link_systems(effect.systems, effect.count);
     for_each_system(&effect, convert_system);
+    settle_lost_meshes(&effect);
     settle_switches(&effect);
     for_each_system(&effect, unity_convert_links);
     for_each_system(&effect, finish_system);
