@@ -11,3 +11,4 @@ target_compile_definitions(test_import_command PRIVATE FAVILLA_PROGRAM="$<TARGET
 add_dependencies(test_import_command favilla_cli)
 set_tests_properties(import_corpus PROPERTIES SKIP_RETURN_CODE 77)
 add_subdirectory(godot)
+add_subdirectory(unity)

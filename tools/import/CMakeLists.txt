@@ -53,6 +53,7 @@ target_sources(favilla_import PRIVATE
     unity/children.c
     unity/collision.c
     unity/curves.c
+    unity/custom_data.c
     unity/emission.c
     unity/file.c
     unity/gradients.c
@@ -65,9 +66,11 @@ target_sources(favilla_import PRIVATE
     unity/prefab.c
     unity/project.c
     unity/renderer.c
+    unity/rotation.c
     unity/shader.c
     unity/shape.c
     unity/sheet.c
+    unity/surface.c
     unity/system.c
     unity/texture.c
     unity/trails.c

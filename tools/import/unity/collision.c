@@ -53,9 +53,9 @@ static void convert_response(unity_system *system, const unity_node *module) {
     fv_collision_def *collision = &system->emitter.collision;
     fv_number bounce = read_response(system, module, "m_Bounce", "bounce", 1, MOST_BOUNCE);
     fv_number dampen = read_response(system, module, "m_Dampen", "dampen", 0, 1);
-    collision->bounce = unity_product(builder, bounce, import_scaled(builder, dampen, -1, 1));
-    collision->friction =
-        import_scaled(builder, dampen, 1 / (1 + unity_mean(collision->bounce)), 0);
+    bounce = unity_product(builder, bounce, import_scaled(builder, dampen, -1, 1));
+    collision->bounce = unity_clamped(builder, bounce, 0, MOST_BOUNCE);
+    collision->friction = import_scaled(builder, dampen, 1 / (1 + fmax(unity_mean(bounce), 0)), 0);
     if (unity_peak(dampen) > 0) {
         builder_note(builder, "Collision, Dampen: along the surface it is taken as friction, which "
                               "is exact for an impact at 45 degrees");

@@ -182,10 +182,15 @@ double unity_peak(fv_number number) {
     return fmax(curve_peak(number.min), curve_peak(upper(number)));
 }
 
+fv_number unity_times(import_builder *builder, fv_number number, double scale) {
+    double room = FV_MAX_SECONDS / fmax(unity_peak(number), 1);
+    return import_scaled(builder, number, fmin(fmax(scale, -room), room), 0);
+}
+
 fv_number unity_product(import_builder *builder, fv_number one, fv_number other) {
     fv_number product = import_between(import_product(builder, one.min, other.min),
                                        import_product(builder, upper(one), upper(other)));
-    return import_scaled(builder, product, 1, 0);
+    return unity_times(builder, product, 1);
 }
 
 fv_number unity_clamped(import_builder *builder, fv_number number, double lowest, double highest) {
@@ -193,6 +198,27 @@ fv_number unity_clamped(import_builder *builder, fv_number number, double lowest
                                        import_clamped(builder, upper(number), lowest, highest));
     clamped.over = number.over;
     return clamped;
+}
+
+static double absolute_at(const void *user, double time) {
+    return fabs(import_curve_at(*(const fv_curve *)user, time));
+}
+
+static fv_curve absolute_curve(import_builder *builder, fv_curve curve) {
+    bool is_negative = curve.constant < 0;
+    for (int i = 0; i < curve.key_count; i++) {
+        is_negative = is_negative || curve.keys[i].value < 0;
+    }
+    return is_negative ? import_fit(builder, absolute_at, &curve) : curve;
+}
+
+fv_number unity_absolute(import_builder *builder, fv_number number) {
+    if (unity_is_steady(number) && number.min.constant * upper(number).constant < 0) {
+        return import_range(0, unity_peak(number));
+    }
+    number =
+        import_between(absolute_curve(builder, number.min), absolute_curve(builder, upper(number)));
+    return import_scaled(builder, number, 1, 0);
 }
 
 static fv_curve curve_over(import_builder *builder, fv_curve curve, fv_vec3 range) {

@@ -1,23 +1,5 @@
 #include "system.h"
 
-#include <ctype.h>
-#include <string.h>
-
-#define STREAM_COUNT 2
-#define STREAM_WIDTH 4
-
-enum {
-    DATA_VECTOR = 1,
-    DATA_COLOR
-};
-
-// A size below 0 only mirrors.
-static fv_number read_size(const unity_system *system, const unity_node *module, const char *key) {
-    fv_number size = unity_read(system, module, key, 1, 1);
-    size = unity_mean(size) < 0 ? import_scaled(system->builder, size, -1, 0) : size;
-    return unity_clamped(system->builder, size, 0, FV_MAX_NUMBER);
-}
-
 // `range` is NULL for a size over life.
 static void set_size(unity_system *system, const unity_node *module, bool by_axis,
                      const fv_vec3 *range) {
@@ -27,8 +9,8 @@ static void set_size(unity_system *system, const unity_node *module, bool by_axi
                          &emitter->scale.z};
     int count = !by_axis ? 1 : emitter->render.type == FV_RENDER_MESH ? 3 : 2;
     for (int axis = 0; module && axis < count; axis++) {
-        fv_number size =
-            read_size(system, module, keys[unity_flag(module, "separateAxes") ? axis : 0]);
+        const char *key = keys[unity_flag(module, "separateAxes") ? axis : 0];
+        fv_number size = unity_absolute(system->builder, unity_read(system, module, key, 1, 1));
         *axes[axis] = range ? unity_over_speed(system->builder, size, *range) : size;
     }
 }
@@ -45,109 +27,6 @@ static void convert_sizes(unity_system *system) {
     if (life_has_axes && speed_has_axes) {
         builder_note(system->builder, "Size by Speed, Separate Axes: X is taken for all three");
     }
-}
-
-/// One of a particle's three angles.
-typedef struct angle {
-    const char *start_key;
-    const char *spin_key;
-    fv_number *rotation;
-    fv_number *spin;
-    double degrees; ///< Ours, in one of Unity's radians.
-} angle;
-
-// The spins share one curve, so the first that has one sets it.
-static void convert_spin(unity_system *system, const angle *turn, const unity_node *module,
-                         bool by_speed, bool is_alone) {
-    fv_emitter_def *emitter = &system->emitter;
-    fv_number spin = unity_read(system, module, turn->spin_key, 0, turn->degrees * system->pace);
-    if (unity_peak(spin) == 0) {
-        return;
-    }
-    if (!unity_is_steady(spin) && is_alone) {
-        double peak = import_tidy(unity_peak(spin));
-        *turn->spin = import_constant(peak);
-        spin = import_scaled(system->builder, spin, 1 / peak, 0);
-        emitter->spin = by_speed ? unity_over_speed(system->builder, spin,
-                                                    unity_speed_range(system, module, "range"))
-                                 : spin;
-        return;
-    }
-    if (!unity_is_steady(spin)) {
-        builder_note(system->builder,
-                     "Rotation %s: with several spins, each curve's average is taken",
-                     by_speed ? "by Speed" : "over Lifetime");
-        spin = import_range(unity_mean((fv_number){.min = spin.min}),
-                            unity_mean((fv_number){.min = spin.is_range ? spin.max : spin.min}));
-    }
-    *turn->spin = import_scaled(system->builder, spin, 1, unity_mean(*turn->spin));
-}
-
-static bool turns_about(const unity_node *module, int axis, int axis_count) {
-    return module && (axis == 0 || (axis_count == 3 && unity_flag(module, "separateAxes")));
-}
-
-static void convert_spins(unity_system *system, const angle *turns, int axis_count) {
-    const unity_node *modules[] = {unity_module(system, "RotationModule"),
-                                   unity_module(system, "RotationBySpeedModule")};
-    int spins = 0;
-    for (int i = 0; i < 2 * axis_count; i++) {
-        spins += turns_about(modules[i % 2], i / 2, axis_count) &&
-                 unity_peak(unity_read(system, modules[i % 2], turns[i / 2].spin_key, 0, 1)) > 0;
-    }
-    for (int i = 0; i < 2 * axis_count; i++) {
-        if (turns_about(modules[i % 2], i / 2, axis_count)) {
-            convert_spin(system, &turns[i / 2], modules[i % 2], i % 2 == 1, spins == 1);
-        }
-    }
-}
-
-// With one angle and a shape, Unity turns each mesh about an axis of its own across the system's z.
-static void tumble_meshes(unity_system *system) {
-    fv_start_def *start = &system->emitter.start;
-    if (unity_peak(start->rotation) + unity_peak(start->spin) == 0) {
-        return;
-    }
-    start->rotation_y = start->rotation;
-    start->spin_y = start->spin;
-    if (start->rotation.is_range || unity_peak(start->spin) > 0) {
-        start->rotation_x = start->rotation;
-        start->spin_x = import_scaled(system->builder, start->spin, 0.5, 0);
-    }
-    start->rotation = start->spin = fv_number_constant(0);
-    builder_note(
-        system->builder,
-        "Start Rotation: meshes turn about x and y, where Unity gives each an axis of its own");
-}
-
-static void convert_rotations(unity_system *system) {
-    fv_emitter_def *emitter = &system->emitter;
-    fv_start_def *start = &emitter->start;
-    fv_render_type type = emitter->render.type;
-    const unity_node *initial = unity_get(system->settings, "InitialModule");
-    // Billboards turn clockwise, and meshes as Transforms do. The mirror reverses x and y.
-    double degrees = type == FV_RENDER_MESH ? IMPORT_DEGREES : -IMPORT_DEGREES;
-    const angle turns[] = {
-        {"startRotation", "curve", &start->rotation, &start->spin, degrees},
-        {"startRotationX", "x", &start->rotation_x, &start->spin_x, -degrees},
-        {"startRotationY", "y", &start->rotation_y, &start->spin_y, -degrees},
-    };
-    int axis_count = type == FV_RENDER_MESH || type == FV_RENDER_FREE ? 3 : 1;
-    bool has_axes = unity_flag(initial, "rotation3D");
-    for (int axis = 0; axis < (has_axes ? axis_count : 1); axis++) {
-        *turns[axis].rotation =
-            unity_read(system, initial, turns[axis].start_key, 0, turns[axis].degrees);
-    }
-    convert_spins(system, turns, axis_count);
-    start->flip =
-        import_tidy(fmin(fmax(unity_number(initial, "randomizeRotationDirection", 0), 0), 1));
-    if (type == FV_RENDER_MESH && !has_axes && unity_module(system, "ShapeModule") &&
-        !unity_flag(unity_module(system, "RotationModule"), "separateAxes")) {
-        tumble_meshes(system);
-    }
-    double tilts = unity_peak(start->rotation_x) + unity_peak(start->rotation_y) +
-                   unity_peak(start->spin_x) + unity_peak(start->spin_y);
-    emitter->render.rotation_order = tilts > 0 ? FV_ROTATE_ZXY : FV_ROTATE_XYZ;
 }
 
 static bool is_white(fv_color color) {
@@ -193,65 +72,6 @@ static void convert_colors(unity_system *system) {
     emitter->alpha = import_scaled(builder, emitter->alpha, system->material.tint.a, 0);
 }
 
-// "custom1_x", or with the label that the artist gave it, "custom1_Dissolve".
-static const char *name_channel(const unity_system *system, int stream, const char *label,
-                                const char *usual) {
-    char word[48];
-    int length = 0;
-    for (; *label && length < 40; label++) {
-        word[length] = isalnum((unsigned char)*label) ? *label : '_';
-        length += word[length] != '_' || (length > 0 && word[length - 1] != '_');
-    }
-    word[length] = '\0';
-    const char *name =
-        builder_format(system->builder, "custom%d_%s", stream + 1, length > 0 ? word : usual);
-    for (int i = 0; i < system->emitter.data_count; i++) {
-        if (strcmp(system->emitter.data[i].name, name) == 0) {
-            return builder_format(system->builder, "%s_%d", name, system->emitter.data_count);
-        }
-    }
-    return name;
-}
-
-static void convert_stream(unity_system *system, const unity_node *module, int stream,
-                           fv_channel_def *data) {
-    static const char *const parts[STREAM_WIDTH] = {"X", "Y", "Z", "W"};
-    import_builder *builder = system->builder;
-    int mode = unity_int(module, builder_format(builder, "mode%d", stream), 0);
-    if (mode == DATA_COLOR) {
-        const char *label = unity_text(module, builder_format(builder, "colorLabel%d", stream));
-        const unity_node *color = unity_get(module, builder_format(builder, "color%d", stream));
-        data[system->emitter.data_count] = (fv_channel_def){
-            .name = name_channel(system, stream, label, "Color"),
-            .is_color = true,
-            .color = unity_color(builder, color,
-                                 (unity_shading){.is_linear = true, .tint = UNITY_WHITE}, NULL)};
-        system->emitter.data_count++;
-    }
-    int count =
-        unity_int(module, builder_format(builder, "vectorComponentCount%d", stream), STREAM_WIDTH);
-    for (int i = 0; mode == DATA_VECTOR && i < count && i < STREAM_WIDTH; i++) {
-        const char *label =
-            unity_text(module, builder_format(builder, "vectorLabel%d_%d", stream, i));
-        data[system->emitter.data_count] = (fv_channel_def){
-            .name = name_channel(system, stream, label, parts[i]),
-            .number = unity_read(system, module, builder_format(builder, "vector%d_%d", stream, i),
-                                 0, 1)};
-        system->emitter.data_count++;
-    }
-}
-
-static void convert_data(unity_system *system) {
-    const unity_node *module = unity_module(system, "CustomDataModule");
-    fv_channel_def *data =
-        module ? builder_allocate(system->builder, STREAM_COUNT * STREAM_WIDTH, sizeof *data)
-               : NULL;
-    system->emitter.data = data;
-    for (int stream = 0; data && stream < STREAM_COUNT; stream++) {
-        convert_stream(system, module, stream, data);
-    }
-}
-
 static void convert_lights(unity_system *system) {
     import_builder *builder = system->builder;
     const unity_node *module = unity_module(system, "LightsModule");
@@ -286,9 +106,9 @@ static void convert_lights(unity_system *system) {
 void unity_convert_look(unity_system *system) {
     convert_sizes(system);
     if (system->emitter.render.type != FV_RENDER_STRETCHED) {
-        convert_rotations(system);
+        unity_convert_rotations(system);
     }
     convert_colors(system);
-    convert_data(system);
+    unity_convert_data(system);
     convert_lights(system);
 }

@@ -205,6 +205,11 @@ static void convert_drag(moving *job, const unity_node *module) {
             add_force(job, by_speed ? FV_FORCE_QUADRATIC_DRAG : FV_FORCE_FRICTION);
         *(by_speed ? &force->rate : &force->strength) = drag;
         force->by_size = has_own_size;
+        if (by_size && (unity_module(system, "SizeModule") ||
+                        (!by_speed && system->emitter.start.size.is_range))) {
+            builder_note(job->builder, "Drag, Multiply by Size: %s start size is taken",
+                         has_own_size ? "the" : "the average");
+        }
     }
 }
 
@@ -277,11 +282,15 @@ static void convert_noise(moving *job, const unity_node *module) {
 static void convert_inheritance(moving *job, const unity_node *module) {
     unity_system *system = job->system;
     fv_number share = unity_read(system, module, "m_Curve", 0, 1);
+    bool is_current = unity_int(module, "m_Mode", 0) == INHERIT_CURRENT;
+    if (system->is_child && unity_peak(share) > 0 && (is_current || !unity_is_steady(share))) {
+        builder_note(job->builder, "Inherit Velocity: its average is taken, once, at birth");
+    }
     if (system->is_child || system->emitter.space.type == FV_SPACE_LOCAL ||
         unity_peak(share) == 0) {
         return;
     }
-    if (unity_int(module, "m_Mode", 0) == INHERIT_CURRENT) {
+    if (is_current) {
         add_force(job, FV_FORCE_FOLLOW)->strength = share;
         return;
     }
@@ -289,6 +298,21 @@ static void convert_inheritance(moving *job, const unity_node *module) {
         unity_is_steady(share) ? share : import_constant(unity_mean(share));
     if (!unity_is_steady(share)) {
         builder_note(job->builder, "Inherit Velocity: it varies over life; its average is taken");
+    }
+}
+
+static void convert_external(unity_system *system, const unity_node *module) {
+    if (!module) {
+        return;
+    }
+    const char *key = unity_get(module, "multiplierCurve") ? "multiplierCurve" : "multiplier";
+    system->emitter.field_response =
+        unity_clamped(system->builder, unity_read(system, module, key, 1, 1), 0, FV_MAX_NUMBER);
+    // A mask of all layers is held to FV_MAX_NUMBER as it is read.
+    if (unity_flag(module, "influenceFilter") ||
+        unity_number(module, "influenceMask.m_Bits", FV_MAX_NUMBER) < FV_MAX_NUMBER) {
+        builder_note(system->builder,
+                     "External Forces, Influence Filter: skipped; set a field_mask");
     }
 }
 
@@ -316,11 +340,5 @@ void unity_convert_motion(unity_system *system) {
     convert_limit(&job, unity_module(system, "ClampVelocityModule"));
     convert_noise(&job, unity_module(system, "NoiseModule"));
     convert_inheritance(&job, unity_module(system, "InheritVelocityModule"));
-
-    const unity_node *external = unity_module(system, "ExternalForcesModule");
-    if (external) {
-        const char *key = unity_get(external, "multiplierCurve") ? "multiplierCurve" : "multiplier";
-        system->emitter.field_response =
-            unity_clamped(builder, unity_read(system, external, key, 1, 1), 0, FV_MAX_NUMBER);
-    }
+    convert_external(system, unity_module(system, "ExternalForcesModule"));
 }

@@ -167,6 +167,10 @@ static void convert_timing(unity_system *system, const unity_node *module, int f
 
 void unity_convert_sheet(unity_system *system) {
     const unity_node *module = unity_module(system, "UVModule");
+    // The other channels are for custom shaders.
+    if ((unity_int(module, "uvChannelMask", -1) & 1) == 0) {
+        return;
+    }
     fv_flipbook_def *book = &system->emitter.render.flipbook;
     int frames = unity_int(module, "mode", 0) == MODE_SPRITES
                      ? convert_sprites(system, module, book)

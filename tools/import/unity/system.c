@@ -16,8 +16,7 @@ const unity_node *unity_module(const unity_system *system, const char *name) {
 fv_number unity_read(const unity_system *system, const unity_node *module, const char *path,
                      double fallback, double scale) {
     fv_number number = unity_value(system->builder, unity_get(module, path), fallback);
-    double room = FV_MAX_NUMBER / fmax(unity_peak(number), 1);
-    return import_scaled(system->builder, number, fmin(fmax(scale, -room), room), 0);
+    return unity_times(system->builder, number, scale);
 }
 
 fv_vec3 unity_speed_range(const unity_system *system, const unity_node *module, const char *path) {

@@ -101,7 +101,11 @@ void unity_finish_child(unity_system *system);
 
 void unity_convert_trails(unity_system *system);
 
-// For the renderer and the trails.
+// Parts of those.
+
+void unity_convert_rotations(unity_system *system);
+
+void unity_convert_data(unity_system *system);
 
 /// Sets the texture, blending and brightness. `treatment` may ask for a turn.
 void unity_apply_material(unity_system *system, const unity_material *material,

@@ -235,6 +235,8 @@ static const struct {
     {UNITY_LEGACY_PARTICLES, "a legacy particle emitter",
      "convert it to a Particle System in Unity"},
     {UNITY_TRAIL_RENDERER, "a Trail Renderer", "an emitter that draws a ribbon does the same"},
+    {UNITY_ANIMATOR, "an Animator", "objects stay as they were saved"},
+    {UNITY_ANIMATION, "an Animation", "objects stay as they were saved"},
     {UNITY_FORCE_FIELD, "a Force Field", "an emitter with \"field\": true does the same"},
     {UNITY_WIND_ZONE, "a Wind Zone", "an emitter with \"field\": true does the same"},
 };

@@ -20,10 +20,16 @@ double unity_mean(fv_number number);
 /// The furthest from 0 that it gets.
 double unity_peak(fv_number number);
 
+/// Times `scale`, but never so large that an effect would be refused.
+fv_number unity_times(import_builder *builder, fv_number number, double scale);
+
 /// End by end, so two ranges share one random pick.
 fv_number unity_product(import_builder *builder, fv_number one, fv_number other);
 
 fv_number unity_clamped(import_builder *builder, fv_number number, double lowest, double highest);
+
+/// Without its sign, which for a size only mirrors.
+fv_number unity_absolute(import_builder *builder, fv_number number);
 
 /// Makes its curves run over the speeds from `range.x` to `range.y`.
 fv_number unity_over_speed(import_builder *builder, fv_number number, fv_vec3 range);
