@@ -90,11 +90,6 @@ fv_number_op fv_compile_any_number(fv_compiling *compiling, fv_scope scope,
     return compile_number(compiling, scope, number, -FV_MAX_NUMBER, FV_MAX_NUMBER);
 }
 
-double fv_number_largest(const fv_number_op *op, const double *parameters) {
-    double factor = fv_number_factor(op, parameters);
-    return fv_min(fv_max(op->highest, -op->lowest) * fv_max(factor, -factor), op->ceiling);
-}
-
 double fv_largest_axis(const fv_number_op axes[3], const double *parameters) {
     return fv_max(
         fv_number_largest(&axes[0], parameters),

@@ -2,6 +2,7 @@
 #ifndef FV_EFFECT_VALUE_OPS_H
 #define FV_EFFECT_VALUE_OPS_H
 
+#include "base/real.h"
 #include "effect/spline.h"
 
 #include <stdbool.h>
@@ -86,7 +87,10 @@ static inline double fv_number_factor(const fv_number_op *op, const double *para
 }
 
 /// A bound on how far from zero a number gets.
-double fv_number_largest(const fv_number_op *op, const double *parameters);
+static inline double fv_number_largest(const fv_number_op *op, const double *parameters) {
+    double factor = fv_number_factor(op, parameters);
+    return fv_min(fv_max(op->highest, -op->lowest) * fv_max(factor, -factor), op->ceiling);
+}
 
 /// The same, for the largest of three.
 double fv_largest_axis(const fv_number_op axes[3], const double *parameters);

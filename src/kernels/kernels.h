@@ -139,6 +139,8 @@ typedef struct fv_path {
     fv_matrix to; ///< With the turn taken out of its axes.
     fv_vec3 axis;
     double turns;
+    bool has_steady_axes; ///< Those of `to` serve throughout.
+    bool only_moves; ///< And they are the frame's.
     fv_vec3 velocity;
     float scale_from; ///< FV_START_SCALE at each end.
     float scale_to;
@@ -190,11 +192,12 @@ typedef struct fv_births {
 } fv_births;
 
 /// How far particles move: all for `duration`, or, if they are newborn, each for its age.
+/// It is small enough to pass in registers.
 typedef struct fv_stepping {
-    fv_ticks ticks;
     float duration;
+    int16_t substeps;
     bool is_newborn;
-    int substeps;
+    fv_ticks ticks;
 } fv_stepping;
 
 /// Where a camera is, in the root's axes and from its origin.

@@ -20,14 +20,15 @@ void fv_births_requested(fv_pool *pool, fv_store *store, const fv_pool_context *
 
 /// How to move particles for that long.
 static inline fv_stepping fv_stepping_for(const fv_run *run, fv_ticks duration, bool is_newborn) {
-    double seconds = fv_seconds_from_ticks(duration);
+    double seconds = (double)duration * (1 / FV_TICKS_PER_SECOND);
+    if (!run->forces || !run->forces->traits.needs_substeps) {
+        return (fv_stepping){(float)seconds, 1, is_newborn, duration};
+    }
     // Substeps of over a second follow no force, so the longest steps spend less on them.
     double most = FV_MOST_SUBSTEPS;
     most = seconds > most ? fv_max(most * most / seconds, 8) : most;
-    double substeps = run->forces && run->forces->traits.needs_substeps
-                          ? fv_min(seconds / FV_LONGEST_SUBSTEP + 1, most)
-                          : 1;
-    return (fv_stepping){duration, (float)seconds, is_newborn, (int)substeps};
+    double substeps = fv_min(seconds / FV_LONGEST_SUBSTEP + 1, most);
+    return (fv_stepping){(float)seconds, (int16_t)substeps, is_newborn, duration};
 }
 
 /// Moves a chunk's particles up to now, and removes the dead. Returns how many there were.

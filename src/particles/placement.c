@@ -68,10 +68,12 @@ static void find_orientations(const fv_placement *placement, const fv_compiled_e
 void fv_find_path(const fv_placement *placement, const fv_compiled_emitter *emitter, fv_ticks start,
                   fv_ticks end, fv_path *path) {
     bool is_local = placement->frame == placement->instance;
-    path->to = is_local
-                   ? fv_matrix_identity()
-                   : fv_matrix_relative(&placement->frame->matrix, &placement->instance->matrix);
-    path->from = path->to;
+    if (is_local) {
+        path->from = path->to = fv_matrix_identity();
+    } else {
+        path->to = fv_matrix_relative(&placement->frame->matrix, &placement->instance->matrix);
+        path->from = path->to;
+    }
     path->axis = path->velocity = (fv_vec3){0, 0, 0};
     path->turns = 0;
     path->scale_to =
@@ -79,9 +81,12 @@ void fv_find_path(const fv_placement *placement, const fv_compiled_emitter *emit
     path->scale_from = path->scale_to;
     path->start = start;
     path->end = end;
+    path->has_steady_axes = true;
     if (fv_moves_through_frame(placement)) {
         find_motion(placement, emitter, path);
+        path->has_steady_axes = path->turns == 0 && fv_same_axes(&path->from, &path->to);
     }
+    path->only_moves = path->has_steady_axes && (is_local || fv_only_moves(&path->to));
     if (emitter->stored & FV_STORED_TURN) {
         find_orientations(placement, emitter, path);
     }

@@ -24,7 +24,8 @@ static void step_living(fv_pool *pool, fv_store *store, const fv_run *run, fv_ti
 void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context, fv_ticks start,
                   fv_emission emission) {
     fv_surroundings around;
-    fv_run run = fv_run_to_simulate(pool, store, context, context->now - start, &around);
+    fv_run run;
+    fv_set_run_to_simulate(&run, pool, store, context, context->now - start, &around);
     fv_cap cap;
     bool is_capped =
         context->emitter->max_particles < FV_MAX_PARTICLES && emission == FV_EMISSION_ON;
@@ -76,7 +77,8 @@ void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *contex
 void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context, int count,
                   float phase) {
     fv_surroundings around;
-    fv_run run = fv_run_to_simulate(pool, store, context, 0, &around);
+    fv_run run;
+    fv_set_run_to_simulate(&run, pool, store, context, 0, &around);
     if (fv_is_ribbon(context->emitter)) {
         fv_strands_catch_up(pool, store, context, &run, context->now);
     }
@@ -86,6 +88,7 @@ void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context
 void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                     fv_ticks duration, const fv_birth_requests *requests) {
     fv_surroundings around;
-    fv_run run = fv_run_to_simulate(pool, store, context, duration, &around);
+    fv_run run;
+    fv_set_run_to_simulate(&run, pool, store, context, duration, &around);
     fv_births_requested(pool, store, context, &run, requests);
 }

@@ -41,18 +41,27 @@ typedef enum fv_emission {
     FV_EMISSION_ON,
 } fv_emission;
 
-/// The kernels' view of the pool, for all but simulating it.
+/// The kernels' view of the pool, for all but simulating it. It is filled in place because a copy
+/// of a struct that has just been written must wait for those writes, and small emitters feel that.
+static inline void fv_set_run(fv_run *run, const fv_pool *pool, const fv_pool_context *context) {
+    run->emitter = context->emitter;
+    run->layout = &pool->chunks.layout;
+    run->parameters = context->parameters;
+    run->palettes = context->palettes;
+    run->frame = context->placement.frame;
+    run->forces = NULL;
+    run->scene = NULL;
+    run->surroundings = NULL;
+    run->ration = NULL;
+    run->now = context->now;
+    run->seed = context->seed;
+    run->start_scale = pool->start_scale;
+}
+
 static inline fv_run fv_pool_run(const fv_pool *pool, const fv_pool_context *context) {
-    return (fv_run){
-        .emitter = context->emitter,
-        .layout = &pool->chunks.layout,
-        .parameters = context->parameters,
-        .palettes = context->palettes,
-        .frame = context->placement.frame,
-        .now = context->now,
-        .seed = context->seed,
-        .start_scale = pool->start_scale,
-    };
+    fv_run run;
+    fv_set_run(&run, pool, context);
+    return run;
 }
 
 // pool.c

@@ -20,9 +20,9 @@ typedef struct fv_surroundings {
 /// Places the emitter's own forces and colliders, and gives them to the run or to the pool.
 void fv_place_surroundings(fv_surroundings *around, fv_run *run);
 
-/// A run that moves the pool through the `duration` up to now. It lasts as long as `around`, and
-/// until the next such run.
-static inline fv_run fv_run_to_simulate(fv_pool *pool, fv_store *store,
+/// Sets a run that moves the pool through the `duration` up to now. It lasts as long as `around`,
+/// and until the next such run.
+static inline void fv_set_run_to_simulate(fv_run *run, fv_pool *pool, fv_store *store,
                                         const fv_pool_context *context, fv_ticks duration,
                                         fv_surroundings *around) {
     const fv_placement *placement = &context->placement;
@@ -31,18 +31,17 @@ static inline fv_run fv_run_to_simulate(fv_pool *pool, fv_store *store,
     around->duration = duration;
     around->forces = store->placed;
     around->is_placed = false;
-    fv_run run = fv_pool_run(pool, context);
-    run.scene = &store->scene;
-    run.ration = pool->ration;
-    if (fv_has_fields(&store->fields) && run.emitter->feels_fields &&
+    fv_set_run(run, pool, context);
+    run->scene = &store->scene;
+    run->ration = pool->ration;
+    if (fv_has_fields(&store->fields) && run->emitter->feels_fields &&
         placement->frame->has_inverse) {
-        run.surroundings = around;
+        run->surroundings = around;
     }
-    if (run.emitter->motion.has_varying_forces ||
+    if (run->emitter->motion.has_varying_forces ||
         pool->steady_revision != placement->frame->revision + placement->instance->revision) {
-        fv_place_surroundings(around, &run);
+        fv_place_surroundings(around, run);
     }
-    return run;
 }
 
 /// Adds the fields that the chunk can reach to the forces of a run that has `surroundings`. The

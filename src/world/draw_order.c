@@ -17,15 +17,13 @@ static fv_vec3 place_to_sort_by(fv_vec3 own, fv_bounds bounds) {
 static bool add_piece(fv_full_list *list, int index, int emitter, fv_bounds bounds) {
     const fv_instance_record *instance = fv_record_at(list->world, index);
     fv_piece *piece = fv_piece_at(list, list->piece_count);
-    *piece = (fv_piece){
-        .emitter = &instance->parts.compiled->emitters[emitter],
-        .instance = index,
-        .index = emitter,
-        .layer = instance->sort_layer + instance->parts.compiled->emitters[emitter].layer,
-        .count = instance->parts.emitters[emitter].pool.chunks.count,
-        .first_knot = list->tracer.knot_count,
-        .bounds = bounds,
-    };
+    piece->emitter = &instance->parts.compiled->emitters[emitter];
+    piece->instance = index;
+    piece->index = emitter;
+    piece->layer = instance->sort_layer + piece->emitter->layer;
+    piece->count = instance->parts.emitters[emitter].pool.chunks.count;
+    piece->first_knot = list->tracer.knot_count;
+    piece->bounds = bounds;
     if (fv_is_ribbon(piece->emitter)) {
         fv_ribbon ribbon = {list->world, instance, emitter, &list->shown.camera};
         if (!fv_trace_ribbon(&list->tracer, &list->allocator, &ribbon)) {

@@ -39,22 +39,21 @@ bool fv_prepare_writing(fv_full_list *list) {
     return true;
 }
 
-// Completes a target whose streams and keys are set.
-static inline fv_run start_piece(const fv_full_list *list, const fv_piece *piece,
-                                 const fv_span *span, fv_draw_target *target) {
+// Sets the run, and completes a target whose streams and keys are set.
+static inline void start_piece(const fv_full_list *list, const fv_piece *piece,
+                                 const fv_span *span, fv_run *run, fv_draw_target *target) {
     const fv_world *world = list->world;
     fv_pool_context context =
         fv_context_of(world, fv_record_at(world, piece->instance), piece->index);
-    fv_run run = fv_pool_run(&fv_state_of(world, piece)->pool, &context);
-    target->size_scale = (float)run.frame->scale;
+    fv_set_run(run, &fv_state_of(world, piece)->pool, &context);
+    target->size_scale = (float)run->frame->scale;
     target->span = (uint16_t)piece->span;
     target->pull = context.emitter->offset * span->scale;
     target->view = &list->view;
     target->data = span->data;
     if (target->streams[FV_STREAM_ORIENTATION]) {
-        target->turn = fv_pose_rotation(run.frame);
+        target->turn = fv_pose_rotation(run->frame);
     }
-    return run;
 }
 
 static inline void write_block(const fv_full_list *list, const fv_run *run, const fv_block *block,
@@ -67,8 +66,8 @@ static inline void write_block(const fv_full_list *list, const fv_run *run, cons
 
 void fv_write_chunk(const fv_full_list *list, const fv_piece *piece, const fv_chunk *chunk,
                     fv_draw_target *target) {
-    fv_run run =
-        start_piece(list, piece, &fv_batch_at(list, piece->batch)->spans[piece->span], target);
+    fv_run run;
+ start_piece(list, piece, &fv_batch_at(list, piece->batch)->spans[piece->span], &run, target);
     write_block(list, &run, &chunk->block, target);
 }
 
@@ -76,7 +75,8 @@ void fv_write_chunk(const fv_full_list *list, const fv_piece *piece, const fv_ch
 static void write_particles(fv_full_list *list, const fv_piece *piece, const fv_span *span,
                             fv_draw_target *target) {
     const fv_pool *pool = &fv_state_of(list->world, piece)->pool;
-    fv_run run = start_piece(list, piece, span, target);
+    fv_run run;
+ start_piece(list, piece, span, &run, target);
     if (fv_is_ribbon(piece->emitter)) {
         fv_tracing traced = fv_tracing_of(&list->tracer, pool, piece->first_knot, piece->count);
         list->world->store.kernels->draw_ribbon(&run, &traced, target);

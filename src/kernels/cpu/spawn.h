@@ -39,8 +39,8 @@ static void launch(const tile *t, triple headings) {
 // Gives vectors the rotation and scale that the instance has at each birth.
 static void follow_axes(const tile *t, const fv_path *path, const vfloat *progress,
                         triple vectors) {
-    if (path->turns == 0 && fv_same_axes(&path->from, &path->to)) {
-        if (!fv_only_moves(&path->to)) {
+    if (path->has_steady_axes) {
+        if (!path->only_moves) {
             map_vectors(t, &path->to, vectors, vectors);
         }
         return;
