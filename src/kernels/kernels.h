@@ -140,7 +140,7 @@ typedef struct fv_path {
     fv_vec3 axis;
     double turns;
     bool has_steady_axes; ///< Those of `to` serve throughout.
-    bool only_moves; ///< And they are the frame's.
+    bool only_moves;      ///< And they are the frame's.
     fv_vec3 velocity;
     float scale_from; ///< FV_START_SCALE at each end.
     float scale_to;

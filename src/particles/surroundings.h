@@ -23,8 +23,8 @@ void fv_place_surroundings(fv_surroundings *around, fv_run *run);
 /// Sets a run that moves the pool through the `duration` up to now. It lasts as long as `around`,
 /// and until the next such run.
 static inline void fv_set_run_to_simulate(fv_run *run, fv_pool *pool, fv_store *store,
-                                        const fv_pool_context *context, fv_ticks duration,
-                                        fv_surroundings *around) {
+                                          const fv_pool_context *context, fv_ticks duration,
+                                          fv_surroundings *around) {
     const fv_placement *placement = &context->placement;
     around->pool = pool;
     around->context = context;

@@ -40,8 +40,8 @@ bool fv_prepare_writing(fv_full_list *list) {
 }
 
 // Sets the run, and completes a target whose streams and keys are set.
-static inline void start_piece(const fv_full_list *list, const fv_piece *piece,
-                                 const fv_span *span, fv_run *run, fv_draw_target *target) {
+static inline void start_piece(const fv_full_list *list, const fv_piece *piece, const fv_span *span,
+                               fv_run *run, fv_draw_target *target) {
     const fv_world *world = list->world;
     fv_pool_context context =
         fv_context_of(world, fv_record_at(world, piece->instance), piece->index);
@@ -67,7 +67,7 @@ static inline void write_block(const fv_full_list *list, const fv_run *run, cons
 void fv_write_chunk(const fv_full_list *list, const fv_piece *piece, const fv_chunk *chunk,
                     fv_draw_target *target) {
     fv_run run;
- start_piece(list, piece, &fv_batch_at(list, piece->batch)->spans[piece->span], &run, target);
+    start_piece(list, piece, &fv_batch_at(list, piece->batch)->spans[piece->span], &run, target);
     write_block(list, &run, &chunk->block, target);
 }
 
@@ -76,7 +76,7 @@ static void write_particles(fv_full_list *list, const fv_piece *piece, const fv_
                             fv_draw_target *target) {
     const fv_pool *pool = &fv_state_of(list->world, piece)->pool;
     fv_run run;
- start_piece(list, piece, span, &run, target);
+    start_piece(list, piece, span, &run, target);
     if (fv_is_ribbon(piece->emitter)) {
         fv_tracing traced = fv_tracing_of(&list->tracer, pool, piece->first_knot, piece->count);
         list->world->store.kernels->draw_ribbon(&run, &traced, target);

@@ -6,6 +6,7 @@
 //   vfloat, vuint     + - * / and the bit operators work lane by lane, also with a plain number
 //   vmask             the result of a comparison
 //   v_min(a, b)       a < b ? a : b, so NaN in `a` gives `b`; v_max likewise
+//   v_count_if        adds one to the lanes where the mask is set
 //   v_permute         lane i of the result is lane order[i] of the vector
 //   v_survivor_order  an order that moves the lanes whose bits are set to the front
 //   v_gather          lane i of the result is row[index[i]]

@@ -40,6 +40,10 @@ FV_KERNEL vuint v_select_uint(vmask mask, vuint if_set, vuint if_clear) {
     return mask ? if_set : if_clear;
 }
 
+FV_KERNEL vuint v_count_if(vmask mask, vuint counts) {
+    return counts + mask;
+}
+
 FV_KERNEL vfloat v_select(vmask mask, vfloat if_set, vfloat if_clear) {
     return mask ? if_set : if_clear;
 }

@@ -34,6 +34,10 @@ FV_KERNEL vuint v_select_uint(vmask mask, vuint if_set, vuint if_clear) {
     return (if_set & (vuint)mask) | (if_clear & ~(vuint)mask);
 }
 
+FV_KERNEL vuint v_count_if(vmask mask, vuint counts) {
+    return counts - (vuint)mask;
+}
+
 FV_KERNEL vfloat v_select(vmask mask, vfloat if_set, vfloat if_clear) {
     return (vfloat)v_select_uint(mask, (vuint)if_set, (vuint)if_clear);
 }

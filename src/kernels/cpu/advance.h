@@ -26,9 +26,28 @@ FV_KERNEL interval extend(interval so_far, vfloat positions) {
     return (interval){v_min(so_far.min, positions), v_max(so_far.max, positions)};
 }
 
-FV_KERNEL void set_extent(fv_block *block, int axis, interval whole) {
-    block->min[axis] = lowest_lane(whole.min);
-    block->max[axis] = highest_lane(whole.max);
+// Transposed, the lanes of all six ends are compared together. The highest go negated.
+FV_KERNEL void set_box(fv_block *block, const interval reached[3]) {
+    vuint ends[8] = {0};
+    for (int axis = 0; axis < 3; axis++) {
+        ends[axis] = v_bits(reached[axis].min);
+        ends[4 + axis] = v_bits(-reached[axis].max);
+    }
+    float lanes[FV_LANES][8];
+    v_store_records(lanes, ends);
+    for (int half = FV_LANES / 2; half > 0; half /= 2) {
+        for (int lane = 0; lane < half; lane++) {
+            for (int n = 0; n < 8; n++) {
+                float other = lanes[lane + half][n];
+                lanes[lane][n] = other < lanes[lane][n] ? other : lanes[lane][n];
+            }
+        }
+    }
+    // Which zero wins depends on the lane count; the sums make it positive.
+    for (int axis = 0; axis < 3; axis++) {
+        block->min[axis] = 0.0f + lanes[0][axis];
+        block->max[axis] = 0.0f - lanes[0][4 + axis];
+    }
 }
 
 static float top_speed(const fv_run *run, const fv_block *block) {
@@ -52,14 +71,16 @@ FV_KERNEL void measure_speed(const fv_run *run, fv_block *block) {
 static void measure(const fv_run *run, fv_block *block) {
     int last = vectors_for(block->count) - 1;
     vmask in_use = lanes_in_use(last, block->count);
+    interval box[3];
     for (int axis = 0; axis < 3; axis++) {
         const vfloat *positions = block_stream(block, FV_POSITION + axis);
         interval reached = extent_of_last(positions[last], in_use);
         for (int i = 0; i < last; i++) {
             reached = extend(reached, positions[i]);
         }
-        set_extent(block, axis, reached);
+        box[axis] = reached;
     }
+    set_box(block, box);
     measure_speed(run, block);
 }
 
@@ -76,6 +97,7 @@ static void drift(const fv_steady_forces *steady, float scale, float duration, f
     vstep step = step_for(v_splat(steady->drag), v_splat(duration));
     int last = vectors_for(block->count) - 1;
     vmask in_use = lanes_in_use(last, block->count);
+    interval box[3];
     for (int axis = 0; axis < 3; axis++) {
         vfloat *positions = block_stream(block, FV_POSITION + axis);
         vfloat *velocities = block_stream(block, FV_VELOCITY + axis);
@@ -86,8 +108,9 @@ static void drift(const fv_steady_forces *steady, float scale, float duration, f
             reached =
                 extend(reached, drift_along(step, acceleration, &positions[i], &velocities[i]));
         }
-        set_extent(block, axis, reached);
+        box[axis] = reached;
     }
+    set_box(block, box);
 }
 
 // Steady forces on particles that differ in age or in scale.

@@ -42,6 +42,7 @@ typedef struct sprite_parts {
     line heights;
     line rgba[4];
     line emissions;
+    vuint level_emission; ///< Most are level, and so are converted once.
     line turns;
     const vfloat *life;
     uint32_t span;
@@ -56,6 +57,9 @@ FV_KERNEL void store_sprites(void *sprites, const sprite_parts *parts, int i, bo
     for (int channel = 0; channel < 4; channel++) {
         rgba[channel] = to_half(line_at(parts->rgba[channel], i), channel < 3 ? LARGEST_HALF : 1);
     }
+    vuint emission = parts->emissions.slope == 0
+                         ? parts->level_emission
+                         : to_half(line_at(parts->emissions, i), LARGEST_HALF);
     vuint words[8] = {
         v_bits(position.x),
         v_bits(position.y),
@@ -63,8 +67,7 @@ FV_KERNEL void store_sprites(void *sprites, const sprite_parts *parts, int i, bo
         width | (height << 16),
         rgba[0] | (rgba[1] << 16),
         rgba[2] | (rgba[3] << 16),
-        to_half(line_at(parts->emissions, i), LARGEST_HALF) |
-            (in_65536ths(line_at(parts->turns, i)) << 16),
+        emission | (in_65536ths(line_at(parts->turns, i)) << 16),
         v_round_to_int(parts->life[i] * 65535.0f) + (parts->span << 16),
     };
     v_store_records(sprites, words);
@@ -88,6 +91,7 @@ FV_KERNEL void write_sprites(const tile *t, const look *seen, const placing *pla
         .heights = scale_line(seen->sizes[has_axes], placed->size_scale),
         .rgba = {seen->rgba[0], seen->rgba[1], seen->rgba[2], seen->rgba[3]},
         .emissions = seen->emissions,
+        .level_emission = to_half(v_splat(seen->emissions.base), LARGEST_HALF),
         .turns = scale_line(seen->rotations, TURNS_PER_DEGREE),
         .life = seen->life,
         .span = span,

@@ -12,7 +12,7 @@ FV_KERNEL vspot v_spline_find(vtable table, vfloat t) {
     bool is_short = table.size <= 4;
     for (int later = 1; is_short && later < table.size; later++) {
         vmask has_begun = v_less(v_entry(table, FV_SPLINE_STARTS, later), t);
-        spot.segment += v_select_uint(has_begun, v_splat_uint(1U), v_splat_uint(0U));
+        spot.segment = v_count_if(has_begun, spot.segment);
     }
     for (int stride = table.size / 2; !is_short && stride > 0; stride /= 2) {
         vuint later = spot.segment + FV_UINT(stride);

@@ -21,6 +21,7 @@
 #define v_select(mask, a, b) ((mask) ? (a) : (b))
 #define v_select_uint v_select
 #define v_entry(table, row, index) v_lookup(table, row, uint(index))
+#define v_count_if(mask, counts) ((counts) + uint(mask))
 #define v_min min
 #define v_max max
 #define v_sqrt sqrt
