@@ -8,6 +8,7 @@
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make web        builds the npm package in web/
 #   make features   times every feature, and rewrites those tables in docs/performance.md
+#   make web-test   tests it and the editor, in Node.js and Chromium
 #   make cross      compares the bits that GCC, Clang and 64-bit Arm give
 #   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
 #   make docs       rewrites docs/reference.md from the schema
@@ -27,7 +28,7 @@ TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) local
 	xdotool
 # Node.js's own packages include npm, and conflict with Debian's.
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
-BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) $(NODE_PACKAGES) g++ libopenscenegraph-dev
+BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
 BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server jq
 CROSS_PACKAGES := cmake gcc libc6-dev clang \
 	$(if $(filter aarch64,$(shell uname -m)),,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
@@ -35,7 +36,7 @@ WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm3
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
-CODE_FOLDERS := include src tools tests bench examples
+CODE_FOLDERS := include src tools tests bench examples web/wasm
 CODE = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 SCRIPTS = .ci/run $(shell find scripts $(CODE_FOLDERS) -name '*.sh')
 
@@ -44,7 +45,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web demo test sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all web web-test demo test sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -81,10 +82,11 @@ gallery: all
 	$(NEED) $(DRAW_PACKAGES) imagemagick
 	sh scripts/gallery.sh build/favilla
 
-bench:
+bench: web
 	$(NEED) $(BENCH_PACKAGES)
 	$(CONFIGURE) bench
 	$(BUILD) bench
+	node web/bench/particles.js
 
 web/node_modules: web/package-lock.json
 	$(NEED) $(WEB_PACKAGES)
@@ -102,12 +104,15 @@ features:
 	$(CONFIGURE) bench
 	$(BUILD) bench --target run_bench_features
 
-lint:
+web-test: all web
+	$(NEED) $(DRAW_PACKAGES) chromium
+	npm --prefix web test --silent
+
+lint: web
 	$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(CODE)
 	shellcheck $(SCRIPTS)
-	sh bench/decals/install-peer.sh
-	npm --prefix build/decal-peer run --silent lint
+	npm --prefix web run --silent lint
 	$(CONFIGURE) lint
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }

@@ -6,7 +6,12 @@ function(favilla_embed target)
         get_filename_component(name ${path} NAME)
         string(MAKE_C_IDENTIFIER ${name} symbol)
         # Bytes, because C compilers limit the length of a string literal.
-        file(READ ${path} hex HEX)
+        file(READ ${path} text)
+        # Comments are not worth downloading, except in the shader that users are shown.
+        if(WASI AND NOT name STREQUAL builtin.glsl)
+            string(REGEX REPLACE " *//[^\n]*" "" text "${text}")
+        endif()
+        string(HEX "${text}" hex)
         string(REGEX REPLACE "(..)" "'\\\\x\\1'," bytes "${hex}")
         file(CONFIGURE OUTPUT ${folder}/${name}.h
              CONTENT "static const char ${symbol}[] = {${bytes}0};\n")

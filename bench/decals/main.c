@@ -12,7 +12,7 @@
 #include <stdio.h>
 #include <string.h>
 
-// As in peer/three_decals.js. The first batches only warm up, and no shot is used twice.
+// As in web/bench/decals.js. The first batches only warm up, and no shot is used twice.
 #define BATCHES 25
 #define WARM_BATCHES 4
 #define PREPARE_ROUNDS 5

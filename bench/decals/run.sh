@@ -1,18 +1,17 @@
 #!/bin/sh
-# Runs each decal workload in Favilla and then in three.js, and prints one table.
+# Runs each decal workload in Favilla, in its npm package and in three.js, and prints one table.
 # Usage: run.sh BENCH_DECALS CESIUM_MAN
 set -eu
 
 bench=$1
 model=$2
 here=$(cd "$(dirname "$0")" && pwd)
-peer=$here/../../build/decal-peer/three_decals.js
+in_node=$here/../../web/bench/decals.js
 
-sh "$here/install-peer.sh"
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
-columns='%-16s %9s %9s %7s   %9s %9s\n'
+columns='%-16s %9s %9s %9s %7s %7s   %9s %9s %9s\n'
 
 # Usage: row TITLE MODE WORKLOAD...
 row() {
@@ -20,17 +19,19 @@ row() {
     mode=$2
     shift 2
     ours=$("$bench" "$mode" "$scratch/workload" "$@")
-    theirs=$(node "$peer" "$mode" "$scratch/workload")
-    echo "$ours $theirs" | LC_ALL=C awk -v title="$title" -v columns="$columns" '{
-        printf columns, title, sprintf("%.1f", $1), sprintf("%.0f", $3), sprintf("%.1fx", $3 / $1),
-            sprintf("%.0f", $2), sprintf("%.0f", $4)
+    theirs=$(node "$in_node" three "$mode" "$scratch/workload")
+    wasm=$(node "$in_node" favilla "$mode" "$scratch/workload")
+    echo "$ours $wasm $theirs" | LC_ALL=C awk -v title="$title" -v columns="$columns" '{
+        printf columns, title, sprintf("%.1f", $1), sprintf("%.1f", $3), sprintf("%.0f", $5),
+            sprintf("%.1fx", $5 / $1), sprintf("%.1fx", $5 / $3),
+            sprintf("%.0f", $2), sprintf("%.0f", $4), sprintf("%.0f", $6)
     }'
 }
 
 echo
-printf '%-16s %-29s %s\n' '' '  microseconds per decal' '  triangles'
+printf '%-16s %-29s %-17s %s\n' '' '  microseconds per decal' '  ratio' '  triangles'
 # shellcheck disable=SC2059 # The format is ours.
-printf "$columns" workload Favilla three.js ratio Favilla three.js
+printf "$columns" workload Favilla wasm three.js Favilla wasm Favilla wasm three.js
 row 'grid 10k' decals grid 10000 5000
 row 'grid 100k' decals grid 100000 5000
 row 'grid 1M' decals grid 1000000 5000

@@ -59,7 +59,7 @@ fv_vec3 skin_point(const float point[3], const uint16_t *bones, const float *wei
                    const fv_mesh_pose *pose);
 fv_vec3 skin_vertex(const mesh *self, uint32_t vertex, const fv_mesh_pose *pose);
 
-/// In the layout that peer/workload.js reads.
+/// In the layout that web/bench/workload.js reads.
 void write_workload(const workload *self, const char *path);
 
 workload make_grid(int triangle_count, int shot_count);

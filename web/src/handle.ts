@@ -1,4 +1,5 @@
 import { FavillaError } from './error.js';
+import { rethrow } from './wasm/hooks.js';
 import type { World } from './world.js';
 
 /** @internal */
@@ -37,6 +38,7 @@ export abstract class Handle {
 
   /** Throws why a call failed, unless that is only that this has gone. */
   protected check(succeeded: boolean): boolean {
+    rethrow();
     return succeeded || (this.isValid && this.world.fail());
   }
 }

@@ -1,3 +1,4 @@
+export type * from './budget.js';
 export * from './builtins.js';
 export { type Camera, lookAt, type LookAtOptions } from './camera.js';
 export { Decal, DecalMaterial } from './decal.js';

@@ -107,6 +107,19 @@ export class Instance extends Handle {
     return this.check(c.fv_instance_set_paused(this.world.address, this.id, paused));
   }
 
+  /**
+   * Goes to its own `time` at once, in steps of `dt`, and leaves the rest of the world alone. To go
+   * back it plays again from the start. The way there sends no events and leaves no decals.
+   */
+  seek(time: number, dt = 1 / 60): boolean {
+    return this.check(c.fv_instance_seek(this.world.address, this.id, time, dt));
+  }
+
+  /** Added to the effect's. The lowest are thinned first. */
+  setPriority(priority: number): boolean {
+    return this.check(c.fv_instance_set_priority(this.world.address, this.id, priority));
+  }
+
   setTimeScale(scale: number): boolean {
     return this.check(c.fv_instance_set_time_scale(this.world.address, this.id, scale));
   }
@@ -118,15 +131,16 @@ export class Instance extends Handle {
 
   /** Gives birth now, with places or custom data of your own. Returns the particles' ids. */
   emitAt(emitter: string, births: particles.Births): Uint32Array {
+    // Writing to no particles checks the channels, so a wrong one leaves no births behind.
+    const components = particles.componentsOf(births);
+    components.forEach((count, name) => this.#write(emitter, name, [], [], count));
     const ids = particles.emitAt(this, emitter, births);
     if (!this.check(ids !== undefined) || !ids) {
       return new Uint32Array();
     }
-    for (const [name, values] of Object.entries(births.data ?? {})) {
-      const components = values.length / particles.countOf(births);
-      const ofTheBorn = math.toFloats(values).subarray(0, components * ids.length);
-      this.writeData(emitter, name, ids, ofTheBorn);
-    }
+    components.forEach((count, name) =>
+      this.#write(emitter, name, ids, births.data?.[name] ?? [], count),
+    );
     return ids;
   }
 
@@ -172,11 +186,18 @@ export class Instance extends Handle {
     ids: ArrayLike<number>,
     values: ArrayLike<number>,
   ): boolean {
-    if (ids.length === 0) {
-      return this.isValid;
-    }
     const components = values.length > ids.length ? 4 : 1;
     math.checkLength(`the values of "${name}"`, values, components * ids.length);
+    return ids.length === 0 ? this.isValid : this.#write(emitter, name, ids, values, components);
+  }
+
+  #write(
+    emitter: string,
+    name: string,
+    ids: ArrayLike<number>,
+    values: ArrayLike<number>,
+    components: number,
+  ): boolean {
     const data = { name, components, values: math.toFloats(values) };
     const list = Uint32Array.from(ids);
     const { address } = this.world;

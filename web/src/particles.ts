@@ -51,9 +51,20 @@ export interface Particle extends Omit<
 
 const LISTS = ['positions', 'directions', 'velocities', 'colors', 'sizes', 'rotations'] as const;
 
-/** @internal */
-export function countOf(births: Births): number {
+function countOf(births: Births): number {
   return births.count ?? LISTS.map((key) => births[key]).find(Boolean)?.length ?? 1;
+}
+
+/** @internal How many numbers each channel of `data` has for each birth. */
+export function componentsOf(births: Births): Map<string, number> {
+  const count = countOf(births);
+  return new Map(
+    Object.entries(count > 0 ? (births.data ?? {}) : {}).map(([name, values]) => {
+      const components = values.length > count ? 4 : 1;
+      math.checkLength(`the values of "${name}"`, values, components * count);
+      return [name, components];
+    }),
+  );
 }
 
 /** @internal The ids of the born, or undefined if the world says why not. */
@@ -65,9 +76,6 @@ export function emitAt(
   const count = countOf(births);
   for (const key of LISTS) {
     math.checkLength(key, births[key] ?? { length: count }, count);
-  }
-  for (const [name, values] of Object.entries(births.data ?? {})) {
-    math.checkLength(`the values of "${name}"`, values, values.length > count ? 4 * count : count);
   }
   const def: c.EmitDefInput = {
     count,

@@ -115,6 +115,13 @@ export interface Lighting {
   lights: readonly Light[];
 }
 
+/** A soft ambient, and one light from above and behind the camera. */
+export function defaultLighting(camera: Camera): Lighting {
+  const { ambient, lights } = c.fv_camera_uniforms(toCamera(camera));
+  const [x, y, z, , ...color] = lights[0];
+  return { ambient, lights: [{ type: 'directional', direction: [-x, -y, -z], color }] };
+}
+
 export interface ViewOptions {
   /** x, y, width and height in pixels. */
   viewport: ArrayLike<number>;
@@ -122,7 +129,7 @@ export interface ViewOptions {
   time?: number;
   /** False if there is no depth to read: nothing then fades. */
   hasDepth?: boolean;
-  /** A soft ambient and one light from above and behind the camera, unless it is given. */
+  /** `defaultLighting`, unless it is given. */
   lighting?: Lighting;
 }
 

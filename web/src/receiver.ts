@@ -87,7 +87,8 @@ export function toReceiverDef(
   shape: Geometry | readonly Part[],
   { node, mask, layers }: ReceiverOptions,
 ): c.ReceiverDefInput {
-  const parts = (shape instanceof Geometry ? [{ geometry: shape }] : shape).map((part: Part) => ({
+  const given: readonly Part[] = shape instanceof Geometry ? [{ geometry: shape }] : shape;
+  const parts = given.map((part) => ({
     geometry: part.geometry.address,
     node: idIn(world, part.node),
     matrix: part.matrix && math.toMatrix(part.matrix),

@@ -1,3 +1,4 @@
+import { type Budget, type Cost, type EffectCost, readEffectCosts, toCost } from './budget.js';
 import { type Camera, toCamera } from './camera.js';
 import * as decal from './decal.js';
 import type { Effect } from './effect.js';
@@ -182,6 +183,35 @@ export class World extends Owner {
     return withNumbers(c.fv_world_get_stats(this.address)) as WorldStats;
   }
 
+  get budget(): Budget {
+    return c.fv_world_get_budget(this.address);
+  }
+
+  /** Changes the settings that are given, from the next step. */
+  setBudget(budget: Partial<Budget>): void {
+    this.#check(c.fv_world_set_budget(this.address, withDefaults(this.budget, budget as Budget)));
+  }
+
+  /** Says where the coming steps are seen from. With none, everything is near and in view. */
+  setViewers(cameras: readonly Camera[]): void {
+    const inputs = new m.Many(cameras.map((camera) => toCamera(camera) ?? {}));
+    this.#check(c.fv_world_set_viewers(this.address, inputs, cameras.length));
+  }
+
+  get cost(): Cost {
+    return toCost(c.fv_world_get_cost(this.address));
+  }
+
+  /** In the order in which the effects were played. */
+  get effectCosts(): EffectCost[] {
+    return readEffectCosts(this);
+  }
+
+  /** Has each step time each instance, for the costs' `seconds`. */
+  setTimed(isTimed: boolean): void {
+    c.fv_world_set_timer(this.address, isTimed ? hookAddresses().readClock : 0, 0);
+  }
+
   /** A box in the root's frame around everything that would be drawn, or null if that is nothing. */
   get bounds(): Bounds | null {
     return fromBounds(c.fv_world_bounds(this.address));
@@ -199,8 +229,11 @@ export class World extends Owner {
 
   /** The `most` that matter most, of the lights that reach what the camera sees. */
   lights(most: number, camera?: Camera): ParticleLight[] {
+    if (m.signed(most, 'most') < 0) {
+      throw new FavillaError('invalid', `most must not be negative, not ${most}`);
+    }
     return m.scoped(() => {
-      const lights = m.temporary(m.signed(most, 'most') * c.fv_particle_light.size);
+      const lights = m.temporary(most * c.fv_particle_light.size);
       const count = c.fv_world_lights(this.address, toCamera(camera), lights, most);
       return m
         .getStructs(c.fv_particle_light, lights, Math.min(count, most))

@@ -11,6 +11,7 @@ target_link_libraries(favilla_wasm PRIVATE favilla)
 
 set(targets favilla favilla_kernels_wasm favilla_wasm)
 set_target_properties(${targets} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+# Only the kernels gain enough from -O2 to pay for its size.
 target_compile_options(favilla PRIVATE -Oz)
 target_compile_options(favilla_wasm PRIVATE -Oz)
 target_compile_options(favilla_kernels_wasm PRIVATE -O2)

@@ -10,6 +10,7 @@ typedef struct fv_web_hooks {
     const fv_tree *(*load_tree)(void *user, const char *path, fv_error *error);
     bool (*read_file)(void *user, const char *path, fv_bytes *bytes, fv_error *error);
     fv_ray_caster *cast_rays;
+    fv_timer *read_clock;
 } fv_web_hooks;
 
 fv_web_hooks fv_web_get_hooks(void);

@@ -10,7 +10,7 @@ import { type ReadFile, readPath } from '../files.js';
 import { Geometry } from '../geometry.js';
 import type { Instance, PlayOptions } from '../instance.js';
 import type { WorldNode } from '../node.js';
-import type { Lighting } from '../pipeline.js';
+import { defaultLighting, type Lighting } from '../pipeline.js';
 import type { Ray, RayHit, Receiver, ReceiverOptions } from '../receiver.js';
 import { World, type WorldOptions } from '../world.js';
 import { Assets } from './assets.js';
@@ -163,8 +163,15 @@ export class Effects extends THREE.Object3D {
     return this.#followers.nodeOf(object, true);
   }
 
-  /** Takes the poses of the objects in use, and steps the world. Call it after your animation. */
-  update(dt: number): WorldEvent[] {
+  /**
+   * Takes the poses of the objects in use, and steps the world. Call it after your animation.
+   * With `viewers`, budgets thin what is far from them and rest what they do not see.
+   */
+  update(dt: number, ...viewers: THREE.Camera[]): WorldEvent[] {
+    if (viewers.length > 0) {
+      viewers.forEach((camera) => camera.updateWorldMatrix(true, false));
+      this.world.setViewers(viewers.map(toCamera));
+    }
     this.#followers.update();
     this.#receivers.update();
     return this.world.step(dt);
@@ -257,10 +264,11 @@ export class Effects extends THREE.Object3D {
   }
 
   #view(scene: THREE.Scene, camera: THREE.Camera): View {
+    const ours = toCamera(camera);
     return {
-      camera: toCamera(camera),
+      camera: ours,
       time: this.world.stats.time,
-      lighting: () => this.lighting ?? sceneLighting(scene, camera),
+      lighting: () => this.lighting ?? sceneLighting(scene, camera, defaultLighting(ours)),
     };
   }
 

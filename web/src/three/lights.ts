@@ -47,12 +47,16 @@ function toPoint(light: THREE.PointLight | THREE.SpotLight, shown: THREE.Color):
   return { type: 'point', position: positionOf(light), range, color };
 }
 
-/** Undefined if the scene has no lights of its own. */
-export function sceneLighting(scene: THREE.Object3D, camera: THREE.Camera): Lighting | undefined {
+/** A scene with no lights but its particles' has `fallback` as well. */
+export function sceneLighting(
+  scene: THREE.Object3D,
+  camera: THREE.Camera,
+  fallback: Lighting,
+): Lighting {
   const all: THREE.Light[] = [];
   scene.traverseVisible((object) => {
     if (object instanceof THREE.Light && object.layers.test(camera.layers)) {
-      all.push(object as THREE.Light);
+      all.push(object);
     }
   });
   const ambient = new THREE.Color(0);
@@ -73,5 +77,7 @@ export function sceneLighting(scene: THREE.Object3D, camera: THREE.Camera): Ligh
     }
   }
   const hasOwn = all.some(({ parent }) => !(parent instanceof ParticleLights));
-  return hasOwn ? { ambient: ambient.toArray(), lights } : undefined;
+  return hasOwn
+    ? { ambient: ambient.toArray(), lights }
+    : { ...fallback, lights: [...fallback.lights, ...lights] };
 }

@@ -21,7 +21,7 @@ const matrix = new Matrix4();
 const toMesh = new Matrix4();
 const morphed = new Mesh();
 
-function isInstanced(mesh: Mesh): mesh is InstancedMesh {
+function isInstanced(mesh: Object3D): mesh is InstancedMesh {
   return 'isInstancedMesh' in mesh;
 }
 
@@ -115,8 +115,8 @@ class MeshParts {
 /** A raycaster gives its point in world space, but its normal in the mesh's own. */
 export function surfaceOf({ object, point, face, instanceId }: Intersection): DecalOptions['hit'] {
   matrix.identity();
-  if (instanceId !== undefined) {
-    (object as InstancedMesh).getMatrixAt(instanceId, matrix);
+  if (instanceId !== undefined && isInstanced(object)) {
+    object.getMatrixAt(instanceId, matrix);
   }
   const normalMatrix = new Matrix3().getNormalMatrix(matrix.premultiply(object.matrixWorld));
   return face ? { point, normal: face.normal.clone().applyNormalMatrix(normalMatrix) } : undefined;

@@ -19,7 +19,13 @@ function call(user: number, first: number, second: number, third: number): numbe
   }
 }
 
-export const imports = { visit: call, loadTree: call, readFile: call, castRays: call };
+export const imports = {
+  visit: call,
+  loadTree: call,
+  readFile: call,
+  castRays: call,
+  readClock: (): number => performance.now() / 1000,
+};
 
 /** The C function pointers that lead here. */
 export function hookAddresses(): c.WebHooks {

@@ -19,7 +19,7 @@ export interface View {
   camera: Camera;
   time: number;
   /** Asked for only if something is lit. */
-  lighting: () => Lighting | undefined;
+  lighting: () => Lighting;
 }
 
 export interface Call<Kind> {
@@ -153,7 +153,7 @@ export class Pass {
     let start = 0;
     for (const batch of batches) {
       const isSkinned = batch instanceof DecalBatch && batch.isSkinned;
-      const { material } = batch instanceof DecalBatch ? batch.looks : (batch as Batch);
+      const { material } = batch instanceof DecalBatch ? batch.looks : batch;
       const known = found[Number(isSkinned)];
       if (!known.has(material)) {
         known.set(material, this.setups.find(material, isSkinned ? [...flags, 'skinned'] : flags));

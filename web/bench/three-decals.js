@@ -1,26 +1,10 @@
-// Measures three.js's DecalGeometry, after a cull by three-mesh-bvh, and prints what ../main.c does.
-//
-//   node three_decals.js decals|prepare FILE
+// Decals from three.js's DecalGeometry, after a cull by three-mesh-bvh.
 import { Box3, BufferGeometry, Matrix4, Mesh, Quaternion } from 'three';
 import { DecalGeometry } from 'three/addons/geometries/DecalGeometry.js';
 import { MeshBVH } from 'three-mesh-bvh';
-import { INFLUENCES, readWorkload } from './workload.js';
+import { INFLUENCES } from './workload.js';
 
 /** @import { Shot, Workload } from './workload.js' */
-
-const BATCHES = 25;
-const WARM_BATCHES = 4;
-const PREPARE_ROUNDS = 5;
-
-function cpuMicroseconds() {
-  const { user, system } = process.cpuUsage();
-  return user + system;
-}
-
-/** @param {number[]} values */
-function median(values) {
-  return values.sort((a, b) => a - b)[Math.floor(values.length / 2)];
-}
 
 /** @param {BufferGeometry} geometry */
 function indicesOf(geometry) {
@@ -36,7 +20,7 @@ function indicesOf(geometry) {
  * @param {MeshBVH} bvh
  * @returns {(shot: Shot) => DecalGeometry}
  */
-function makeCutter(geometry, bvh) {
+function makeRigidCutter(geometry, bvh) {
   const indices = indicesOf(geometry);
   const near = new Mesh(new BufferGeometry());
   near.geometry.setAttribute('position', geometry.getAttribute('position'));
@@ -104,7 +88,7 @@ function makeSkinnedCutter({ geometry, shots }) {
   const baked = geometry.clone();
   bake(geometry, shots[0].bones, baked);
   const bvh = new MeshBVH(baked);
-  const cut = makeCutter(baked, bvh);
+  const cut = makeRigidCutter(baked, bvh);
   return (shot) => {
     bake(geometry, shot.bones, baked);
     bvh.refit();
@@ -113,35 +97,18 @@ function makeSkinnedCutter({ geometry, shots }) {
 }
 
 /** @param {Workload} workload */
-function measureDecals(workload) {
-  const { geometry, boneCount, shots } = workload;
+export function prepare({ geometry }) {
+  return new MeshBVH(geometry);
+}
+
+/**
+ * A function that cuts a decal, and returns how many triangles it has. It has no facing test.
+ * @param {Workload} workload
+ * @returns {(shot: Shot) => number}
+ */
+export function makeCutter(workload) {
+  const { geometry, boneCount } = workload;
   const cut =
-    boneCount > 0 ? makeSkinnedCutter(workload) : makeCutter(geometry, new MeshBVH(geometry));
-  const batchSize = Math.floor(shots.length / BATCHES);
-  const times = [];
-  let triangles = 0;
-  for (let batch = 0; batch < BATCHES; batch++) {
-    const start = cpuMicroseconds();
-    for (let i = batch * batchSize; i < (batch + 1) * batchSize; i++) {
-      triangles += cut(shots[i]).getAttribute('position').count / 3;
-    }
-    times.push((cpuMicroseconds() - start) / batchSize);
-  }
-  return [median(times.slice(WARM_BATCHES)), triangles / (BATCHES * batchSize)];
+    boneCount > 0 ? makeSkinnedCutter(workload) : makeRigidCutter(geometry, prepare(workload));
+  return (shot) => cut(shot).getAttribute('position').count / 3;
 }
-
-/** @param {Workload} workload */
-function measurePrepare({ geometry }) {
-  const times = Array.from({ length: PREPARE_ROUNDS }, () => {
-    // Building reorders the indices.
-    const copy = geometry.clone();
-    const start = cpuMicroseconds();
-    copy.boundsTree = new MeshBVH(copy);
-    return (cpuMicroseconds() - start) / 1000;
-  });
-  return [median(times), indicesOf(geometry).length / 3];
-}
-
-const [mode, path] = process.argv.slice(2);
-const workload = readWorkload(path);
-console.log((mode === 'prepare' ? measurePrepare(workload) : measureDecals(workload)).join(' '));

@@ -1,4 +1,4 @@
-// Reads the file that write_workload in ../workload.c writes.
+// Reads the file that write_workload in bench/decals/workload.c writes.
 import { readFileSync } from 'node:fs';
 import { BufferAttribute, BufferGeometry, Euler, Matrix4, Vector3 } from 'three';
 
@@ -6,7 +6,8 @@ export const INFLUENCES = 4;
 const DOUBLES_PER_SHOT = 10;
 
 /**
- * @typedef {{ position: Vector3, orientation: Euler, size: Vector3, bones: Float32Array }} Shot
+ * @typedef {{ position: Vector3, direction: Vector3, up: Vector3, size: Vector3 }} Box
+ * @typedef {Box & { orientation: Euler, bones: Float32Array }} Shot
  * @typedef {{ geometry: BufferGeometry, boneCount: number, shots: Shot[] }} Workload
  */
 
@@ -21,6 +22,8 @@ function makeShot(numbers, bones) {
   const frame = new Matrix4().lookAt(new Vector3(), direction, up);
   return {
     position: new Vector3().fromArray(numbers),
+    direction,
+    up,
     orientation: new Euler().setFromRotationMatrix(frame),
     size: new Vector3().setScalar(numbers[9]),
     bones,
