@@ -89,3 +89,53 @@ export class Stage {
     return bytes;
   }
 }
+
+/** The RGB bytes of an opaque picture. */
+export async function decodePng(bytes) {
+  const image = await createImageBitmap(new Blob([Uint8Array.from(bytes)]));
+  const paint = new OffscreenCanvas(image.width, image.height).getContext('2d');
+  paint.drawImage(image, 0, 0);
+  const { data } = paint.getImageData(0, 0, image.width, image.height);
+  return Array.from(data).filter((_, index) => index % 4 < 3);
+}
+
+/** Each makes a mesh that is at the origin, with one way of moving its surface along x. */
+export const movers = {
+  moved(geometry, material) {
+    const mesh = new THREE.Mesh(geometry, material);
+    return { mesh, move: (x) => mesh.position.setX(x) };
+  },
+  mirrored(geometry, material) {
+    const mesh = new THREE.Mesh(geometry, material);
+    return { mesh, move: (x) => (mesh.position.setX(x), mesh.scale.setX(-1)) };
+  },
+  edited(geometry, material) {
+    return { mesh: new THREE.Mesh(geometry, material), move: (x) => geometry.translate(x, 0, 0) };
+  },
+  instanced(geometry, material) {
+    const mesh = new THREE.InstancedMesh(geometry, material, 2);
+    const place = (id, x) => {
+      mesh.setMatrixAt(id, new THREE.Matrix4().makeTranslation(x, 0, 0));
+      mesh.instanceMatrix.needsUpdate = true;
+    };
+    place(0, -9);
+    return { mesh, move: (x) => place(1, x) };
+  },
+  skinned(geometry, material) {
+    const { count } = geometry.attributes.position;
+    const first = Array.from({ length: 4 * count }, (_, index) => Number(index % 4 === 0));
+    geometry.setAttribute('skinIndex', new THREE.Uint16BufferAttribute(first, 4));
+    geometry.setAttribute('skinWeight', new THREE.Float32BufferAttribute(first, 4));
+    const mesh = new THREE.SkinnedMesh(geometry.translate(0, -2, 0), material);
+    const bones = [new THREE.Bone(), new THREE.Bone()];
+    mesh.position.y = 2;
+    mesh.add(...bones).updateMatrixWorld();
+    mesh.bind(new THREE.Skeleton(bones));
+    return { mesh, move: (x) => bones[1].position.setX(x) };
+  },
+  morphed(geometry, material) {
+    geometry.morphAttributes.position = [geometry.clone().translate(2, 0, 0).attributes.position];
+    const mesh = new THREE.Mesh(geometry, material);
+    return { mesh, move: (x) => mesh.morphTargetInfluences.fill(x / 2) };
+  },
+};

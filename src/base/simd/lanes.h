@@ -20,13 +20,18 @@
 #include <stdint.h>
 #include <string.h>
 
-#if defined(__GNUC__)
+// On the web every byte is downloaded, so there the compiler chooses what to inline.
+#if defined(__GNUC__) && !defined(__wasm__)
 #define FV_KERNEL static inline __attribute__((always_inline))
+#else
+#define FV_KERNEL static inline
+#endif
+
+#if defined(__GNUC__)
 #define FV_PREFETCH(address) __builtin_prefetch(address)
 #define FV_UNROLL _Pragma("GCC unroll 16")
 #else
 #define FV_UNROLL
-#define FV_KERNEL static inline
 #define FV_PREFETCH(address) ((void)(address))
 #endif
 
