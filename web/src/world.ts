@@ -55,6 +55,8 @@ export class World extends Owner {
     decals: new Handles(this, decal.Decal),
     decalMaterials: new Handles(this, decal.DecalMaterial),
   };
+  /** @internal How often it has been restored, for those who remember what they have told it. */
+  restores = 0;
   readonly #listeners = new Map<string, Set<Listener>>();
   #decalLimits: decal.DecalLimits;
   #rayCaster = 0;
@@ -177,6 +179,7 @@ export class World extends Owner {
       own.restore(world === this ? tables[kind] : []),
     );
     this.#decalLimits = decalLimits;
+    this.restores++;
   }
 
   get stats(): WorldStats {

@@ -11,7 +11,9 @@ function moveBy(x, y, z) {
 
 function boxOf(decal) {
   const points = decal.read().vertices.map(({ position }) => position);
-  return [Math.min, Math.max].flatMap((end) => [...'xyz'].map((axis) => end(...points.map((p) => p[axis]))));
+  return [Math.min, Math.max].flatMap((end) =>
+    [...'xyz'].map((axis) => end(...points.map((p) => p[axis]))),
+  );
 }
 
 test('a decal lands where a ray hits, and follows bones and morph targets', () => {
@@ -32,7 +34,12 @@ test('a decal lands where a ray hits, and follows bones and morph targets', () =
 
 test('terrain takes queued decals of a kind, which end with their lives', () => {
   const world = new World();
-  const terrain = Geometry.fromHeightfield({ columns: 2, rows: 2, heights: [1, 1, 1, 1], scale: [8, 2, 8] });
+  const terrain = Geometry.fromHeightfield({
+    columns: 2,
+    rows: 2,
+    heights: [1, 1, 1, 1],
+    scale: [8, 2, 8],
+  });
   world.createReceiver(terrain);
   const effect = effectOf({}, { decals: { splat: { size: 2, lifetime: 1 } } });
   const material = world.createDecalMaterial({ effect });
@@ -50,7 +57,7 @@ test('wrong meshes and an empty list of receivers are not taken for something el
   assert.throws(() => Geometry.fromMesh({ ...WALL, indices: [0, 1, 4] }), { code: 'invalid' });
   const world = new World();
   world.createReceiver(Geometry.fromMesh(WALL));
-  assert.equal(world.stamp({ size: 1, receivers: [] }).isValid && world.decalStats.decals > 0, false);
+  assert.throws(() => world.stamp({ size: 1, receivers: [] }), { code: 'invalid' });
 });
 
 test("a copy that takes only a batch's changes stays the same as the batch", () => {

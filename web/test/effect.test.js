@@ -6,7 +6,15 @@ import { pathToFileURL } from 'node:url';
 import * as favilla from 'favilla';
 import { Effect, Palette, Pipeline, Shader, World } from 'favilla';
 import { serve } from './browser.js';
-import { assertNear, burst, effectOf, randomFrom, repository, runNative, scratchFolder } from './support.js';
+import {
+  assertNear,
+  burst,
+  effectOf,
+  randomFrom,
+  repository,
+  runNative,
+  scratchFolder,
+} from './support.js';
 
 const LIBRARY = readdirSync(join(repository, 'effects')).filter((name) => name.endsWith('.json'));
 
@@ -14,6 +22,7 @@ function hashesOfTwoSeconds(effect) {
   const world = new World();
   const hashes = [];
   world.play(effect);
+  world.step(0); // As the command does.
   for (let frame = 0; frame < 120; frame++) {
     world.step(1 / 60);
     hashes.push(world.hash());
@@ -55,8 +64,14 @@ test('text is held to the rules of the native reader', () => {
     assert.deepEqual(Effect.parse(contents).toJSON(), Effect.parse(clean).toJSON());
   }
   const twice = '{"favilla": 1,\n "emitters": [], "emitters": [{}]}';
-  assert.throws(() => Effect.parse(twice), { reason: 'duplicate key "emitters"', line: 2, column: 18 });
-  assert.throws(() => Effect.parse('{"favilla": 1,\n}', { path: 'a.json' }), { message: /^a.json:2:1: / });
+  assert.throws(() => Effect.parse(twice), {
+    reason: 'duplicate key "emitters"',
+    line: 2,
+    column: 18,
+  });
+  assert.throws(() => Effect.parse('{"favilla": 1,\n}', { path: 'a.json' }), {
+    message: /^a.json:2:1: /,
+  });
   assert.throws(() => Effect.parse(Buffer.from(marked, 'utf16le')), /UTF-16/);
   assert.throws(() => Effect.parse(Buffer.from(clean, 'latin1')), /Latin-1/);
   assert.throws(() => Effect.parse(' '.repeat(17 << 20)), { code: 'limit' });
@@ -102,7 +117,14 @@ test('an edit keeps live particles, and a failed one changes nothing', () => {
   effect.set('emitters["a"].size', 4);
   assert.throws(() => effect.set('emitters[0].size', 'big'), { path: 'emitters[0].size' });
   world.step(0);
-  assert.deepEqual(world.particles().map(({ age, size }) => [age, size[0]]), [[1, 4], [1, 4], [1, 4]]);
+  assert.deepEqual(
+    world.particles().map(({ age, size }) => [age, size[0]]),
+    [
+      [1, 4],
+      [1, 4],
+      [1, 4],
+    ],
+  );
   assert.equal(effect.get('emitters[0].duration'), 1);
   assert.equal('duration' in effect.toJSON().emitters[0], false);
   effect.assign(effectOf({ size: 2 }));
@@ -122,7 +144,11 @@ test('paths are plain text on disk and over HTTP, and a missing file is named', 
   t.after(server.close);
 
   const good = join(folder, 'my é%41/good.json');
-  for (const source of [good, pathToFileURL(good), `${server.url}/my%20%C3%A9%2541/good.json?v=2`]) {
+  for (const source of [
+    good,
+    pathToFileURL(good),
+    `${server.url}/my%20%C3%A9%2541/good.json?v=2`,
+  ]) {
     assert.deepEqual((await Effect.load(source)).materials[0].paletteNames, ['main']);
   }
   await assert.rejects(Effect.load(`${server.url}/bad.json`), {
@@ -136,37 +162,64 @@ test('the schema has units, defaults, ranges and the fields of each type', () =>
   const field = (record, name) => record.fields.find((candidate) => candidate.name === name);
   const emitter = field(favilla.schema(), 'emitters').record;
   const lifetime = field(field(emitter, 'start').record, 'lifetime');
-  assert.deepEqual([lifetime.type, lifetime.initial, lifetime.max, lifetime.atBirth], ['number', 1, 1e7, true]);
+  assert.deepEqual(
+    [lifetime.type, lifetime.initial, lifetime.max, lifetime.atBirth],
+    ['number', 1, 1e7, true],
+  );
   assert.match(lifetime.unit, /^s/);
   assert.deepEqual(field(emitter, 'aim').keywords, ['emitter', 'space']);
   assert.deepEqual(field(field(emitter, 'render').record, 'stretch').types, ['stretched']);
 });
 
 test('samples of curves, gradients and palettes are what particles get', () => {
-  const curve = [[0, 1, 0, 4], [0.6, 2, -3, 0], [1, 0]];
-  const gradient = [[0, '#ff8800'], [1, '#0044ff']];
+  const curve = [
+    [0, 1, 0, 4],
+    [0.6, 2, -3, 0],
+    [1, 0],
+  ];
+  const gradient = [
+    [0, '#ff8800'],
+    [1, '#0044ff'],
+  ];
   const world = new World();
   world.play(effectOf({ ...burst(1), size: { curve }, color: { gradient, blend: 'oklab' } }));
   world.step(0.25);
   const [particle] = world.particles();
   assertNear(favilla.sampleCurve(curve, [0.25, 2]), [particle.size[0], 0]);
   assertNear(favilla.sampleGradient(gradient, [0.25], 'oklab'), [...particle.color, 1]);
-  assertNear(Palette.from([[0, '#f00'], [1, '#00f']]).sample([0.25]), [0.75, 0, 0.25, 1]);
+  assertNear(
+    Palette.from([
+      [0, '#f00'],
+      [1, '#00f'],
+    ]).sample([0.25]),
+    [0.75, 0, 0.25, 1],
+  );
 });
 
 test('a shader reads its includes, and errors are at their own lines', async () => {
   const files = {
-    'fx/a.glsl': '#include "../lib/b.glsl"\nvoid fragment(inout Fragment f) { f.alpha = data_fade() * k; }',
+    'fx/a.glsl':
+      '#include "../lib/b.glsl"\nvoid fragment(inout Fragment f) { f.alpha = data_fade() * k; }',
     'lib/b.glsl': 'uniform float k = 2.0;\nfloat marked;',
   };
   const shader = await Shader.load('fx/a.glsl', { read: async (path) => files[path] });
   const [material] = effectOf({ render: { shader: 'a.glsl' } }).materials;
-  assert.deepEqual(shader.missingInputs(material).map(({ name }) => name), ['fade']);
+  assert.deepEqual(
+    shader.missingInputs(material).map(({ name }) => name),
+    ['fade'],
+  );
 
   const pipeline = new Pipeline(material, shader);
-  const line = pipeline.source('fragment').split('\n').findIndex((text) => text.includes('marked')) + 1;
+  const line =
+    pipeline
+      .source('fragment')
+      .split('\n')
+      .findIndex((text) => text.includes('marked')) + 1;
   const { file, ...error } = pipeline.explain('fragment', `ERROR: 0:${line}: wrong`);
-  assert.deepEqual([favilla.normalizePath(file), error.line, error.reason], ['lib/b.glsl', 2, 'wrong']);
+  assert.deepEqual(
+    [favilla.normalizePath(file), error.line, error.reason],
+    ['lib/b.glsl', 2, 'wrong'],
+  );
   assert.throws(() => Shader.parse('\n#include "gone.glsl"'), { file: 'shader.glsl', line: 2 });
 });
 

@@ -12,7 +12,7 @@ import { repository, scratchFolder } from './support.js';
 const web = join(repository, 'web');
 
 /** docs/web.md gives the size, and what it is made of. */
-const MOST_GZIPPED_BYTES = 300_000;
+const MOST_GZIPPED_BYTES = 285_000;
 
 test('the wasm stays within its size', () => {
   const { length } = gzipSync(readFileSync(join(web, 'dist/favilla.wasm')), { level: 9 });
@@ -21,7 +21,8 @@ test('the wasm stays within its size', () => {
 
 /** Installs the tarball, and lends the project our copy of three.js. */
 function makeProject(folder) {
-  const run = (command, ...words) => execFileSync(command, words, { cwd: folder, encoding: 'utf8' });
+  const run = (command, ...words) =>
+    execFileSync(command, words, { cwd: folder, encoding: 'utf8' });
   writeFileSync(join(folder, 'package.json'), '{ "type": "module" }');
   const tarball = run('npm', 'pack', '--silent', web).trim();
   run('npm', 'install', '--silent', '--offline', '--no-audit', `./${tarball}`);
@@ -35,7 +36,7 @@ function makeProject(folder) {
 function showsComet() {
   const canvas = document.querySelector('canvas');
   const paint = new OffscreenCanvas(64, 36).getContext('2d');
-  paint.drawImage(canvas ?? paint.canvas, 0, 0, 64, 36);
+  paint.drawImage(canvas, 0, 0, 64, 36);
   const { data } = paint.getImageData(0, 0, 64, 36);
   return data.some((red, at) => at % 4 === 0 && red > 100 && red > data[at + 2] + 40);
 }
@@ -43,7 +44,8 @@ function showsComet() {
 test("the tarball runs in Node.js, and checks and runs the README's example", async (t) => {
   const folder = scratchFolder(t);
   const run = makeProject(folder);
-  const script = 'const { init, World } = await import("favilla"); await init(); console.log(new World().stats.simd)';
+  const script =
+    'const { init, World } = await import("favilla"); await init(); console.log(new World().stats.simd)';
   assert.equal(run(process.execPath, '--input-type=module', '-e', script), 'wasm\n');
 
   const [, example] = /```js\n(.*?)```/s.exec(readFileSync(join(web, 'README.md'), 'utf8'));
@@ -56,6 +58,8 @@ test("the tarball runs in Node.js, and checks and runs the README's example", as
   const [server, browser] = [await serve(join(folder, 'dist')), await launch()];
   t.after(() => Promise.all([server.close(), browser.close()]));
   const { page, complaints } = await openPage(browser, `${server.url}/index.html`);
+  // Frame callbacks run in the order of asking, and ours must follow the example's.
+  await page.waitForSelector('canvas');
   await page.waitForFunction(showsComet);
   assert.deepEqual(complaints, []);
 });

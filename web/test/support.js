@@ -39,7 +39,10 @@ export function randomFrom(seed) {
 
 /** For numbers, lists of them and vectors. */
 export function assertNear(actual, expected, tolerance = 1e-5) {
-  const [got, wanted] = [actual, expected].map((v) => (typeof v === 'number' ? [v] : Object.values(v)));
-  const isNear = got.length === wanted.length && got.every((n, i) => Math.abs(n - wanted[i]) <= tolerance);
+  const [got, wanted] = [actual, expected].map((v) =>
+    typeof v === 'number' ? [v] : Object.values(v),
+  );
+  const isNear =
+    got.length === wanted.length && got.every((n, i) => Math.abs(n - wanted[i]) <= tolerance);
   assert.ok(isNear, `[${got}] is not within ${tolerance} of [${wanted}]`);
 }

@@ -63,7 +63,11 @@ test('each blend mode gives its formula, with multisampling', async () => {
       return stage.draw()()[0];
     });
   }, Object.keys(formulas));
-  assertNear(reds, Object.values(formulas).map((value) => 255 * value), 2);
+  assertNear(
+    reds,
+    Object.values(formulas).map((value) => 255 * value),
+    2,
+  );
 });
 
 test('soft particles read the depth of a canvas and of each kind of target', async () => {
@@ -90,7 +94,10 @@ test("lit particles take the scene's lights, and particles light its materials",
     const stage = new Stage();
     stage.addWall('#ffffff', 2, THREE.MeshLambertMaterial).position.z = -0.1;
     const light = { intensity: 1, range: 50 };
-    const { instance } = await stage.playOne({ start: { color: '#f00' }, light, render: { type: 'none' } }, { position: [0, 0, 4] });
+    const { instance } = await stage.playOne(
+      { start: { color: '#f00' }, light, render: { type: 'none' } },
+      { position: [0, 0, 4] },
+    );
     const lit = stage.draw()();
     instance.destroy();
     const sun = new THREE.DirectionalLight('#0000ff', Math.PI);
@@ -107,7 +114,10 @@ test('a shader is explained at its line, outlives a bad edit and takes uniforms'
     const body = (line) => `uniform vec3 tint;\nvoid fragment(inout Fragment f) {\n${line}\n}`;
     const files = { 'a.glsl': body('f.color = tint + data_glow().rgb;') };
     const stage = new Stage({ files });
-    const { effect } = await stage.playOne({ data: { glow: '#f00' }, render: { shader: 'a.glsl' } });
+    const { effect } = await stage.playOne({
+      data: { glow: '#f00' },
+      render: { shader: 'a.glsl' },
+    });
     const pixels = [stage.draw()()];
     files['a.glsl'] = body('f.color = nonsense;');
     stage.effects.forget('a.glsl');
@@ -124,7 +134,11 @@ test('a shader is explained at its line, outlives a bad edit and takes uniforms'
 test('texture and mesh files are drawn, and a missing one leaves the rest alone', async () => {
   const { pixels, errors } = await run(async ({ Stage }) => {
     const paint = new OffscreenCanvas(1, 2).getContext('2d');
-    paint.putImageData(new ImageData(new Uint8ClampedArray([255, 0, 0, 255, 0, 0, 255, 255]), 1), 0, 0);
+    paint.putImageData(
+      new ImageData(new Uint8ClampedArray([255, 0, 0, 255, 0, 0, 255, 255]), 1),
+      0,
+      0,
+    );
     const png = await (await paint.canvas.convertToBlob()).arrayBuffer();
     const obj = 'v -1 -1 0\nv 1 -1 0\nv 0 1 0\nvt 0 0\nvt 1 0\nvt .5 1\nf 1/1 2/2 3/3';
     const stage = new Stage({ files: { 'a.png': png, 'a.obj': obj } });
@@ -145,7 +159,16 @@ test('a glTF mesh takes its buffer through `read`', async () => {
       scenes: [{ nodes: [0] }],
       nodes: [{ mesh: 0, translation: [0.5, 0, 0] }],
       meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-      accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: 'VEC3', min: [0, -1, 0], max: [1, 1, 0] }],
+      accessors: [
+        {
+          bufferView: 0,
+          componentType: 5126,
+          count: 3,
+          type: 'VEC3',
+          min: [0, -1, 0],
+          max: [1, 1, 0],
+        },
+      ],
       bufferViews: [{ buffer: 0, byteLength: 36 }],
       buffers: [{ uri: 'my%20data.bin', byteLength: 36 }],
     };
@@ -161,12 +184,21 @@ for (const isOwn of [true, false]) {
   const drawn = isOwn ? "in the user's material" : 'of a kind';
   test(`decals ${drawn} stay on moved, instanced, skinned and morphed meshes`, async () => {
     const results = await run(async ({ Stage, THREE, favilla, movers }, isOwn) => {
-      const effect = favilla.Effect.from({ favilla: 1, emitters: [], decals: { red: { color: '#f00' } } });
+      const effect = favilla.Effect.from({
+        favilla: 1,
+        emitters: [],
+        decals: { red: { color: '#f00' } },
+      });
       const stage = new Stage();
       const { effects } = stage;
-      const material = effects.decalMaterial(isOwn ? new THREE.MeshBasicMaterial({ color: '#f00' }) : { effect });
+      const material = effects.decalMaterial(
+        isOwn ? new THREE.MeshBasicMaterial({ color: '#f00' }) : { effect },
+      );
       return Object.entries(movers).map(([name, make]) => {
-        const { mesh, move } = make(new THREE.PlaneGeometry(0.9, 0.9, 3, 3), new THREE.MeshBasicMaterial({ color: '#00f' }));
+        const { mesh, move } = make(
+          new THREE.PlaneGeometry(0.9, 0.9, 3, 3),
+          new THREE.MeshBasicMaterial({ color: '#00f' }),
+        );
         stage.scene.add(mesh);
         const receiver = effects.addReceiver(mesh);
         const hit = effects.castRay({ origin: [0, 0, 1], direction: [0, 0, -1] });
@@ -177,7 +209,11 @@ for (const isOwn of [true, false]) {
         mesh.visible = false;
         const hidden = stage.draw()(0.5, 0);
         receiver.destroy();
-        return { name, instanceId: hit.instanceId, pixels: [before, at(0.5, 0), at(0.8, 0), at(-0.05, 0), hidden] };
+        return {
+          name,
+          instanceId: hit.instanceId,
+          pixels: [before, at(0.5, 0), at(0.8, 0), at(-0.05, 0), hidden],
+        };
       });
     }, isOwn);
     for (const { name, instanceId, pixels } of results) {
@@ -196,13 +232,33 @@ test("a decal fades in the user's material, and takes a raycaster's hit", async 
     stage.effects.addReceiver(wall);
     const ray = new THREE.Raycaster(new THREE.Vector3(0.1, 0.05, 1), new THREE.Vector3(0, 0, -1));
     const material = stage.effects.decalMaterial(new THREE.MeshBasicMaterial());
-    const decal = stage.effects.stamp({ hit: ray.intersectObject(stage.scene)[0], material, size: 1, color: '#f00' });
+    const decal = stage.effects.stamp({
+      hit: ray.intersectObject(stage.scene)[0],
+      material,
+      size: 1,
+      color: '#f00',
+    });
     const before = stage.draw()();
     decal.fadeOut(1);
     stage.effects.update(0.5);
     return [before, stage.draw()()];
   });
   assertPixels(pixels, [RED, [128, 0, 0]]);
+});
+
+test('a restored world takes the poses of its receivers again', async () => {
+  const distance = await run(async ({ Stage }) => {
+    const stage = new Stage();
+    const wall = stage.addWall('#000000');
+    stage.effects.addReceiver(wall);
+    const snapshot = stage.effects.world.save();
+    wall.position.z = 1;
+    stage.effects.update(0.1);
+    stage.effects.world.restore(snapshot);
+    stage.effects.update(0.1);
+    return stage.effects.castRay({ origin: [0, 0, 5], direction: [0, 0, -1] }).distance;
+  });
+  assertNear(distance, 4);
 });
 
 test('a lost context comes back with all that was drawn', async () => {
@@ -213,7 +269,8 @@ test('a lost context comes back with all that was drawn', async () => {
     await stage.playOne({ start: { color: '#f00' } }, { position: [0, 0, 1] });
     stage.draw();
     const { renderer } = stage;
-    const next = (type) => new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
+    const next = (type) =>
+      new Promise((done) => renderer.domElement.addEventListener(type, () => setTimeout(done)));
     renderer.forceContextLoss();
     stage.draw();
     await next('webglcontextlost');
@@ -231,17 +288,33 @@ const COMPARED = [
   { name: 'explosion', time: 0.2, height: 1, distance: 7 },
   { name: 'heal_aura', time: 1, height: 1, distance: 3.5 },
   { name: 'pixel_blast', time: 0.2, height: 0, distance: 4 },
-  { name: 'confetti', time: 0.4, height: 1.5, distance: 4 },
+  { name: 'confetti', time: 0.1, height: 0.5, distance: 0.6 },
 ];
 
 for (const shot of COMPARED) {
   test(`${shot.name} looks as it does natively`, async (t) => {
     const size = 96;
-    const camera = { position: [0.5, shot.height + 1, shot.distance], target: [0, shot.height, 0], fov: 50 };
-    const [scene, picture] = ['scene.json', 'native.png'].map((name) => join(scratchFolder(t), name));
+    const camera = {
+      position: [0.5, shot.height + 1, shot.distance],
+      target: [0, shot.height, 0],
+      fov: 50,
+    };
+    const [scene, picture] = ['scene.json', 'native.png'].map((name) =>
+      join(scratchFolder(t), name),
+    );
     const instances = [{ effect: join(repository, `effects/${shot.name}.json`) }];
     writeFileSync(scene, JSON.stringify({ favilla: 1, camera, instances }));
-    runNative('render', scene, '-o', picture, '--raw', '--size', `${size}x${size}`, '--time', `${shot.time}`);
+    runNative(
+      'render',
+      scene,
+      '-o',
+      picture,
+      '--raw',
+      '--size',
+      `${size}x${size}`,
+      '--time',
+      `${shot.time}`,
+    );
 
     const { ours, native } = await run(
       async ({ Stage, THREE, decodePng }, { name, time, camera, size, png }) => {
@@ -261,6 +334,9 @@ for (const shot of COMPARED) {
     const difference = total(ours.map((value, index) => Math.abs(value - native[index])));
     t.diagnostic(`${difference} of ${total(native)}`);
     assert.ok(total(native) > 20_000, 'the effect should be in view');
-    assert.ok(difference < 0.03 * total(native), `they differ by ${difference} of ${total(native)}`);
+    assert.ok(
+      difference < 0.03 * total(native),
+      `they differ by ${difference} of ${total(native)}`,
+    );
   });
 }

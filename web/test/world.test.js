@@ -12,7 +12,10 @@ function run(world, frames) {
 test('nodes place instances, and carry their particles', () => {
   const world = new World();
   const train = world.createNode({ name: 'train', rotation: quatFromEuler([0, 0, 90]), scale: 2 });
-  const steam = world.play(effectOf({ ...burst(1), space: 'world' }), { parent: train, position: [1, 0, 0] });
+  const steam = world.play(effectOf({ ...burst(1), space: 'world' }), {
+    parent: train,
+    position: [1, 0, 0],
+  });
   world.step(0.1);
   assertNear(world.particles()[0].position, [0, 2, 0]);
   train.setMatrix([1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 5, 0, 0, 1]);
@@ -105,10 +108,14 @@ test('draw data stays right when the memory grows', () => {
 test("the game's own code edits and stops particles, and may throw", () => {
   const world = new World();
   const start = { speed: 1, lifetime: 9 };
-  const instance = world.play(effectOf({ ...burst(200), start, collision: { host: true, bounce: 0 } }));
+  const instance = world.play(
+    effectOf({ ...burst(200), start, collision: { host: true, bounce: 0 } }),
+  );
   world.step(0.01);
   instance.editParticles('a', ({ positions }) => positions[0].fill(4));
-  world.setRayCaster((from, to) => (to.y > 0.5 ? { point: [to.x, 0.5, 0], normal: [0, -1, 0] } : null));
+  world.setRayCaster((from, to) =>
+    to.y > 0.5 ? { point: [to.x, 0.5, 0], normal: [0, -1, 0] } : null,
+  );
   run(world, 60);
   assertNear(world.particles()[199].position, [4, 0.5, 0], 0.02);
   assert.throws(() => instance.editParticles('a', () => world.dispose()), /must not call/);

@@ -83,8 +83,12 @@ export class Effects extends THREE.Object3D {
   readonly #lights: ParticleLights;
   readonly #particleList = new DrawList();
   readonly #decalList = new DecalList();
-  readonly #particleTurn = new Turn((...context) => this.#drawParticles(...context));
-  readonly #decalTurn = new Turn((...context) => this.#drawDecals(...context));
+  readonly #particleTurn = new Turn((...context) =>
+    this.#reporting(() => this.#drawParticles(...context)),
+  );
+  readonly #decalTurn = new Turn((...context) =>
+    this.#reporting(() => this.#drawDecals(...context)),
+  );
   #decalMeshes: DecalMeshes | undefined;
 
   constructor({ read, lights = 4, ...options }: EffectsOptions = {}) {
@@ -248,6 +252,18 @@ export class Effects extends THREE.Object3D {
     if (!this.#reported.has(error.message)) {
       this.#reported.add(error.message);
       this.onError(error);
+    }
+  }
+
+  /** An error that went up through three.js would leave it in the middle of a frame. */
+  #reporting(draw: () => void): void {
+    try {
+      draw();
+    } catch (error) {
+      if (!(error instanceof FavillaError)) {
+        throw error;
+      }
+      this.#report(error);
     }
   }
 

@@ -43,6 +43,10 @@ class Watched {
   }
 }
 
+function newWatches(): Record<'placement' | 'bones' | 'morphs', Watched> {
+  return { placement: new Watched(), bones: new Watched(), morphs: new Watched() };
+}
+
 /** Each bone as it acts in the mesh's own space. */
 function writeBones(mesh: SkinnedMesh, bones: Float32Array): void {
   const { skeleton, bindMatrix, bindMode, matrixWorld } = mesh;
@@ -57,7 +61,8 @@ function writeBones(mesh: SkinnedMesh, bones: Float32Array): void {
 class MeshParts {
   readonly count: number;
   readonly #bones: Float32Array;
-  readonly #watched = { placement: new Watched(), bones: new Watched(), morphs: new Watched() };
+  #watched = newWatches();
+  #restores = 0;
 
   constructor(
     readonly mesh: Mesh,
@@ -71,6 +76,10 @@ class MeshParts {
   pose(receiver: Receiver): void {
     const { mesh, first } = this;
     const placement = isShown(mesh) ? mesh.matrixWorld : HIDDEN;
+    if (this.#restores !== receiver.world.restores) {
+      this.#restores = receiver.world.restores;
+      this.#watched = newWatches();
+    }
     this.mirror.update();
     if (isInstanced(mesh)) {
       this.#poseInstances(receiver, mesh, placement);
