@@ -31,7 +31,7 @@ FV_API size_t fv_snapshot_size(const fv_snapshot *snapshot);
 FV_API bool fv_world_save(fv_world *world, fv_snapshot *snapshot);
 
 /// Makes the world what the saved one was. That may have been another: a world keeps its own
-/// allocator, workers, kernels, ray caster and shape meshes.
+/// allocator, workers, kernels, ray caster, timer and shape meshes.
 ///
 /// What was made since the save vanishes, with no event or callback. Forget its ids, which will be
 /// handed out again. Lists and renderers notice by themselves what they have to copy.

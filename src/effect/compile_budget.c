@@ -2,6 +2,10 @@
 
 #include "base/real.h"
 
+// Particles that live this long are scenery. A gap in them would still show when the viewer has
+// come near, or the budget has room again.
+#define LASTING_SECONDS 30
+
 static bool tells_game(const fv_compiled_emitter *emitter) {
     return emitter->tells[FV_ON_BIRTH] || emitter->tells[FV_ON_DEATH] ||
            emitter->tells[FV_ON_COLLISION];
@@ -22,9 +26,11 @@ void fv_compile_budget(fv_compiled *compiled) {
         for (int slot = 0; slot < emitter->child_count; slot++) {
             leads_to_events[index] |= leads_to_events[emitter->children[slot].child];
         }
-        emitter->is_needed = leads_to_events[index] || !emitter->def->budget.thin;
-        emitter->can_be_thinned = !emitter->is_needed && !fv_is_ribbon(emitter);
-        compiled->can_be_culled &= !emitter->is_needed;
+        bool is_needed = leads_to_events[index] || !emitter->def->budget.thin;
+        emitter->is_fixed =
+            is_needed || emitter->start[FV_START_LIFETIME].lowest >= LASTING_SECONDS;
+        emitter->can_be_thinned = !is_needed && !fv_is_ribbon(emitter);
+        compiled->can_be_culled &= !emitter->is_fixed;
         compiled->can_sleep |=
             emitter->loops && !fv_is_only_a_child(emitter) && !compiled->has_fields;
         if (emitter->def->has_light) {

@@ -177,7 +177,7 @@ typedef struct fv_compiled_emitter {
     fv_number_op hue;
     float flip;
     fv_quat tilt;
-    bool is_needed; ///< The game relies on its births, so no budget touches them.
+    bool is_fixed; ///< Neither distance nor the budget touches its births.
     bool can_be_thinned;
     fv_light_op light;
     fv_ribbon_op ribbon;
@@ -203,7 +203,7 @@ typedef struct fv_compiled {
     bool has_fields;
     bool has_lights;
     bool can_sleep;     ///< It loops, and acts on nothing else.
-    bool can_be_culled; ///< No emitter is needed.
+    bool can_be_culled; ///< No emitter is fixed.
     double light_reach; ///< The longest range of its lights.
 } fv_compiled;
 

@@ -42,10 +42,10 @@ static void thin(const fv_budget *settings, fv_sighting sighting, const fv_pool 
     double *shares = pool->ration->shares;
     double least = least_share(pool, emitter);
     bool is_wanted = settings->quality >= emitter->def->budget.min_quality;
-    bool is_culled = sighting.is_culled && !emitter->is_needed;
+    sighting = emitter->is_fixed ? (fv_sighting){.density = 1} : sighting;
     shares[FV_LOSS_QUALITY] = is_wanted ? fv_max(settings->quality, least) : 0;
     shares[FV_LOSS_DISTANCE] =
-        is_wanted && !is_culled ? fv_max(settings->quality * sighting.density, least) : 0;
+        is_wanted && !sighting.is_culled ? fv_max(settings->quality * sighting.density, least) : 0;
 }
 
 static bool has_births_to_come(const fv_instance_record *instance, const fv_pool *pool,
@@ -71,7 +71,7 @@ static bool add_claim(const fv_instance_record *instance, int index, bool has_pa
     double wanted = fv_min(full * pool->ration->shares[FV_LOSS_DISTANCE], emitter->max_particles);
     if (wanted == 0 || instance->is_paused) {
         claim->fixed += pool->chunks.count;
-    } else if (emitter->is_needed) {
+    } else if (emitter->is_fixed) {
         claim->fixed += wanted;
     } else {
         double essential = fv_min(full * least_share(pool, emitter), wanted);
@@ -140,7 +140,7 @@ bool fv_settle_claims(fv_world *world, const fv_claim *claims) {
 
 static double share_after_cut(fv_cut cut, const fv_pool *pool, const fv_compiled_emitter *emitter) {
     double wanted = pool->ration->shares[FV_LOSS_DISTANCE];
-    if (cut.essential + cut.extra == 0 || emitter->is_needed) {
+    if (cut.essential + cut.extra == 0 || emitter->is_fixed) {
         return wanted;
     }
     // A ribbon is whole or not there at all.

@@ -91,8 +91,8 @@ static bool should_sleep(const fv_world *world, fv_instance_record *instance) {
         return true;
     }
     // One that is too far away has had no births, and sleeps once its last particle has died.
-    return compiled->can_be_culled && fv_sight(world, instance).is_culled &&
-           (instance->is_asleep || fv_count_alive(instance) == 0);
+    return compiled->can_be_culled && (instance->is_asleep || fv_count_alive(instance) == 0) &&
+           fv_sight(world, instance).is_culled;
 }
 
 bool fv_let_sleep(fv_world *world, fv_instance_record *instance, double dt) {

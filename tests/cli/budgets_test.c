@@ -37,9 +37,10 @@ static void a_viewer_that_turns_away_and_back_finds_it_caught_up(void **state) {
 static void priorities_and_seeks_reach_their_instances(void **state) {
     (void)state;
     put_scene(STRINGIZE(
-        "budget": {"particles": 1000},
-        "instances": [{"name": "a", "effect": "trail.json"},
-                      {"name": "b", "effect": "trail.json", "priority": 1}],
+        "budget": {"particles": 100},
+        "instances": [{"effect": {"emitters": [{"spawn": {"rate": 10}}]}},
+                      {"name": "b", "priority": 1, "effect": {"emitters": [
+                          {"spawn": {"rate": 10}, "start": {"lifetime": 10}}]}}],
         "timeline": [{"time": 1, "seek": "b", "to": 5}]));
     const fv_tree *later = sim("--time 2");
     assert_value(later, "alive", 60);

@@ -117,6 +117,16 @@ TEST(distance_thins_by_its_square_and_then_fades_out) {
     }
 }
 
+TEST(what_lasts_is_thinned_by_quality_alone) {
+    fv_world *world = world_playing(new_effect(
+        "'budget': {'cull_distance': 10}, 'emitters': [{'duration': 60, 'spawn': {'bursts':"
+        "[{'count': 100}]}, 'start': {'lifetime': 60}}]"));
+    set_budget(world, 1, 0.5);
+    look(world, vec(0, 0, 500), vec(0, 0, 0));
+    step(world, 0.1);
+    assert_int_equal(alive(world), 50);
+}
+
 TEST(the_worlds_distances_serve_effects_that_have_none) {
     fv_world *world = world_playing(new_emitter("'spawn': {'rate': 1000}"));
     fv_budget budget = fv_default_budget();
@@ -244,6 +254,7 @@ int main(void) {
         ENTRY(a_change_of_quality_removes_nothing_and_can_be_undone),
         ENTRY(children_are_thinned_once),
         ENTRY(distance_thins_by_its_square_and_then_fades_out),
+        ENTRY(what_lasts_is_thinned_by_quality_alone),
         ENTRY(the_worlds_distances_serve_effects_that_have_none),
         ENTRY(the_budget_goes_to_the_highest_priority_first_and_holds_steady),
         ENTRY(bursts_in_one_frame_share_the_budget_and_keep_their_flashes),

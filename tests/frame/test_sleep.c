@@ -193,6 +193,47 @@ TEST(passing_over_changes_nothing_in_random_games) {
     assert_true(idle > 200);
 }
 
+// A crowd, large enough for workers, that the viewer turns round in. Halfway it is saved, and it
+// ends by going back to that and playing the second half again.
+static uint64_t hash_crowd(fv_tasks tasks, bool goes_back) {
+    fv_world_def def = fv_default_world_def();
+    def.tasks = tasks;
+    fv_world *world = new_world_with(&def);
+    fv_budget budget = fv_default_budget();
+    budget.particles = 1500;
+    budget.thin_distance = 30;
+    assert_true(fv_world_set_budget(world, &budget));
+    fv_effect *effects[] = {
+        new_effect(
+            "'budget': {'radius': 2, 'out_of_view': 'catch_up'}, 'emitters': [{'spawn': {'rate':"
+            "30}, 'sub_emitters': [{'on': 'birth', 'emitter': 'b'}]}, {'name': 'b'}]"),
+        new_emitter("'max_particles': 3, 'spawn': {'bursts': [{'time': 0.5, 'count': 9}]}")};
+    for (int i = 0; i < 800; i++) {
+        fv_instance_teleport(world, fv_play(world, effects[i % 2], NULL),
+                             fv_transform_at(i * cos(i) / 8, 0, i * sin(i) / 8));
+    }
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    for (int turn = 0; turn < (goes_back ? 18 : 12); turn++) {
+        int frame = turn < 12 ? turn : turn - 6;
+        assert_true(turn != 6 || fv_world_save(world, snapshot));
+        assert_true(turn != 12 || fv_world_restore(world, snapshot));
+        look(world, vec(0, 0, 0), vec(cos(0.3 * frame), 0, sin(0.3 * frame)));
+        step(world, 0.1);
+    }
+    fv_snapshot_destroy(snapshot);
+    fv_cost cost = fv_world_get_cost(world);
+    assert_true(cost.asleep > 200 && cost.lost[FV_LOSS_BUDGET] > 0);
+    return hash_bytes(fv_world_hash(world), cost.lost, sizeof cost.lost);
+}
+
+TEST(workers_change_no_bit_of_it) {
+    fv_thread_pool *pool = fv_thread_pool_create(3, NULL, NULL);
+    assert_int_equal(hash_crowd(fv_thread_pool_tasks(pool), true),
+                     hash_crowd((fv_tasks){0}, false));
+    clean_up(NULL);
+    fv_thread_pool_destroy(pool);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(each_choice_comes_back_as_it_should),
@@ -203,6 +244,7 @@ int main(void) {
         ENTRY(far_away_it_fades_and_only_then_sleeps),
         ENTRY(finished_paused_and_empty_instances_are_passed_over),
         ENTRY(passing_over_changes_nothing_in_random_games),
+        ENTRY(workers_change_no_bit_of_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
