@@ -13,5 +13,5 @@ cd "$scratch"
 test -f finished
 
 sed -e '/<!-- features -->/,/<!-- end of features -->/{//!d;}' "$page" |
-    sed -e '/<!-- features -->/r tables' >page
-cp page "$page"
+    sed -e '/<!-- features -->/r tables' >rewritten
+cp rewritten "$page"

@@ -39,6 +39,7 @@ typedef struct fv_tile_rays {
     double steps_per_second;       ///< Likewise.
     const uint8_t *particles;      ///< Those that cast one.
     int count;
+    const float *outsets[3]; ///< Where to read a surface's velocity.
     const float *starts[3];
     const float *ends[3];
     const float *to_go[2]; ///< Seconds from the start, and from the end, to the end of the step.

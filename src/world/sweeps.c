@@ -41,7 +41,7 @@ static fv_vec3 shift_of(const fv_tile_rays *rays, const fv_matrix *motion, int p
     if (!motion) {
         return (fv_vec3){0, 0, 0};
     }
-    fv_vec3 start = fv_add(rays->origin, vector_of(rays->starts, particle));
+    fv_vec3 start = fv_add(rays->origin, vector_of(rays->outsets, particle));
     return fv_subtract(fv_map_point(motion, start), start);
 }
 

@@ -153,6 +153,55 @@ TEST(a_splat_is_where_a_fast_receiver_was_hit) {
     assert_near_vector(scaled(fv_add(bounds.min, bounds.max), 0.5), vec(20.5, 0, 20), 1e-2);
 }
 
+// Six sheets that face inward, and overlap a little at the edges.
+static void build_crate(fv_world *world, fv_node crate) {
+    const fv_vec3 sides[][2] = {{{0, 0, -0.9}, {0, 0, 0}},   {{0, 0, 0.9}, {180, 0, 0}},
+                                {{0, -0.9, 0}, {-90, 0, 0}}, {{0, 0.9, 0}, {90, 0, 0}},
+                                {{-0.9, 0, 0}, {0, 90, 0}},  {{0.9, 0, 0}, {0, -90, 0}}};
+    for (int i = 0; i < COUNT_OF(sides); i++) {
+        add_sheet_on(world, (sheet){.cells = 3},
+                     fv_node_create(world, crate, pose(sides[i][0], sides[i][1], vec(1, 1, 1))));
+    }
+}
+
+TEST(nothing_escapes_from_a_box_that_is_shaken_and_tumbled) {
+    for (uint32_t seed = 1; seed <= 24; seed++) {
+        dice d = {seed};
+        fv_world *world = new_world();
+        fv_node crate = node_at(world, 0, 0, 0);
+        build_crate(world, crate);
+        play(world,
+             new_emitter(
+                 "'loop': false, 'spawn': {'bursts': [{'count': 100}]}, 'shape': {'type': 'box'},"
+                 "'start': {'lifetime': 99, 'speed': 2}, 'forces': [{'type': 'acceleration', "
+                 "'vector': "
+                 "[0, -10, 0]}], 'collision': {'receivers': true, 'bounce': %g, 'friction': %g, "
+                 "'radius': %g}",
+                 roll(&d, 0, 0.6), roll(&d, 0, 1), 0.04 * roll_below(&d, 2)));
+        step(world, 0);
+        fv_vec3 sway = roll_vector(&d, -1, 1);
+        fv_vec3 spin = roll_vector(&d, -120, 120);
+        double fps = roll(&d, 25, 120);
+        fv_transform place = {0};
+        for (int frame = 1; frame < 2 * fps; frame++) {
+            place =
+                pose(scaled(sway, sin(6 * frame / fps)), scaled(spin, frame / fps), vec(1, 1, 1));
+            fv_node_set_transform(world, crate, place);
+            step(world, 1 / fps);
+        }
+        fv_matrix axes = fv_matrix_from_transform(place);
+        particles all = particles_of(world);
+        int escaped = 0;
+        for (int i = 0; i < all.count; i++) {
+            fv_vec3 at = fv_subtract(all.at[i].position, axes.position);
+            escaped += fmax(fabs(fv_dot(at, axes.x)),
+                            fmax(fabs(fv_dot(at, axes.y)), fabs(fv_dot(at, axes.z)))) > 0.9;
+        }
+        assert_int_equal(all.count, 100);
+        assert_int_equal(escaped, 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(debris_rides_a_rising_lift),
@@ -162,6 +211,7 @@ int main(void) {
         ENTRY(a_frame_that_sinks_leaves_its_particles_on_the_floor),
         ENTRY(a_teleport_strikes_nothing),
         ENTRY(a_splat_is_where_a_fast_receiver_was_hit),
+        ENTRY(nothing_escapes_from_a_box_that_is_shaken_and_tumbled),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -7,6 +7,14 @@
 #include "kernels/cpu/clearance.h"
 #include "kernels/cpu/report.h"
 
+static triple find_outsets(const tile *t, moving *m) {
+    int substeps = m->stepping.substeps;
+    for (int axis = 0; substeps > 1 && m->substeps_left == substeps && axis < 3; axis++) {
+        copy(t, m->before[axis], m->outsets[axis]);
+    }
+    return column_triple(substeps > 1 ? m->outsets : m->before);
+}
+
 static void find_radii(colliding *c) {
     const fv_collision_def *def = c->t->run->emitter->collision.def;
     column spare;
@@ -116,7 +124,7 @@ static void sweep_collider(colliding *c, const fv_collider *collider) {
         vvec3 travel = travel_of(c, i);
         vvec3 drift = v3_splat(0.0f, 0.0f, 0.0f);
         if (collider->is_moving) {
-            drift = v3_add(v3_map(splat_axes(&velocities), flight->position),
+            drift = v3_add(v3_map(splat_axes(&velocities), get(c->outsets, i)),
                            splat_vector(velocities.position));
             from = v3_add_scaled(from, drift, c->to_go[i] + flight->left);
             travel = v3_add_scaled(travel, drift, -flight->left);
@@ -329,6 +337,7 @@ static void collide(const tile *t, moving *m, triple free_ends) {
     colliding c;
     c.t = t;
     c.m = m;
+    c.outsets = find_outsets(t, m);
     find_radii(&c);
     if (is_tile_clear(&c)) {
         if (op->casts_rays) {

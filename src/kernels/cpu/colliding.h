@@ -11,6 +11,9 @@ typedef struct colliding {
     vmask is_flying[TILE_VECTORS];
     selection flying;
     vcontact contacts[TILE_VECTORS];
+    /// Where the step began. A surface's velocity is read there for all of the step, since readings
+    /// from two places would disagree on which side of a turning surface a particle is.
+    triple outsets;
     bool has_drifts;  ///< Some of this round's surfaces move.
     column drifts[3]; ///< If so, the velocity of each contact's.
     column to_go;     ///< Seconds from the end of the flight to the end of the step.

@@ -22,6 +22,7 @@ typedef struct moving {
     column drags;
     column carried[3]; ///< Set if some force carries them.
     column before[6];  ///< Positions and velocities at its start, for emitters that run to death.
+    column outsets[3]; ///< Positions at the start of a step of several, for emitters that collide.
 } moving;
 
 /// v_step, without the work that only a long step through heavy drag needs.

@@ -52,6 +52,7 @@ static bool cast_rays(colliding *c, rays *all) {
         .steps_per_second = forces->steps_per_second,
         .particles = particles,
         .count = list_selected(t, &all->which, particles),
+        .outsets = {(float *)c->outsets.x, (float *)c->outsets.y, (float *)c->outsets.z},
         .starts = {(float *)all->starts.x, (float *)all->starts.y, (float *)all->starts.z},
         .ends = {(float *)all->ends.x, (float *)all->ends.y, (float *)all->ends.z},
         .to_go = {(const float *)all->to_go[0], (const float *)all->to_go[1]},
