@@ -3,6 +3,7 @@
 #ifndef FV_DECALS_DECALS_H
 #define FV_DECALS_DECALS_H
 
+#include "base/sort.h"
 #include "decals/batch_mesh.h"
 #include "decals/deadlines.h"
 #include "decals/receivers.h"
@@ -173,6 +174,7 @@ typedef struct fv_decals {
 
     fv_buffer found_targets; ///< The arrays of the latest search.
     fv_buffer found_parts;
+    fv_sorter found_order;
     fv_tasks tasks;
     fv_buffer jobs; ///< Each has a cutter.
     int job_count;

@@ -56,14 +56,41 @@ static bool search_list(search *s, const fv_request *request, fv_error *error) {
                                   "the decal's receivers were all destroyed or never made");
 }
 
+// The tree's shape depends on the order in which updates were noticed, which a restore does not
+// keep. So what it finds is put in order. False if there is no memory.
+static bool search_tree(search *s) {
+    fv_decals *decals = s->decals;
+    if (!fv_box_tree_search(&decals->receivers.tree, &s->reach, consider_part, s)) {
+        return false;
+    }
+    size_t count = (size_t)s->count;
+    if (count < 2) {
+        return true;
+    }
+    if (!fv_buffer_reserve(&decals->found_parts, &decals->allocator,
+                           2 * count * sizeof(fv_part_id)) ||
+        !fv_sorter_reserve(&decals->found_order, &decals->allocator, count)) {
+        return false;
+    }
+    fv_part_id *unsorted = (fv_part_id *)decals->found_parts.data + count;
+    for (size_t i = 0; i < count; i++) {
+        unsorted[i] = ((const fv_part_id *)decals->found_parts.data)[i];
+        fv_sorter_keys(&decals->found_order)[i] = (uint32_t)unsorted[i].index;
+    }
+    const uint32_t *order = fv_sort_keys(&decals->found_order, count);
+    s->count = 0;
+    for (size_t i = 0; i < count; i++) {
+        consider_part(s, unsorted[order[i]].index);
+    }
+    return true;
+}
+
 bool fv_find_targets(fv_decals *decals, const fv_request *request, fv_targets *targets,
                      fv_error *error) {
     fv_receivers_notice_updates(&decals->receivers);
     search s = {decals, request->mask, fv_projection_bounds(&request->projection), 0};
     bool is_found = request->receiver_count > 0 ? search_list(&s, request, error)
-                                                : fv_box_tree_search(&decals->receivers.tree,
-                                                                     &s.reach, consider_part, &s) ||
-                                                      fv_fail_memory(error);
+                                                : search_tree(&s) || fv_fail_memory(error);
     *targets = (fv_targets){decals->found_targets.data, decals->found_parts.data, s.count};
     return is_found;
 }

@@ -91,7 +91,7 @@ static void walk_impacts(fv_walk *walk, fv_impacts *impacts) {
 }
 
 static void walk_events(fv_walk *walk, fv_buffer *events, int *count) {
-    FV_WALK_VALUE(walk, *count);
+    fv_walk_bytes(walk, count, sizeof *count);
     fv_walk_buffer(walk, events, (size_t)*count * sizeof(fv_event));
 }
 

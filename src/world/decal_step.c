@@ -89,6 +89,7 @@ void fv_end_decals(fv_world *world) {
     fv_buffer_free(&decals->reports, &world->allocator);
     fv_buffer_free(&decals->found_targets, &world->allocator);
     fv_buffer_free(&decals->found_parts, &world->allocator);
+    fv_buffer_free(&decals->found_order.memory, &world->allocator);
 }
 
 bool fv_begin_decal_step(fv_world *world) {

@@ -215,6 +215,38 @@ TEST(edits_and_updates_since_the_save_reach_the_restored_world) {
     assert_int_equal(info_of(world, stamp(world, high)).mark_count, 1);
 }
 
+enum {
+    CLOTHS = 8
+};
+
+// They are updated in an order of the game's own, and a decal goes through them all.
+static uint64_t wave_and_stamp(fv_world *world, fv_geometry *cloths[CLOTHS], dice d) {
+    for (int i = 0; i < CLOTHS; i++) {
+        raise_sheet(cloths[i * 3 % CLOTHS], 1, (float)roll(&d, -40, 40));
+    }
+    stamp(world, decal_at(0, 0, 100));
+    return fv_world_hash(world);
+}
+
+TEST(a_game_that_updates_its_geometry_again_gets_the_same_decals) {
+    fv_world *world = new_world();
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    fv_geometry *cloths[CLOTHS];
+    for (int i = 0; i < CLOTHS; i++) {
+        fv_receiver_def def = fv_default_receiver_def();
+        def.geometry = cloths[i] = try_sheet((sheet){.cells = 1});
+        fv_receiver_create(world, &def);
+        fv_geometry_release(def.geometry);
+    }
+    for (uint64_t frame = 0; frame < 10; frame++) {
+        assert_true(fv_world_remove_decals(world, NULL) && fv_world_save(world, snapshot));
+        uint64_t expected = wave_and_stamp(world, cloths, (dice){frame});
+        assert_true(fv_world_restore(world, snapshot));
+        assert_int_equal(wave_and_stamp(world, cloths, (dice){frame}), expected);
+    }
+    fv_snapshot_destroy(snapshot);
+}
+
 TEST(a_snapshot_keeps_alive_what_the_game_has_released) {
     ledger books = {0};
     fv_allocator allocator = allocator_of(&books);
@@ -267,6 +299,7 @@ int main(void) {
         ENTRY(rolling_back_in_every_frame_allocates_nothing),
         ENTRY(a_renderer_uploads_only_the_batches_that_a_restore_changed),
         ENTRY(edits_and_updates_since_the_save_reach_the_restored_world),
+        ENTRY(a_game_that_updates_its_geometry_again_gets_the_same_decals),
         ENTRY(a_snapshot_keeps_alive_what_the_game_has_released),
         ENTRY(wrong_calls_are_refused),
     };
