@@ -9,7 +9,7 @@
 #   make web        builds the npm package in web/
 #   make features   times every feature, and rewrites those tables in docs/performance.md
 #   make web-test   tests it and the editor, in Node.js and Chromium
-#   make cross      compares the bits that GCC, Clang and 64-bit Arm give
+#   make cross      compares the bits that GCC, Clang, 64-bit Arm and Windows give
 #   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
 #   make docs       rewrites docs/reference.md from the schema
 #   make gallery    redraws the pictures of docs/gallery.md
@@ -30,8 +30,9 @@ TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) local
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
 BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server jq
-CROSS_PACKAGES := cmake gcc libc6-dev clang \
-	$(if $(filter aarch64,$(shell uname -m)),,gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user)
+CROSS_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev clang \
+	$(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
+	gcc-mingw-w64-x86-64-win32 wine64)
 WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm32
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck
 

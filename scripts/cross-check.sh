@@ -1,30 +1,57 @@
 #!/bin/sh
-# Builds the core with GCC, with Clang and for 64-bit Arm, runs the same random effects and
-# decals on each with every instruction set that it has, and compares the hashes.
+# Builds the core with GCC, with Clang, for 64-bit Arm and for Windows. Each build runs the library's
+# effects, random effects and decals, with every instruction set that it has and on several threads.
+# Their hashes must all be the same.
 set -eu
 cd "$(dirname "$0")/.."
+out=$PWD/build/cross
 
-# Usage: hash_with NAME COMPILER [EMULATOR]
-hash_with() {
-    folder=build/cross/$1
+# Usage: build NAME COMPILER [CMAKE_OPTION...]
+build() {
+    folder=$out/$1
+    compiler=$2
+    shift 2
     # shellcheck disable=SC2086 # CMAKE_FLAGS is a list of words.
-    cmake --log-level=WARNING -S . -B "$folder" -DCMAKE_C_COMPILER="$2" ${CMAKE_FLAGS-} \
-        -DFAVILLA_JSON=OFF -DFAVILLA_GL=OFF -DFAVILLA_TOOLS=OFF >/dev/null
+    cmake --log-level=WARNING -S tests/cross -B "$folder" -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_C_COMPILER="$compiler" -DLIBRARY_SOURCE="$out/library.c" ${CMAKE_FLAGS-} "$@" \
+        >/dev/null
     cmake --build "$folder" --parallel "${JOBS-1}" >/dev/null
-    "$2" -std=c11 -O2 -ffp-contract=off -static -Iinclude -Itests -o "$folder/print_hashes" \
-        tests/core/print_hashes.c tests/core/random_effect.c "$folder/src/libfavilla.a" -lm
-    "$2" -std=c11 -O2 -ffp-contract=off -static -Iinclude -Itests -o "$folder/print_decal_hashes" \
-        tests/geometry/print_decal_hashes.c tests/geometry/meshes.c tests/core/random_effect.c \
-        "$folder/src/libfavilla.a" -lm
-    echo "$1:"
-    ${3-} "$folder/print_hashes" >"$folder/hashes"
-    ${3-} "$folder/print_decal_hashes" >>"$folder/hashes"
-    cmp build/cross/gcc/hashes "$folder/hashes"
 }
 
-hash_with gcc gcc
-hash_with clang clang
-if [ "$(uname -m)" != aarch64 ]; then
-    hash_with aarch64 aarch64-linux-gnu-gcc qemu-aarch64
+# Usage: run NAME [EMULATOR [SUFFIX]]
+run() {
+    for program in print_hashes print_decal_hashes print_library_hashes; do
+        ${2-} "$out/$1/$program${3-}" || echo "$program failed"
+    done >"$out/$1/hashes" 2>"$out/$1/log"
+}
+
+# Usage: compare NAME
+compare() {
+    if grep failed "$out/$1/hashes" || ! diff --strip-trailing-cr "$out/gcc/hashes" "$out/$1/hashes"; then
+        cat "$out/$1/log"
+        echo "The $1 build fails the comparison." >&2
+        exit 1
+    fi
+    echo "$1: $(sed -n 's/^running \([a-z0-9]*\).*/\1/p' "$out/$1/log" | xargs)"
+}
+
+# Only the first build has jansson. It writes the effects as C for all of them. Each build runs
+# while the next is made.
+builds='gcc clang'
+build gcc gcc -DFAVILLA_JSON=ON
+run gcc &
+if [ "$(uname -m)" = x86_64 ]; then
+    builds="$builds aarch64 windows"
+    build windows x86_64-w64-mingw32-gcc -DCMAKE_SYSTEM_NAME=Windows
+    export WINEPREFIX="$out/wine" WINEDEBUG=-all
+    run windows /usr/lib/wine/wine64 .exe &
+    build aarch64 aarch64-linux-gnu-gcc -DCMAKE_SYSTEM_NAME=Linux
+    run aarch64 qemu-aarch64 &
 fi
-echo "All $(wc -l <build/cross/gcc/hashes) runs gave the same bits everywhere."
+build clang clang
+run clang
+wait
+for name in $builds; do
+    compare "$name"
+done
+echo "All $(wc -l <"$out/gcc/hashes") runs gave the same bits everywhere."
