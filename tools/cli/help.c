@@ -1,6 +1,6 @@
 #include "help.h"
 
-#define FILE_HELP "FILE is an effect, a scene, a model, or a Particle Designer .plist or .pex.\n"
+#define FILE_HELP "FILE is an effect, a scene, a model, or a file that `import` reads.\n"
 
 #define SIMD_HELP                                                                                  \
     "  --simd NAME          scalar, sse2, avx2, avx512 or neon (default: the widest)\n"

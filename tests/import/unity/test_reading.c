@@ -26,6 +26,11 @@ static void line_ends_and_byte_order_marks_change_nothing(void **state) {
         end += snprintf(end, 3, "%s%c", *letter == '\n' ? "\r" : "", *letter);
     }
     assert_reads_block_form(windows);
+    char classic[] = BLOCK_FORM;
+    for (char *letter = strchr(classic, '\n'); letter; letter = strchr(letter, '\n')) {
+        *letter = '\r';
+    }
+    assert_reads_block_form(classic);
 }
 
 static void a_bad_file_is_told_what_to_do(void **state) {

@@ -55,8 +55,6 @@ static bool check_text(fv_bytes text, fv_error *error) {
         problem = UNITY_LFS_ADVICE;
     } else if (unity_search(text, CONFLICT)) {
         problem = "it has a merge conflict, at a line that starts with <<<<<<<";
-    } else if (!unity_search(text, HEADER)) {
-        problem = "not a Unity file: no line starts with \"" HEADER "\"";
     }
     return !problem || fv_fail(error, FV_ERROR_INVALID, "%s", problem);
 }
@@ -74,9 +72,10 @@ static bool read_header(fv_bytes line, unity_entry *entry) {
 }
 
 static bool read_entries(fv_bytes text, unity_file *file, fv_error *error) {
+    char line_end = memchr(text.data, '\n', text.size) ? '\n' : '\r';
     unity_entry *entry = NULL;
     for (int number = 1; text.size > 0; number++) {
-        const char *end = memchr(text.data, '\n', text.size);
+        const char *end = memchr(text.data, line_end, text.size);
         fv_bytes line = {text.data, end ? text.size - rest_of(text, end + 1).size : text.size};
         text = rest_of(text, (const char *)line.data + line.size);
         if (starts_with(line, HEADER)) {
@@ -91,7 +90,8 @@ static bool read_entries(fv_bytes text, unity_file *file, fv_error *error) {
             entry->text.size += line.size;
         }
     }
-    return true;
+    return entry ||
+           fv_fail(error, FV_ERROR_INVALID, "not a Unity file: no line starts with \"" HEADER "\"");
 }
 
 static int compare_ids(const void *a, const void *b) {
