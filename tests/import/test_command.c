@@ -278,6 +278,22 @@ static void nothing_to_import_is_an_error(void **state) {
     assert_int_not_equal(access("out", F_OK), 0);
 }
 
+static void a_prefabs_meshes_are_played_from_memory_and_saved(void **state) {
+    (void)state;
+    put_file("floor.prefab",
+             "--- !u!198 &1\nParticleSystem: {EmissionModule: {enabled: 1, rateOverTime: 1}, "
+             "InitialModule: {startSpeed: 0}, ShapeModule: {enabled: 1, type: 6, "
+             "m_Mesh: {fileID: 10209, guid: 0000000000000000e000000000000000}}}\n");
+    put_file("out/Plane.obj", "another's");
+    assert_int_equal(IMPORT("floor.prefab", "-o", "out"), 0);
+    assert_file_has("out/floor.json", "\"mesh\": \"Plane-");
+    static char *const paths[] = {"floor.prefab", "out/floor.json"};
+    for (int i = 0; i < 2; i++) {
+        assert_int_equal(RUN("sim", paths[i], "--time", "0.5"), 0);
+        assert_file_has("stdout", "\"position\": [-5, 0, -5]");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(it_writes_the_effect_and_its_texture),
@@ -292,6 +308,7 @@ int main(void) {
         scratch_test(a_texture_above_the_file_is_read_and_listed),
         scratch_test(a_folder_is_imported_whole),
         scratch_test(nothing_to_import_is_an_error),
+        scratch_test(a_prefabs_meshes_are_played_from_memory_and_saved),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,12 +19,24 @@ static fv_geometry *make_geometry(const model *source, fv_error *error) {
     return geometry;
 }
 
+// An import holds its meshes in memory.
+static fv_geometry *load_geometry(scene *self, const char *name, fv_error *error) {
+    const import_texture *embedded = import_find_texture(&self->imported, name);
+    if (!embedded) {
+        const scene_asset *asset = script_load_asset(&self->script, name, error);
+        return asset ? make_geometry(asset->source, error) : NULL;
+    }
+    model *source = model_parse(name, (fv_bytes){embedded->png, embedded->size}, error);
+    fv_geometry *geometry = source ? make_geometry(source, error) : NULL;
+    model_free(source);
+    return geometry;
+}
+
 bool scene_load_shape_meshes(scene *self, fv_error *error) {
     const name_list *meshes = &self->facts.shape_meshes;
     for (int i = 0; i < meshes->count; i++) {
         name_entry *mesh = meshes->entries[i];
-        const scene_asset *asset = script_load_asset(&self->script, mesh->name, error);
-        mesh->value = asset ? make_geometry(asset->source, error) : NULL;
+        mesh->value = load_geometry(self, mesh->name, error);
         if (!mesh->value) {
             fail_after(error, "shape.mesh");
             return fail_after(error, scene_file(self, 0));

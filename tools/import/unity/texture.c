@@ -81,8 +81,9 @@ static const uint8_t *find_source_pixel(const image *picture, unity_treatment tr
     bool is_clockwise = treatment.quarter_turns > 0;
     double u = (floor(x) + (is_clockwise ? down : 1 - down)) / treatment.columns;
     double v = (floor(y) + (is_clockwise ? 1 - across : across)) / treatment.rows;
-    return &picture->pixels[4 * ((size_t)(v * picture->height) * picture->width +
-                                 (size_t)(u * picture->width))];
+    size_t row = (size_t)fmin(v * picture->height, picture->height - 1);
+    size_t column = (size_t)fmin(u * picture->width, picture->width - 1);
+    return &picture->pixels[4 * (row * picture->width + column)];
 }
 
 static bool turn_cells(image *picture, unity_treatment treatment) {
