@@ -307,8 +307,8 @@ static const unity_object *find_added(unity_world *world, const unity_object *co
 const unity_object *unity_sibling(unity_world *world, const unity_object *component, int class_id) {
     const unity_object *owner =
         unity_follow(world, component, unity_get(component->settings, "m_GameObject"));
-    for (const unity_node *item = unity_first(owner ? owner->settings : NULL, "m_Component"); item;
-         item = item->next) {
+    const unity_node *item = owner ? unity_first(owner->settings, "m_Component") : NULL;
+    for (; item; item = item->next) {
         // The item's one key is "component" or, in 5.4, the class's number.
         unity_entry *entry =
             unity_file_find(&owner->scope->source->file, unity_file_id(item->first));
