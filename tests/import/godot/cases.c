@@ -35,7 +35,7 @@ static const struct {
     {"lifetime_randomness", ALL, "", "lifetime_randomness = 0.4"},
     {"more_lifetime_randomness", CPU, "", "lifetime_randomness = 0.6"},
     // Godot's particles outlive their lifetimes by two steps, so here those are short.
-    {"burst_lifetime_randomness", ALL, "explosiveness = 1.0\nfixed_fps = 180",
+    {"burst_lifetime_randomness", ALL, "explosiveness = 1.0\nfixed_fps = 180\namount = 4000",
      "lifetime_randomness = 0.6"},
     {"trail_divisor", GPU_2D, "amount = 222", "trail_divisor = 6"},
     {"look-turned", FLAT, "rotation = 0.8", ""},

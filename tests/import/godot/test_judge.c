@@ -13,7 +13,7 @@
 
 #define CORPUS SHARED_DIR "/corpus/godot"
 #define TOLERANCE 0.1
-#define SAMPLE 4000
+#define SAMPLE 10000
 #define MOST_COPIES 256
 
 extern char **environ;
@@ -146,13 +146,18 @@ typedef struct verdict {
     int compared;
     int failed;
     double worst;
+    char worst_case[768];
 } verdict;
 
 // The difference as a share of `size`.
 static bool agrees(verdict *all, const measurement *theirs, const char *what, double ours,
                    double godots, double size) {
     double share = fabs(ours - godots) / size;
-    all->worst = fmax(all->worst, share);
+    if (share > all->worst) {
+        all->worst = share;
+        snprintf(all->worst_case, sizeof all->worst_case, "%s of %s, step %d", what, theirs->scene,
+                 theirs->steps);
+    }
     if (share > TOLERANCE) {
         printf("%s: %s, step %d: %s is %.4g, and %.4g in Godot (%.0f%%)\n", theirs->scene,
                theirs->emitter, theirs->steps, what, ours, godots, share * 100);
@@ -213,8 +218,8 @@ static verdict judge(void) {
         all.failed += !ok;
     }
     free(text);
-    printf("%d of %d measurements agree; the largest difference is %.1f%%\n",
-           all.compared - all.failed, all.compared, all.worst * 100);
+    printf("%d of %d measurements agree; the largest difference is %.1f%%, in %s\n",
+           all.compared - all.failed, all.compared, all.worst * 100, all.worst_case);
     return all;
 }
 

@@ -17,7 +17,7 @@ static void a_cycle_has_exactly_its_amount_of_births(void **state) {
     for (int i = 0; i < 40; i++) {
         int amount = (int)random_between(&seed, 1, 300);
         double lifetime = random_between(&seed, 0.2, 1);
-        double explosiveness = i % 4 == 0 ? i % 8 / 4 : random_between(&seed, 0, 1);
+        double explosiveness = i % 4 == 0 ? (i % 8 == 0) : random_between(&seed, 0, 1);
         const import_result *result = import_scene(
             "[node name='N' type='CPUParticles2D']\none_shot = true\namount = %d\nlifetime = %f\n"
             "explosiveness = %f",

@@ -11,7 +11,7 @@ static const gd_value *get_part(const gd_conversion *job, const char *name, cons
 
 // The factor that Godot 3's randomness can bring a value down to.
 static double least_factor(const gd_conversion *job, const char *name) {
-    bool can_reverse = !strcmp(name, "angular_velocity") || !strcmp(name, "hue_variation");
+    bool can_reverse = strcmp(name, "angular_velocity") == 0 || strcmp(name, "hue_variation") == 0;
     return 1 - gd_as_number(get_part(job, name, "_random"), 0) * (can_reverse ? 2 : 1);
 }
 

@@ -187,7 +187,7 @@ static gd_link follow_path(const gd_file *referrer, const char *name) {
     gd_file *file = load_file(referrer->project, found.text, name);
     if (!file || file->problem) {
         link.problem = file ? file->problem : "out of memory";
-    } else if (strcmp(file->sections[0].tag, "gd_scene") == 0) {
+    } else if (file->sections && strcmp(file->sections[0].tag, "gd_scene") == 0) {
         link.scene = file;
     } else {
         link.object = gd_main_resource(file);

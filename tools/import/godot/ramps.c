@@ -126,7 +126,7 @@ gd_ramp gd_read_ramp(const gd_object *resource) {
         brightest = gd_bool(resource, "use_hdr", false) ? INFINITY : 1;
         resource = gd_resource(resource, "gradient", "skipped");
     }
-    if (gd_is(resource, "Gradient")) {
+    if (resource && gd_is(resource, "Gradient")) {
         ramp.name = ramp.name ? ramp.name : resource->name;
         ramp.gradient =
             straighten(resource->file->project->builder, read_stops(resource, brightest),

@@ -150,7 +150,8 @@ static bool read_header(parser *self, gd_section *section) {
                                        "sub_resource", "resource",    "node"};
     section->tag = "";
     for (size_t i = 0; i < sizeof tags / sizeof tags[0]; i++) {
-        if (strlen(tags[i]) == (size_t)(self->at - tag) && !strncmp(tags[i], tag, self->at - tag)) {
+        if (strlen(tags[i]) == (size_t)(self->at - tag) &&
+            strncmp(tags[i], tag, self->at - tag) == 0) {
             section->tag = tags[i];
         }
     }

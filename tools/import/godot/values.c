@@ -149,10 +149,11 @@ const char *gd_as_text(const gd_value *value) {
     if (!value) {
         return "";
     }
-    const char *at = memchr(value->text, '"', value->end - value->text);
-    const char *end = at ? gd_skip_value(at) : NULL;
+    const char *at = value->text;
+    const char *quote = memchr(at, '"', value->end - at);
+    const char *end = quote ? gd_skip_value(quote) : NULL;
     if (end) {
-        at++;
+        at = quote + 1;
         end--;
     } else {
         // Godot 3's ids are bare numbers.
