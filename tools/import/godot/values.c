@@ -146,7 +146,7 @@ bool gd_as_bool(const gd_value *value, bool fallback) {
 }
 
 const char *gd_as_text(const gd_value *value) {
-    if (!value) {
+    if (!value || !value->text) {
         return "";
     }
     const char *at = value->text;
