@@ -42,11 +42,11 @@ build gcc gcc -DFAVILLA_JSON=ON
 run gcc &
 if [ "$(uname -m)" = x86_64 ]; then
     builds="$builds aarch64 windows"
+    build aarch64 aarch64-linux-gnu-gcc -DCMAKE_SYSTEM_NAME=Linux
+    run aarch64 qemu-aarch64 &
     build windows x86_64-w64-mingw32-gcc -DCMAKE_SYSTEM_NAME=Windows
     export WINEPREFIX="$out/wine" WINEDEBUG=-all
     run windows /usr/lib/wine/wine64 .exe &
-    build aarch64 aarch64-linux-gnu-gcc -DCMAKE_SYSTEM_NAME=Linux
-    run aarch64 qemu-aarch64 &
 fi
 build clang clang
 run clang

@@ -3,6 +3,7 @@ favilla_configure_test(yard)
 target_link_libraries(yard PUBLIC geometry_test_support)
 
 favilla_add_test(workers SOURCES test_workers.c LIBRARIES yard)
+target_compile_definitions(test_workers PRIVATE UNDER_TSAN=$<BOOL:${FAVILLA_TSAN}>)
 set_tests_properties(workers PROPERTIES LABELS threads)
 add_dependencies(threaded_tests test_workers)
 

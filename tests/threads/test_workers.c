@@ -87,11 +87,13 @@ static outcome play_yard(yard_def def, fv_tasks tasks, int steps) {
 }
 
 static outcome assert_same_on_workers(yard_def def, int steps) {
-    outcome alone = play_yard(def, (fv_tasks){0}, steps);
-    fv_tasks many = {FV_MAX_WORKERS, run_at_once, end_job, NULL};
-    assert_int_equal(play_yard(def, many, steps).hash, alone.hash);
     outcome shared = play_yard(def, eager_tasks(2 + (int)(def.seed % 2)), steps);
-    assert_int_equal(shared.hash, alone.hash);
+    // These two start no thread, so ThreadSanitizer would spend a minute on them for nothing.
+    if (!UNDER_TSAN) {
+        fv_tasks many = {FV_MAX_WORKERS, run_at_once, end_job, NULL};
+        assert_int_equal(play_yard(def, (fv_tasks){0}, steps).hash, shared.hash);
+        assert_int_equal(play_yard(def, many, steps).hash, shared.hash);
+    }
     return shared;
 }
 
@@ -142,12 +144,12 @@ TEST(a_crowd_of_random_effects_is_the_same) {
         // The first makes sure that there is enough for workers to do.
         fv_effect *effects[12] = {
             cloud(30000, "'forces': [{'type': 'turbulence'}], 'render': {'sort': 'depth'}")};
-        for (int i = 1; i < COUNT_OF(effects); i++) {
+        for (int i = 1; i < 12; i++) {
             fv_error error;
             effects[i] = own_effect(
                 roll_effect(&d, i % 4 == 0 ? RIBBON_EFFECT : ANY_EFFECT, NULL, &error), &error);
         }
-        yard_def def = yard_of(effects, COUNT_OF(effects), 36);
+        yard_def def = yard_of(effects, 12, 36);
         def.seed = seed;
         def.is_rough = true;
         outcome roomy = assert_same_on_workers(def, 8);
@@ -161,7 +163,7 @@ TEST(a_crowd_of_random_effects_is_the_same) {
 TEST(a_crowd_with_children_events_fields_surfaces_and_decals_is_the_same) {
     fv_effect *effects[] = {sparks(300), sparks(900), gust(), on_surface("'type': 'receiver'"),
                             on_surface("'type': 'mesh', 'mesh': 'builtin:shard'")};
-    yard_def def = yard_of(effects, COUNT_OF(effects), 60);
+    yard_def def = yard_of(effects, 5, 60);
     def.is_rough = true;
     outcome roomy = assert_same_on_workers(def, 12);
     assert_true(roomy.step_tasks > 0 && roomy.draw_tasks > 0);
@@ -252,7 +254,7 @@ TEST(a_snapshot_goes_on_alike_with_other_workers) {
     fv_world *worlds[] = {y->world, new_world(), NULL};
     def.world.tasks = eager_tasks(3);
     worlds[2] = new_world_with(&def.world);
-    for (int i = 0; i < COUNT_OF(worlds); i++) {
+    for (int i = 0; i < 3; i++) {
         assert_true(fv_world_restore(worlds[i], snapshot));
         run(worlds[i], 0.1, 30);
         assert_int_equal(fv_world_hash(worlds[i]), fv_world_hash(worlds[0]));
