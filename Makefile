@@ -3,6 +3,7 @@
 #   make            build/favilla
 #   make demo       draws the campfire
 #   make test       runs the tests
+#   make slow       runs those that compile many compute shaders
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make tsan       runs those that start threads under ThreadSanitizer
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
@@ -46,7 +47,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web web-test demo test sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all web web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -65,6 +66,12 @@ test sanitize tsan:
 	$(CONFIGURE) $@
 	$(BUILD) $@
 	ctest --parallel $(JOBS) --preset $@
+
+slow:
+	$(NEED) $(TEST_PACKAGES)
+	$(CONFIGURE) test
+	$(BUILD) test
+	ctest --parallel $(JOBS) --preset slow
 
 cross:
 	$(NEED) $(CROSS_PACKAGES)

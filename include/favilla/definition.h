@@ -31,6 +31,13 @@ typedef enum fv_aim {
     FV_AIM_SPACE,   ///< Only its position.
 } fv_aim;
 
+/// Where an emitter is simulated, in a world that has a GPU. See <favilla/compute.h>.
+typedef enum fv_runs_on {
+    FV_RUNS_ON_AUTO, ///< On the GPU if it has many particles.
+    FV_RUNS_ON_CPU,
+    FV_RUNS_ON_GPU, ///< Unless it needs the CPU.
+} fv_runs_on;
+
 typedef struct fv_burst_def {
     double time;        ///< Seconds into each cycle; less than the emitter's duration.
     fv_number count;    ///< A range is drawn anew each time that the burst fires.
@@ -148,6 +155,7 @@ typedef struct fv_emitter_def {
     int max_particles;   ///< Births past this many alive are dropped.
     bool planar;         ///< Keeps births and motion in the instance's xy plane.
     fv_emitter_budget_def budget;
+    fv_runs_on runs_on;
     fv_spawn_def spawn;
     fv_shape_def shape;
     fv_start_def start;

@@ -102,6 +102,16 @@ typedef struct fv_batch {
     /// parameters in the effect's order, padded with zeroes to a multiple of 4.
     const float *parameters;
     int parameter_stride; ///< Floats in a row.
+
+    /// Its streams are in the scratch buffer of the list's `compute`, and `offsets` count from the
+    /// start of that. Its count and its spans' are then only the most that there can be. So draw it
+    /// with the indirect command in that buffer: five words, with the count of corners first
+    /// and that of particles second.
+    bool is_on_gpu;
+    size_t command_offset;
+    /// Where that first word comes from, in the `words` that you upload. It is 4 until you change
+    /// it, as you must to a mesh's count of indices.
+    size_t corners_offset;
 } fv_batch;
 
 /// The start of one of the batch's streams. NULL if it lacks the stream, or its list the data.
@@ -114,9 +124,11 @@ typedef struct fv_draw_list {
     fv_camera camera;
     const fv_batch *batches; ///< Draw them in this order.
     int batch_count;
-    int particle_count;
+    int particle_count; ///< But for those on the GPU.
     const void *data; ///< Every batch's streams; NULL if they go to a buffer of yours.
     size_t data_size; ///< Bytes.
+    /// NULL, or work to run first if some batches are on the GPU. See <favilla/compute.h>.
+    const struct fv_compute_list *compute;
     fv_error error;   ///< Why the latest failed call on this list failed.
 } fv_draw_list;
 

@@ -6,6 +6,7 @@
 #include <favilla/base.h>
 #include <favilla/budget.h>
 #include <favilla/camera.h>
+#include <favilla/compute.h>
 #include <favilla/control.h>
 #include <favilla/data.h>
 #include <favilla/decal.h>

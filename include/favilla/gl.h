@@ -5,6 +5,7 @@
 #ifndef FAVILLA_GL_H
 #define FAVILLA_GL_H
 
+#include <favilla/compute.h>
 #include <favilla/shading.h>
 
 FV_BEGIN_DECLS
@@ -101,6 +102,33 @@ FV_API bool fv_gl_draw_decals(fv_gl_renderer *renderer, const fv_decal_list *lis
 /// Frees the geometry of all decals now: when their world ends, say.
 FV_API void fv_gl_forget_decals(fv_gl_renderer *renderer);
 
+// Simulating on the GPU, with OpenGL 4.3 or OpenGL ES 3.1. A renderer holds one world's particles.
+
+/// fv_world_use_gpu, with the context's own `max_buffer_size` in the place of that in `def`. In a
+/// context that has no compute shaders it succeeds, and every emitter stays on the CPU.
+FV_API bool fv_gl_use_gpu(fv_gl_renderer *renderer, fv_world *world, const fv_gpu_def *def);
+
+/// Submits all that the world has left for the GPU. Call it in each frame, after the steps and
+/// emits and before the draws. It waits for nothing.
+FV_API bool fv_gl_simulate(fv_gl_renderer *renderer, fv_world *world);
+
+/// The same for a list from fv_world_take_compute, where another thread steps the world.
+FV_API bool fv_gl_submit(fv_gl_renderer *renderer, const fv_compute_list *list);
+
+/// Emitters with `collision.depth` hit what this GL_TEXTURE_2D of depths shows, from the camera of
+/// fv_world_set_depth_camera. It is read as the work is submitted, and stays the host's. 0 is none.
+FV_API void fv_gl_set_collision_depth(fv_gl_renderer *renderer, unsigned id);
+
+/// Visits the particles that fv_world_visit_particles leaves out, after fv_gl_simulate. It waits
+/// for the GPU, so it is for tools and tests. `visitor` and `counts` may be NULL.
+FV_API bool fv_gl_visit_particles(fv_gl_renderer *renderer, const fv_world *world,
+                                  fv_particle_visitor *visitor, void *user, fv_gpu_counts *counts);
+
+/// Runs a draw list's `compute` without drawing, likewise. If `scratch` is not NULL it waits, and
+/// copies the `scratch_size` bytes that were written there.
+FV_API bool fv_gl_write_streams(fv_gl_renderer *renderer, const fv_compute_list *list,
+                                void *scratch);
+
 // What the host adds to later draws.
 
 /// The lights are copied. NULL goes back to those of fv_camera_uniforms.
@@ -124,7 +152,8 @@ FV_API bool fv_gl_set_texture(fv_gl_renderer *renderer, const char *name, unsign
 // Loading ahead, and again. Failures are kept too, and are not tried again until forgotten.
 
 /// Loads and compiles all that the effect needs, for a framebuffer like the one that is bound,
-/// so that its first draw does not have to. It goes on past a failure.
+/// so that its first draw does not have to. After fv_gl_use_gpu that includes the programs of the
+/// emitters that would run there. It goes on past a failure.
 FV_API bool fv_gl_prepare_effect(fv_gl_renderer *renderer, const fv_effect *effect);
 
 /// Loads one texture, as a material's `texture`.

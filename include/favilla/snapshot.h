@@ -5,6 +5,7 @@
 // counters. It only refers to what the host supplies: effects, palettes and geometries, which it
 // keeps alive, and `user_data` and callbacks, which you must. Edits to an effect and updates of a
 // geometry are not undone, and reach the restored world as they would any other.
+// Particles on the GPU are not saved: a restore clears them, and their emitters go on.
 //
 // Failures are reported as <favilla/world.h> describes.
 #ifndef FAVILLA_SNAPSHOT_H

@@ -152,7 +152,7 @@ static fv_collision_op compile_collision(fv_compiling *compiling, fv_scope scope
             fv_compile_number(compiling, scope, &fv_collision_record, def, &def->life_loss),
     };
     compile_colliders(compiling, def, &op);
-    op.is_used = op.collider_count > 0 || op.casts_rays || def->fields;
+    op.is_used = op.collider_count > 0 || op.casts_rays || def->fields || def->depth;
     return op;
 }
 

@@ -12,6 +12,7 @@ const char *const fv_space_keywords[] = {"local", "world", "root", NULL};
 const char *const fv_gradient_blend_keywords[] = {"linear", "srgb", "oklab", NULL};
 
 static const char *const out_of_view_choices[] = {"default", "simulate", "pause", "catch_up", NULL};
+static const char *const processors[] = {"auto", "cpu", "gpu", NULL};
 static const char *const aims[] = {"emitter", "space", NULL};
 static const char *const triggers[] = {"birth", "death", "collision", "path", NULL};
 static const char *const child_aims[] = {"none", "velocity", "normal", NULL};
@@ -200,6 +201,8 @@ static const fv_field emitter_fields[] = {
     {FIELD(planar, BOOL), .help = "Keep births and motion in the instance's xy plane."},
     {FIELD(budget, RECORD), .record = &emitter_budget_record,
      .help = "How it gives way when the game has to save time."},
+    {FIELD(runs_on, KEYWORD), .keywords = processors,
+     .help = "Where it is simulated, if the game has a GPU for that. `auto` goes by its size."},
     {FIELD(spawn, RECORD), .record = &fv_spawn_record, .help = "When particles are born."},
     {FIELD(shape, RECORD), .record = &fv_shape_record, .help = "Where they are born."},
     {FIELD(start, RECORD), .record = &fv_start_record, .help = "What is fixed at birth."},

@@ -2,6 +2,7 @@
 
 #include "geometry/arrays.h"
 #include "geometry/builder.h"
+#include "geometry/heights.h"
 
 static int smaller(int a, int b) {
     return a < b ? a : b;
@@ -20,6 +21,14 @@ static quad position_at(const fv_surface *surface, int x, int z) {
     const float *heights = surface->stores[FV_STORE_HEIGHTS].data;
     return q_make((float)x * grid->step_x, heights[sample_at(grid, x, z)], (float)z * grid->step_z,
                   0);
+}
+
+fv_heights fv_heights_of(const fv_geometry *geometry) {
+    const fv_surface *surface = geometry->surface;
+    const fv_grid *grid = &surface->layout.grid;
+    return (fv_heights){grid->columns, grid->rows, grid->step_x, grid->step_z, grid->diagonal,
+                        surface->stores[FV_STORE_HEIGHTS].data,
+                        surface->stores[FV_STORE_HOLES].data, surface->version};
 }
 
 quad fv_heightfield_position(const fv_surface *surface, uint32_t vertex) {

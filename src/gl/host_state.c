@@ -23,6 +23,7 @@ fv_gl_features fv_gl_query_features(void) {
                             epoxy_has_gl_extension("GL_EXT_clip_control"),
         .has_offset_clamp = epoxy_has_gl_extension("GL_ARB_polygon_offset_clamp") ||
                             epoxy_has_gl_extension("GL_EXT_polygon_offset_clamp"),
+        .has_compute = version >= (is_desktop ? 43 : 31),
         .max_texture_size = fv_gl_integer(GL_MAX_TEXTURE_SIZE),
         .block_alignment = fv_gl_integer(GL_UNIFORM_BUFFER_OFFSET_ALIGNMENT),
     };

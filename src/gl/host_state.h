@@ -15,6 +15,7 @@ typedef struct fv_gl_features {
     bool has_clip_distances;
     bool has_clip_control;
     bool has_offset_clamp;
+    bool has_compute;
     GLint max_texture_size;
     GLint block_alignment; ///< Of a uniform block in its buffer, in bytes.
 } fv_gl_features;

@@ -26,6 +26,7 @@ static bool start(fv_gl_renderer *renderer, const fv_gl_renderer_def *def) {
     fv_gl_meshes_init(&renderer->meshes, def->meshes, allocator);
     fv_gl_shaders_init(&renderer->shaders, def->shaders, allocator);
     fv_gl_decals_init(renderer);
+    fv_gl_compute_init(&renderer->compute, allocator);
 
     glGenVertexArrays(1, &renderer->vertex_array);
     glGenBuffers(1, &renderer->records.id);
@@ -64,6 +65,7 @@ void fv_gl_renderer_destroy(fv_gl_renderer *renderer) {
     fv_gl_meshes_free(&renderer->meshes);
     fv_gl_shaders_free(&renderer->shaders);
     fv_gl_forget_decals(renderer);
+    fv_gl_compute_free(&renderer->compute);
     fv_gl_plan_free(&renderer->plan, &allocator);
     fv_gl_copy_free(&renderer->backdrop);
     fv_gl_copy_free(&renderer->depth);
@@ -81,7 +83,7 @@ const fv_error *fv_gl_error(const fv_gl_renderer *renderer) {
 bool fv_gl_prepare_effect(fv_gl_renderer *renderer, const fv_effect *effect) {
     fv_gl_target target = fv_gl_query_target(&renderer->features, renderer->output);
     unsigned flags = target.is_encoded ? FV_SHADER_ENCODE_OUTPUT : 0;
-    bool is_ready = true;
+    bool is_ready = fv_gl_prepare_compute(renderer, effect);
     for (int i = 0; i < fv_effect_material_count(effect); i++) {
         const fv_material *material = fv_effect_material(effect, i);
         fv_gl_setup setup;

@@ -5,6 +5,7 @@
 #ifndef FAVILLA_GL_RENDERER_H
 #define FAVILLA_GL_RENDERER_H
 
+#include "compute.h"
 #include "copy.h"
 #include "meshes.h"
 #include "plan.h"
@@ -54,6 +55,7 @@ struct fv_gl_renderer {
     GLuint table_texture;
     fv_gl_copy backdrop;
     fv_gl_copy depth;
+    fv_gl_compute compute;
     fv_error error;
 };
 

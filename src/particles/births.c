@@ -1,6 +1,7 @@
 #include "particles/births.h"
 
 #include "particles/nursery.h"
+#include "particles/remote.h"
 #include "particles/strands.h"
 
 enum {
@@ -27,6 +28,9 @@ static void skip_the_dead(fv_nursery *n, fv_plan *plan, const fv_cap *cap, doubl
 }
 
 static int take_births(const fv_nursery *n, fv_plan *plan, fv_cap *cap, fv_births *births) {
+    const fv_remote *remote = n->pool->chunks.remote;
+    while (remote && !cap && remote->hooks->add_run(n, plan)) {
+    }
     births->first_id = n->pool->next_id;
     births->count = cap ? fv_cap_take(cap, plan, fv_room_for_births(n), births)
                         : fv_plan_take(plan, fv_room_for_births(n), births, 0);

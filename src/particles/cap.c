@@ -1,30 +1,18 @@
 #include "particles/cap.h"
 
-// With no memory to note it in, a death is missed and the emitter only fills up early.
-static void add_death(fv_cap *cap, fv_ticks time) {
-    fv_store *store = cap->store;
-    size_t size = ((size_t)cap->death_count + 1) * sizeof time;
-    if (!fv_store_reserve(store, &store->deaths, size)) {
-        return;
-    }
-    fv_ticks *heap = store->deaths.data;
-    int at = cap->death_count++;
+void fv_push_death(fv_ticks *heap, int count, fv_ticks time) {
+    int at = count;
     for (; at > 0 && heap[(at - 1) / 2] > time; at = (at - 1) / 2) {
         heap[at] = heap[(at - 1) / 2];
     }
     heap[at] = time;
 }
 
-static fv_ticks next_death(const fv_cap *cap) {
-    return cap->death_count > 0 ? *(const fv_ticks *)cap->store->deaths.data : cap->run->now;
-}
-
-static void pass_death(fv_cap *cap) {
-    fv_ticks *heap = cap->store->deaths.data;
-    fv_ticks last = heap[--cap->death_count];
+void fv_pop_death(fv_ticks *heap, int count) {
+    fv_ticks last = heap[--count];
     int at = 0;
-    for (int child = 1; child < cap->death_count; child = 2 * at + 1) {
-        child += child + 1 < cap->death_count && heap[child + 1] < heap[child];
+    for (int child = 1; child < count; child = 2 * at + 1) {
+        child += child + 1 < count && heap[child + 1] < heap[child];
         if (heap[child] >= last) {
             break;
         }
@@ -32,6 +20,22 @@ static void pass_death(fv_cap *cap) {
         at = child;
     }
     heap[at] = last;
+}
+
+// With no memory to note it in, a death is missed and the emitter only fills up early.
+void fv_cap_add_death(fv_cap *cap, fv_ticks time) {
+    fv_store *store = cap->store;
+    if (fv_store_reserve(store, &store->deaths, ((size_t)cap->death_count + 1) * sizeof time)) {
+        fv_push_death(store->deaths.data, cap->death_count++, time);
+    }
+}
+
+static fv_ticks next_death(const fv_cap *cap) {
+    return cap->death_count > 0 ? *(const fv_ticks *)cap->store->deaths.data : cap->run->now;
+}
+
+static void pass_death(fv_cap *cap) {
+    fv_pop_death(cap->store->deaths.data, cap->death_count--);
     cap->alive--;
 }
 
@@ -43,7 +47,7 @@ fv_cap fv_cap_begin(fv_store *store, const fv_run *run, const fv_chunks *chunks)
             fv_ticks times[FV_TILE_SIZE];
             int dying = store->kernels->find_deaths(run, &chunk->block, first, times);
             for (int i = 0; i < dying; i++) {
-                add_death(&cap, times[i]);
+                fv_cap_add_death(&cap, times[i]);
             }
         }
     }
@@ -57,7 +61,7 @@ static void let_in(fv_cap *cap, fv_ticks time, float phase, uint32_t id) {
     fv_ticks death = fv_death_time(time, lifetime);
     cap->alive++;
     if (death < run->now) {
-        add_death(cap, death);
+        fv_cap_add_death(cap, death);
     }
 }
 

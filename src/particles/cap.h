@@ -18,6 +18,13 @@ typedef struct fv_cap {
 /// Notes who will have died by `run->now`. It must come before they are removed.
 fv_cap fv_cap_begin(fv_store *store, const fv_run *run, const fv_chunks *chunks);
 
+/// Notes one more.
+void fv_cap_add_death(fv_cap *cap, fv_ticks time);
+
+/// These work on a heap of `count` times, earliest first. The first needs room for one more.
+void fv_push_death(fv_ticks *heap, int count, fv_ticks time);
+void fv_pop_death(fv_ticks *heap, int count);
+
 /// Like fv_plan_take, but it drops and counts the births that find the emitter full. The first
 /// that it takes will have `births->first_id`.
 int fv_cap_take(fv_cap *cap, fv_plan *plan, int limit, fv_births *births);

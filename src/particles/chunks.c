@@ -1,6 +1,7 @@
 #include "particles/chunks.h"
 
 #include "base/matrix.h"
+#include "particles/remote.h"
 
 enum {
     HEADER_SIZE = 2 * FV_BLOCK_ALIGNMENT
@@ -104,6 +105,9 @@ fv_chunk *fv_chunks_tidy(fv_chunks *chunks, fv_store *store, fv_chunk *previous,
 }
 
 void fv_chunks_clear(fv_chunks *chunks, fv_store *store) {
+    if (chunks->remote) {
+        chunks->remote->hooks->clear(chunks);
+    }
     while (chunks->first) {
         fv_chunk *chunk = chunks->first;
         chunks->first = chunk->next;
@@ -114,12 +118,24 @@ void fv_chunks_clear(fv_chunks *chunks, fv_store *store) {
     chunks->count = 0;
 }
 
+void fv_chunks_free(fv_chunks *chunks, fv_store *store) {
+    if (chunks->remote) {
+        chunks->remote->hooks->release(chunks);
+    }
+    fv_chunks_clear(chunks, store);
+}
+
 bool fv_chunks_store_more(fv_chunks *chunks, fv_store *store, const fv_run *run,
                           fv_start_set stored, bool fixes_color) {
     if ((stored & ~chunks->layout.stored) == 0 && !fixes_color) {
         return true;
     }
     fv_chunks wider = {.layout = fv_layout_for(chunks->layout.stored | stored)};
+    if (chunks->remote) {
+        chunks->layout = wider.layout;
+        chunks->remote->hooks->store_more(chunks, run, fixes_color);
+        return true;
+    }
     for (const fv_chunk *chunk = chunks->first; chunk; chunk = chunk->next) {
         for (int first = 0; first < chunk->block.count; first += FV_TILE_SIZE) {
             fv_block scratch = fv_store_scratch(store, chunk->block.anchor);

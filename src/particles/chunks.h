@@ -18,6 +18,7 @@ typedef struct fv_chunks {
     fv_chunk *last;
     int count; ///< Particles.
     fv_layout layout;
+    struct fv_remote *remote; ///< NULL unless they are on the GPU: see remote.h.
 } fv_chunks;
 
 /// Copies a chunk that is in no list, and has the list's layout, to the end of the list. False if
@@ -29,6 +30,9 @@ bool fv_chunks_add(fv_chunks *chunks, fv_store *store, const fv_chunk *source);
 fv_chunk *fv_chunks_tidy(fv_chunks *chunks, fv_store *store, fv_chunk *previous, fv_chunk *chunk);
 
 void fv_chunks_clear(fv_chunks *chunks, fv_store *store);
+
+/// The same, and gives up any place on the GPU.
+void fv_chunks_free(fv_chunks *chunks, fv_store *store);
 
 /// Gives the particles streams for the start values in `stored` too; with `fixes_color`, which
 /// needs FV_STORED_RGBA, their start colours become fixed. If memory runs out, nothing changes.

@@ -1,5 +1,6 @@
 #include "particles/nursery.h"
 
+#include "particles/remote.h"
 #include "particles/strands.h"
 #include "particles/surroundings.h"
 #include "particles/sweep.h"
@@ -78,6 +79,9 @@ bool fv_prepare_births(fv_nursery *n) {
 }
 
 int fv_room_for_births(const fv_nursery *n) {
+    if (n->pool->chunks.remote) {
+        return n->pool->chunks.remote->hooks->room_for_births(n);
+    }
     const fv_store *store = n->store;
     int64_t allowed = n->own_births > 0 ? n->own_births : store->births_left;
     int room = store->limit - store->alive < allowed ? store->limit - store->alive : (int)allowed;
@@ -120,6 +124,13 @@ bool fv_add_tile(fv_nursery *n, fv_births *births) {
     fv_store *store = n->store;
     n->pool->next_id += (uint32_t)births->count;
     store->born += (uint64_t)births->count;
+    if (n->pool->chunks.remote) {
+        fv_sites sites;
+        place_births(n, births, &sites);
+        n->pool->chunks.remote->hooks->add_tile(n, births);
+        births->sites = NULL;
+        return true;
+    }
     *(n->own_births > 0 ? &n->own_births : &store->births_left) -= births->count;
     if (store->crew && is_for_queue(n, births)) {
         return fv_queue_tile(n, births);

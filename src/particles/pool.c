@@ -3,6 +3,7 @@
 
 #include "base/text.h"
 #include "particles/crew.h"
+#include "particles/remote.h"
 #include "particles/strands.h"
 #include "particles/surroundings.h"
 
@@ -23,6 +24,10 @@ static void step_living(fv_pool *pool, fv_store *store, const fv_run *run, fv_ti
 
 void fv_pool_step(fv_pool *pool, fv_store *store, const fv_pool_context *context, fv_ticks start,
                   fv_emission emission) {
+    if (pool->chunks.remote) {
+        pool->chunks.remote->hooks->step(pool, store, context, start, emission);
+        return;
+    }
     fv_surroundings around;
     fv_run run;
     fv_set_run_to_simulate(&run, pool, store, context, context->now - start, &around);
@@ -76,6 +81,10 @@ void fv_pool_start(fv_pool *pool, fv_store *store, const fv_pool_context *contex
 
 void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context, int count,
                   float phase) {
+    if (pool->chunks.remote) {
+        pool->chunks.remote->hooks->emit(pool, store, context, count, phase);
+        return;
+    }
     fv_surroundings around;
     fv_run run;
     fv_set_run_to_simulate(&run, pool, store, context, 0, &around);
@@ -87,6 +96,10 @@ void fv_pool_emit(fv_pool *pool, fv_store *store, const fv_pool_context *context
 
 void fv_pool_answer(fv_pool *pool, fv_store *store, const fv_pool_context *context,
                     fv_ticks duration, const fv_birth_requests *requests) {
+    if (pool->chunks.remote) {
+        pool->chunks.remote->hooks->answer(pool, store, context, duration, requests);
+        return;
+    }
     fv_surroundings around;
     fv_run run;
     fv_set_run_to_simulate(&run, pool, store, context, duration, &around);

@@ -1,7 +1,13 @@
 // How far a pool's particles reach.
-#include "particles/pool.h"
+#include "particles/remote.h"
 
 fv_bounds fv_pool_centers(const fv_pool *pool, const fv_pose *frame) {
+    const fv_remote *remote = pool->chunks.remote;
+    if (remote) {
+        // A sheared frame lengthens a vector by at most the root of 3 times its longest axis.
+        return fv_grow_bounds(fv_bounds_in_root(frame, remote->origins),
+                              remote->flight * (frame->only_moves ? 1 : frame->scale * sqrt(3)));
+    }
     fv_bounds bounds = fv_block_bounds(&pool->chunks.first->block);
     for (const fv_chunk *chunk = pool->chunks.first->next; chunk; chunk = chunk->next) {
         bounds = fv_bounds_union(bounds, fv_block_bounds(&chunk->block));
@@ -11,8 +17,8 @@ fv_bounds fv_pool_centers(const fv_pool *pool, const fv_pose *frame) {
 
 double fv_pool_reach(const fv_pool *pool, const fv_pool_context *context) {
     const fv_pose *frame = context->placement.frame;
-    double largest = 0;
-    double fastest = 0;
+    double largest = pool->chunks.remote ? pool->chunks.remote->largest : 0;
+    double fastest = pool->chunks.remote ? pool->chunks.remote->fastest : 0;
     for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         largest = fv_max(largest, chunk->largest);
         fastest = fv_max(fastest, chunk->block.fastest);

@@ -2,6 +2,7 @@
 #include "particles/pool.h"
 
 #include "effect/tree.h"
+#include "particles/remote.h"
 #include "particles/strands.h"
 #include "particles/written.h"
 
@@ -22,6 +23,10 @@ void fv_pool_rebase(fv_pool *pool, const fv_store *store, const fv_pool_context 
     fv_quat turn = fv_pose_relative_rotation(frame, old_frame);
     pool->start_scale *= scale;
     pool->origin = fv_map_point(&change, pool->origin);
+    if (pool->chunks.remote) {
+        run.start_scale = pool->start_scale;
+        pool->chunks.remote->hooks->rebase(pool, &run, &change, scale, turn);
+    }
     for (fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
         chunk->block.anchor = fv_map_point(&change, chunk->block.anchor);
         chunk->largest *= scale;

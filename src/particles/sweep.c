@@ -2,9 +2,6 @@
 
 #include "base/real.h"
 
-// Rounding to ticks must not decide which step, or which pass, a birth on the very border is in.
-#define TICKS_OF_GRACE 16
-
 static double fraction_of(double value) {
     double fraction = value - (double)(int64_t)value;
     return fraction < 0 ? fraction + 1 : fraction;
@@ -53,7 +50,7 @@ void fv_sweep_births(const fv_compiled_emitter *emitter, fv_ticks began, int ste
     if (sweep == FV_SWEEP_LOOP || sweep == FV_SWEEP_PING_PONG) {
         double per_tick = emitter->def->shape.sweep_speed / FV_TICKS_PER_SECOND;
         for (int i = 0; i < births->count; i++) {
-            double passes = (double)(births->times[i] - began + TICKS_OF_GRACE) * per_tick;
+            double passes = (double)(births->times[i] - began + FV_SWEEP_GRACE) * per_tick;
             births->places[i] =
                 sweep == FV_SWEEP_LOOP ? looped(passes, steps) : bounced(passes, steps);
         }

@@ -12,3 +12,14 @@ favilla_embed(favilla glsl/backdrop.glsl glsl/builtin.glsl glsl/channels.glsl
     glsl/ribbon_vertex.glsl glsl/texture.glsl glsl/vertex.glsl
     ../kernels/shared/quad.h ../kernels/shared/random.h ../kernels/shared/real.h
     ../kernels/shared/spline.h ../kernels/shared/vector.h)
+
+target_sources(favilla PRIVATE compute_emitter.c compute_source.c compute_values.c words.c)
+favilla_embed(favilla compute/begin.glsl compute/buffers.glsl compute/children.glsl
+    compute/collide.glsl compute/draw.glsl compute/forces.glsl compute/ground.glsl compute/job.glsl
+    compute/keys.glsl compute/list.glsl compute/look.glsl compute/merge.glsl compute/particle.glsl
+    compute/records.h compute/shape.glsl compute/spawn.glsl compute/start.glsl compute/step.glsl
+    compute/substeps.glsl compute/sums.glsl compute/tables.glsl compute/tally.glsl
+    ../kernels/shared/collision.h ../kernels/shared/fields.h ../kernels/shared/flipbook.h
+    ../kernels/shared/forces.h ../kernels/shared/life.h ../kernels/shared/noise.h
+    ../kernels/shared/rebound.h ../kernels/shared/rotation.h ../kernels/shared/shapes.h
+    ../kernels/shared/units.h)

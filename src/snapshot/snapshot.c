@@ -4,6 +4,7 @@
 #include "snapshot/recycle.h"
 #include "snapshot/walk.h"
 #include "world/decals.h"
+#include "world/gpu.h"
 
 struct fv_snapshot {
     fv_allocator allocator;
@@ -108,6 +109,9 @@ static void load(fv_world *world, fv_recycler *recycler, const fv_snapshot *snap
     fv_release_inventory(&recycler->present);
     fv_free_spare_memory(recycler, world);
     world->revision++;
+    if (world->gpu) {
+        world->gpu_hooks->restart(world);
+    }
 }
 
 bool fv_world_restore(fv_world *world, const fv_snapshot *snapshot) {

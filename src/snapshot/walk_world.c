@@ -24,6 +24,9 @@ static void walk_streams(fv_walk *walk, const fv_block *block, int stream_count)
 }
 
 static void walk_chunks(fv_walk *walk, fv_chunks *chunks) {
+    if (chunks->remote && fv_is_loading(walk)) {
+        *chunks = (fv_chunks){0}; // What was on the GPU has not been saved.
+    }
     for (fv_chunk **link = &chunks->first; *link; link = &(*link)->next) {
         fv_chunk *old = *link;
         size_t size_class = fv_is_loading(walk) ? 0 : (size_t)old->size_class;
@@ -53,6 +56,7 @@ static void walk_instance(fv_walk *walk, fv_instance_record *instance) {
     fv_walk_reference(walk, FV_ITEM_EFFECT, instance->effect);
     fv_walk_reference(walk, FV_ITEM_COMPILED, parts->compiled);
     fv_lay_out_parts(parts, walk_page(walk, parts->emitters, fv_parts_size(def)));
+    parts->has_gpu &= !fv_is_loading(walk);
     for (int i = 0; i < def->palette_count; i++) {
         fv_walk_reference(walk, FV_ITEM_PALETTE, parts->palettes[i]);
     }

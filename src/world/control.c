@@ -220,6 +220,10 @@ bool fv_instance_edit_particles(fv_world *world, fv_instance instance, const cha
         return fv_fail(&world->error, FV_ERROR_INVALID, "the particles' frame has a scale of zero");
     }
     fv_pool *pool = &record->parts.emitters[index].pool;
+    if (pool->chunks.remote) {
+        return fv_fail(&world->error, FV_ERROR_INVALID,
+                       "the particles are on the GPU; to edit them, set `runs_on` to \"cpu\"");
+    }
     fv_pool_context context = fv_context_of(world, record, index);
     fv_run run = fv_pool_run(pool, &context);
     if (!fv_chunks_store_more(&pool->chunks, &world->store, &run,

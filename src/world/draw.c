@@ -2,6 +2,7 @@
 #include "world/draw_list.h"
 
 #include "world/camera.h"
+#include "world/gpu.h"
 #include "world/draw_workers.h"
 
 #include <string.h>
@@ -25,6 +26,7 @@ static void empty_list(fv_full_list *list) {
     }
     list->shown.batch_count = list->shown.particle_count = 0;
     list->shown.data = NULL;
+    list->shown.compute = NULL;
     list->shown.data_size = 0;
     list->piece_count = list->palette_count = list->tracer.knot_count = 0;
     list->world = NULL;
@@ -47,6 +49,9 @@ void fv_draw_list_destroy(fv_draw_list *list) {
     fv_ranker_free(&full->ranker, &allocator);
     fv_free_draw_workers(full);
     fv_tracer_free(&full->tracer, &allocator);
+    if (full->compute) {
+        full->destroy_compute(full->compute);
+    }
     fv_index_free(&full->latest_batches, &allocator);
     fv_release(&allocator, full, sizeof *full);
 }
@@ -195,6 +200,10 @@ bool fv_world_measure_draw(const fv_world *world, const fv_camera *camera, fv_dr
         empty_list(full);
         return fv_fail_memory(&list->error);
     }
+    if (world->gpu && !world->gpu_hooks->plan_draw(full)) {
+        empty_list(full);
+        return false;
+    }
     return true;
 }
 
@@ -233,7 +242,7 @@ bool fv_world_draw(const fv_world *world, const fv_camera *camera, fv_draw_list 
     list->data = data;
     for (int i = 0; i < list->batch_count; i++) {
         fv_batch *batch = fv_batch_at(full, i);
-        batch->sprites = (const fv_sprite *)(data + batch->offsets[FV_STREAM_SPRITE]);
+        batch->sprites = batch->is_on_gpu ? NULL : (const fv_sprite *)(data + batch->offsets[FV_STREAM_SPRITE]);
     }
     return true;
 }

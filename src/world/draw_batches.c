@@ -118,6 +118,11 @@ static bool only_adds_light(const fv_piece *piece) {
     return material->blend == FV_BLEND_ADDITIVE && material->distortion == 0;
 }
 
+// Instances of one effect may differ in where an emitter runs.
+static uintptr_t batch_key(const fv_piece *piece) {
+    return (uintptr_t)piece->emitter + piece->is_on_gpu;
+}
+
 // Makes the piece's batch a new one at the end. `latest` is its emitter's entry, or NULL.
 static bool add_batch(fv_full_list *list, fv_piece *piece, fv_index_entry *latest) {
     size_t count = (size_t)list->shown.batch_count + 1;
@@ -130,19 +135,20 @@ static bool add_batch(fv_full_list *list, fv_piece *piece, fv_index_entry *lates
     fv_batch *batch = fv_batch_at(list, piece->batch);
     *batch = fv_batch_for(piece->emitter, list->shown.wanted_streams);
     batch->layer = piece->layer;
+    batch->is_on_gpu = piece->is_on_gpu;
     ((fv_compiled **)list->effects.data)[piece->batch] =
         fv_compiled_retain(fv_record_at(list->world, piece->instance)->parts.compiled);
     if (latest) {
         latest->value = piece->batch;
     } else {
-        fv_index_add(&list->latest_batches, (uintptr_t)piece->emitter, piece->batch);
+        fv_index_add(&list->latest_batches, batch_key(piece), piece->batch);
     }
     return true;
 }
 
 // Puts the piece in its emitter's last batch if that is `earliest` or later, or else in a new one.
 static bool place_piece(fv_full_list *list, fv_piece *piece, int earliest) {
-    fv_index_entry *latest = fv_index_find(&list->latest_batches, (uintptr_t)piece->emitter, NULL);
+    fv_index_entry *latest = fv_index_find(&list->latest_batches, batch_key(piece), NULL);
     const fv_batch *open =
         latest && latest->value >= earliest ? fv_batch_at(list, latest->value) : NULL;
     if (open && open->layer == piece->layer && open->span_count < MOST_SPANS) {
@@ -159,7 +165,7 @@ static bool has_choices(const fv_full_list *list) {
     const fv_piece *pieces = list->pieces.data;
     bool has_others = false;
     for (int i = 1; i < list->piece_count && !has_others; i++) {
-        has_others = pieces[i].emitter != pieces[0].emitter;
+        has_others = batch_key(&pieces[i]) != batch_key(&pieces[0]);
     }
     return has_others && pieces[0].instance != pieces[list->piece_count - 1].instance;
 }

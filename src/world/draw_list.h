@@ -13,7 +13,8 @@ typedef struct fv_piece {
     int instance;
     int index; ///< The emitter's, in its effect.
     int layer;
-    int count;      ///< Its records.
+    bool is_on_gpu;
+    int count;      ///< Its records in the list's own data.
     int first_knot; ///< Of a ribbon, in the tracer.
     float depth;
     int batch;
@@ -47,6 +48,9 @@ typedef struct fv_full_list {
 
     fv_buffer unsorted; ///< Room for the data of the largest span that is sorted.
     fv_tracer tracer;
+
+    struct fv_compute_list *compute; ///< Or NULL. src/compute makes it, and says how to destroy it.
+    void (*destroy_compute)(struct fv_compute_list *list);
 
     // In a world with workers. They need their own of any working memory above: see `window_on`.
     bool is_on_workers;

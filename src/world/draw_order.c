@@ -3,6 +3,7 @@
 
 #include "base/matrix.h"
 #include "world/camera.h"
+#include "world/gpu.h"
 #include "world/ribbons.h"
 
 // An instance's own place does not tremble as its particles come and go, which would make two
@@ -31,7 +32,9 @@ static bool add_piece(fv_full_list *list, int index, int emitter, fv_bounds boun
         }
         piece->count = list->tracer.knot_count - piece->first_knot;
     }
-    list->piece_count += piece->count > 0;
+    piece->is_on_gpu = instance->parts.emitters[emitter].pool.chunks.remote != NULL;
+    piece->count = piece->is_on_gpu ? 0 : piece->count;
+    list->piece_count += piece->count > 0 || piece->is_on_gpu;
     return true;
 }
 
@@ -57,7 +60,8 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
         if (emitter->material.screen_size[0] > 0) {
             bounds = fv_bounds_as_seen(&list->shown.camera, emitter, bounds);
         }
-        bool is_seen = !frustum || !emitter->can_be_culled || fv_frustum_sees(frustum, bounds);
+        bool is_sure = !pool->chunks.remote || pool->chunks.remote->is_sure;
+        bool is_seen = !frustum || !emitter->can_be_culled || !is_sure || fv_frustum_sees(frustum, bounds);
         if (is_seen && !add_piece(list, index, i, bounds)) {
             return false;
         }

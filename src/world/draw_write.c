@@ -186,6 +186,9 @@ void fv_write_pieces(fv_full_list *list, char *data) {
         const fv_piece *piece = fv_piece_at(list, i);
         const fv_batch *batch = fv_batch_at(list, piece->batch);
         const fv_span *span = &batch->spans[piece->span];
+        if (piece->is_on_gpu) {
+            continue;
+        }
         fv_aim_target(&target, batch, data, span->first);
         if (!fv_needs_sorting(piece->emitter)) {
             write_particles(list, piece, span, &target);

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "effect/names.h"
 #include "world/budget.h"
+#include "world/gpu.h"
 #include "world/ribbons.h"
 
 enum {
@@ -189,8 +190,10 @@ void fv_begin_emit(fv_world *world, fv_instance_record *instance) {
 }
 
 bool fv_finish_emit(fv_world *world, fv_instance_record *instance) {
+    fv_settle_gpu(world, instance);
     instance->is_finished &= fv_count_alive(instance) == 0;
-    return !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
+    return fv_gpu_kept_up(world) &&
+           (!fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error));
 }
 
 bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count) {

@@ -1,5 +1,5 @@
 // Fits an instance to a compiled effect, when it is played and after each edit.
-#include "world/world.h"
+#include "world/gpu.h"
 
 #include "effect/names.h"
 #include "particles/strands.h"
@@ -57,7 +57,7 @@ void fv_free_parts(fv_world *world, fv_parts *parts) {
     }
     const fv_effect_def *def = &parts->compiled->def;
     for (int i = 0; i < def->emitter_count; i++) {
-        fv_chunks_clear(&parts->emitters[i].pool.chunks, &world->store);
+        fv_chunks_free(&parts->emitters[i].pool.chunks, &world->store);
         fv_strands_free(&parts->emitters[i].pool, &world->store);
         if (parts->emitters[i].pool.ration) {
             fv_retire_ration(world, &parts->emitters[i].pool);
@@ -189,15 +189,19 @@ bool fv_fit_parts(fv_world *world, fv_instance_record *instance, fv_compiled *co
     }
     fv_parts old = instance->parts;
     instance->parts = parts;
-    if (!old.compiled) {
-        fv_update_frames(world, instance);
-        return true;
+    bool is_edit = old.compiled != NULL;
+    if (is_edit) {
+        carry_overrides(&old, &instance->parts);
+        carry_emitters(instance, &old);
+        fv_free_parts(world, &old);
     }
-    carry_overrides(&old, &instance->parts);
-    carry_emitters(instance, &old);
-    fv_free_parts(world, &old);
+    if (world->gpu) {
+        world->gpu_hooks->place(world, instance);
+    }
     fv_update_frames(world, instance);
-    fv_refresh_pools(world, instance);
+    if (is_edit) {
+        fv_refresh_pools(world, instance);
+    }
     return true;
 }
 

@@ -171,7 +171,7 @@ int fv_thin_request(const fv_ration *parent, fv_ration *child, const fv_occurren
         return count;
     }
     // Steps of irrational sizes spread those that are kept evenly, along a path and among parents.
-    uint32_t dither = occurrence->serial * 0x9e3779b9U + occurrence->id * 0xc13fa9a9U;
+    uint32_t dither = occurrence->serial * FV_GOLDEN_STRIDE + occurrence->id * FV_DITHER_STRIDE;
     int kept = (int)(count * share + dither * 0x1p-32);
     fv_count_thinned(child, count - kept);
     return kept;

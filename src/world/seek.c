@@ -3,6 +3,7 @@
 
 #include "base/real.h"
 #include "particles/strands.h"
+#include "world/gpu.h"
 #include "world/turns.h"
 
 static void renew_allowances(fv_store *store) {
@@ -28,7 +29,7 @@ void fv_run_unseen(fv_world *world, fv_instance_record *instance, fv_ticks start
 static void rewind_instance(fv_world *world, fv_instance_record *instance) {
     for (int i = 0; i < fv_emitter_count(instance); i++) {
         fv_emitter_state *state = &instance->parts.emitters[i];
-        fv_chunks_clear(&state->pool.chunks, &world->store);
+        fv_chunks_free(&state->pool.chunks, &world->store);
         fv_strands_free(&state->pool, &world->store);
         state->pool = (fv_pool){
             .next_id = state->at_play.next_id,
@@ -40,6 +41,9 @@ static void rewind_instance(fv_world *world, fv_instance_record *instance) {
     instance->is_emitting = instance->is_starting = true;
     instance->is_finished = instance->is_asleep = false;
     instance->sleep = (fv_sleep){0};
+    if (world->gpu) {
+        world->gpu_hooks->place(world, instance);
+    }
 }
 
 static void advance(fv_world *world, fv_instance_record *instance, double dt) {
@@ -85,5 +89,6 @@ bool fv_instance_seek(fv_world *world, fv_instance instance, double time, double
         fv_thin_instance(world, record);
     }
     play_until(world, record, end, dt);
-    return !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
+    return fv_gpu_kept_up(world) &&
+           (!fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error));
 }

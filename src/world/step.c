@@ -4,6 +4,7 @@
 #include "base/real.h"
 #include "base/text.h"
 #include "world/decals.h"
+#include "world/gpu.h"
 #include "world/step_workers.h"
 #include "world/turns.h"
 
@@ -79,6 +80,10 @@ bool fv_take_turns(fv_world *world, fv_consequences *pending, fv_instance_record
     if (!instance->is_paused) {
         fv_clock_advance(&instance->clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
     }
+    if (instance->parts.has_gpu) {
+        fv_wait_for_turn(world, moment, 0); // What is left for the GPU is noted on one thread.
+        return false;
+    }
     const fv_compiled *compiled = instance->parts.compiled;
     double share = world->turns.births_each;
     for (int turn = 0; turn < compiled->def.emitter_count; turn++) {
@@ -102,6 +107,7 @@ void fv_resume_instance(fv_world *world, fv_moment moment, int turn) {
     for (; turn < fv_emitter_count(moment.instance); turn++) {
         take_turn(world, moment, moment.instance->parts.compiled->step_order[turn]);
     }
+    fv_settle_gpu(world, moment.instance);
     if (end_last_turn(world, moment)) {
         fv_note_finish(world, moment.instance);
     }
@@ -168,6 +174,9 @@ bool fv_world_step(fv_world *world, double dt) {
     fv_begin_impacts(world);
     fv_apply_budget(world, dt);
     fv_gather_fields(world, dt);
+    if (world->gpu) {
+        world->gpu_hooks->begin_step(world);
+    }
 
     fv_begin_turns(world);
     is_complete &= world->workers && fv_plan_for_workers(world) ? fv_step_on_workers(world, dt)
@@ -178,6 +187,7 @@ bool fv_world_step(fv_world *world, double dt) {
     remove_finished(world);
     fv_publish_events(world);
     fv_nodes_end_step(&world->nodes, dt > 0);
+    is_complete &= fv_gpu_kept_up(world);
     is_complete &= !fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error);
     if (is_complete) {
         return fv_end_decal_step(world);

@@ -3,6 +3,7 @@
 
 #include "base/tasks.h"
 #include "world/decals.h"
+#include "world/gpu.h"
 #include "world/step_workers.h"
 #include "world/turns.h"
 
@@ -80,6 +81,9 @@ void fv_world_destroy(fv_world *world) {
         fv_remove_instance(world, fv_record_at(world, world->last));
     }
     fv_allocator allocator = world->allocator;
+    if (world->gpu) {
+        world->gpu_hooks->free(world);
+    }
     if (world->recycler) {
         world->free_recycler(world);
     }

@@ -30,6 +30,7 @@ typedef struct fv_parts {
     const fv_spline **ramps; ///< For each palette slot, the one in force.
     fv_palette **palettes;   ///< Referenced where the instance has its own, and otherwise NULL.
     uint64_t own_parameters; ///< Bit n is set if the instance has its own value for parameter n.
+    bool has_gpu;            ///< Some of its emitters run there.
 } fv_parts;
 
 typedef struct fv_instance_record {
@@ -129,6 +130,9 @@ struct fv_world {
     uint64_t revision; ///< Changes whenever anything that is drawn might.
     fv_budget_state budget;
     fv_error error;
+
+    struct fv_gpu *gpu; ///< Both are NULL until the world is given one. See gpu.h.
+    const struct fv_gpu_hooks *gpu_hooks;
 
     struct fv_recycler *recycler; ///< Working memory for snapshots, or NULL.
     void (*free_recycler)(fv_world *world);

@@ -1,4 +1,4 @@
-foreach(name bake budgets commands library scenes scene_errors shaders)
+foreach(name bake budgets commands gpu library scenes scene_errors shaders)
     favilla_add_test(cli_${name} SOURCES ${name}_test.c run.c
                      LIBRARIES favilla_json favilla_tools_common m)
     add_dependencies(test_cli_${name} favilla_cli)

@@ -51,7 +51,6 @@ static void errors_exit_with_1(void **state) {
     assert_refused("sim none.json --time 1", 1, "none.json: cannot read");
     assert_refused("sim lava.json --time 1", 1, "lava.json: this is a palette");
     assert_refused("sim a.json --time 1 --threads 65", 2, "64");
-    assert_refused("bench a.json --gpu", 1, "--gpu is not supported");
     assert_refused("bench a.json", 1, "nothing to measure");
     assert_int_equal(run("sim a.json --time=1 --threads 2")->status, 0);
 

@@ -25,11 +25,12 @@ target_link_libraries(favilla_cli_scene PUBLIC
 add_subdirectory(graphics)
 
 add_executable(favilla_cli
-    bench_command.c check_command.c check_shaders.c cost_report.c shader_manifest.c
+    bench_command.c gpu_bench.c check_command.c check_shaders.c cost_report.c shader_manifest.c
     shaders_command.c decal_command.c help.c import_command.c import_names.c import_output.c
     main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
 favilla_configure_tool(favilla_cli)
-target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene favilla_gl)
+target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene favilla_gl
+                      PkgConfig::EPOXY)
 set_target_properties(favilla_cli PROPERTIES
     OUTPUT_NAME favilla RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 

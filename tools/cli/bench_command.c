@@ -32,16 +32,20 @@ static void print_cost(const scene *stage, const frame_cost *cost, const options
     print_losses(scene_world(stage));
 }
 
+static bool cpu_bench(scene *stage, const options *settings, fv_error *error) {
+    frame_cost cost;
+    if (!scene_start_copies(stage, settings->simd, settings->instances, error) ||
+        !measure_scene(stage, settings->threads, &cost, error)) {
+        return false;
+    }
+    print_cost(stage, &cost, settings);
+    return settings->json || print_effect_costs(stage, error);
+}
+
 bool command_bench(const options *settings, fv_error *error) {
     scene *stage = scene_load(settings->files[0], error);
-    frame_cost cost;
     bool ok = stage && apply_simulation_options(stage, settings, error) &&
-              scene_start_copies(stage, settings->simd, settings->instances, error) &&
-              measure_scene(stage, settings->threads, &cost, error);
-    if (ok) {
-        print_cost(stage, &cost, settings);
-        ok = settings->json || print_effect_costs(stage, error);
-    }
+              (settings->gpu ? gpu_bench : cpu_bench)(stage, settings, error);
     scene_destroy(stage);
     return ok;
 }

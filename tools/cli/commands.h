@@ -26,4 +26,7 @@ static inline bool apply_simulation_options(scene *stage, const options *setting
     return scene_use_threads(stage, settings->threads, error);
 }
 
+/// The part of `bench` that --gpu replaces.
+bool gpu_bench(scene *stage, const options *settings, fv_error *error);
+
 #endif

@@ -7,7 +7,8 @@
 
 #define SIMULATION_HELP                                                                            \
     "  --quality Q          the share of births to keep, from 0 to 1 (default: 1)\n"               \
-    "  --threads N          share the particles and decals among N threads (default: 1)\n"
+    "  --threads N          share the particles and decals among N threads (default: 1)\n"         \
+    "  --gpu                simulate with compute shaders all emitters that can be\n"
 
 #define PICTURE_HELP                                                                               \
     "  --background COLOUR  '#rrggbb', '#rrggbbaa', black, white or transparent\n"                 \

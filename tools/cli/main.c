@@ -8,10 +8,6 @@
 
 // These are right usage, but ask for what this build or this machine does not have.
 static bool check_available(const options *settings, fv_error *error) {
-    if (settings->gpu) {
-        return fv_fail(error, FV_ERROR_INVALID,
-                       "--gpu is not supported: this version simulates on the CPU");
-    }
     return fv_simd_is_available(settings->simd) ||
            fv_fail(error, FV_ERROR_INVALID, "--simd %s is not available on this CPU",
                    fv_simd_name(settings->simd));

@@ -23,7 +23,7 @@ typedef struct options {
     int threads;
     bool has_quality;
     double quality; ///< From 0 to 1.
-    bool gpu;       ///< No command runs if it is set.
+    bool gpu;       ///< Simulate with compute shaders.
 
     // render, view and bake
     bool has_size;

@@ -54,6 +54,16 @@ void scene_set_quality(scene *self, double quality);
 /// Gives its present world a timer.
 void scene_set_timer(scene *self, fv_timer *timer);
 
+/// What else is done to a scene's worlds. Each hook returns false, with `error` set, to stop.
+typedef struct scene_driver {
+    bool (*start)(void *user, fv_world *world, fv_error *error);  ///< Before the prewarm.
+    bool (*follow)(void *user, fv_world *world, fv_error *error); ///< After that, and each step.
+    void *user;
+} scene_driver;
+
+/// It applies from the next start. All zeroes is none.
+void scene_set_driver(scene *self, scene_driver driver);
+
 /// Makes a new world at time 0, with prewarm done, in place of any earlier one.
 bool scene_start(scene *self, fv_simd simd, fv_error *error);
 
@@ -69,6 +79,11 @@ bool scene_step(scene *self, double dt, fv_error *error);
 
 /// NULL until scene_start. An instance's user data is its name.
 const fv_world *scene_world(const scene *self);
+
+typedef void instance_visitor(void *user, const char *name, fv_instance instance);
+
+/// Shows the visitor the instances of the scene's first copy. Their ids may be stale.
+void scene_visit_instances(const scene *self, instance_visitor *visit, void *user);
 
 /// Seconds stepped since the start.
 double scene_time(const scene *self);

@@ -1,6 +1,7 @@
 // favilla sim: steps a scene and prints its state as JSON.
 #include "commands.h"
 #include "cost_report.h"
+#include "graphics/gpu.h"
 #include "scene.h"
 #include "sim/print.h"
 
@@ -115,19 +116,50 @@ static bool print_events(event_log *log, fv_error *error) {
     return fseek(log->stream, 0, SEEK_SET) == 0 || fail_memory(error);
 }
 
-static bool print_state(const scene *stage, const options *settings, event_log *log,
-                        fv_error *error) {
+static void hash_particle(void *user, const fv_particle *particle) {
+    const double numbers[] = {particle->id,         particle->position.x, particle->position.y,
+                              particle->position.z, particle->size[0],    particle->color[0],
+                              particle->color[1],   particle->color[2],   particle->alpha};
+    uint64_t *hash = user;
+    for (size_t i = 0; i < sizeof numbers; i++) {
+        *hash = (*hash ^ ((const unsigned char *)numbers)[i]) * UINT64_C(0x100000001b3);
+    }
+}
+
+// The hash goes on through the GPU's particles, and holds for one driver only.
+static bool print_hash(const fv_world *world, fv_gl_renderer *gpu, fv_error *error) {
+    uint64_t hash = fv_world_hash(world);
+    if (gpu &&
+        !gpu_check(gpu, fv_gl_visit_particles(gpu, world, hash_particle, &hash, NULL), error)) {
+        return false;
+    }
+    printf(", \"hash\": \"%016" PRIx64 "\"", hash);
+    if (gpu) {
+        printf(", \"gpu_emitters\": %d", fv_world_get_gpu_stats(world).emitters);
+    }
+    return !gpu || log_name(stdout, "renderer", gpu_name(), error);
+}
+
+// `gpu` is NULL without --gpu.
+static bool print_state(const scene *stage, const options *settings, fv_gl_renderer *gpu,
+                        event_log *log, fv_error *error) {
     const fv_world *world = scene_world(stage);
-    fv_world_stats stats = fv_world_get_stats(world);
+    fv_world_stats stats;
+    if (!gpu_get_stats(gpu, stage, &stats, error)) {
+        return false;
+    }
     printf("{\"time\": %.12g, \"born\": %" PRIu64 ", \"alive\": %d", scene_time(stage), stats.born,
            stats.alive);
     if (stats.dropped > 0) {
         printf(", \"dropped\": %" PRIu64, stats.dropped);
     }
     print_losses_as_json(world);
-    printf(", \"hash\": \"%016" PRIx64 "\"", fv_world_hash(world));
+    if (!print_hash(world, gpu, error)) {
+        return false;
+    }
     print_bounds(fv_world_bounds(world));
-    if ((!settings->summary && !(print_particles(stage, error) && print_decals(stage, error))) ||
+    if ((!settings->summary &&
+         !(print_particles(stage, gpu, error) && print_decals(stage, error))) ||
         !print_events(log, error)) {
         return false;
     }
@@ -135,18 +167,25 @@ static bool print_state(const scene *stage, const options *settings, event_log *
     return !ferror(stdout) || flush_output(error);
 }
 
-static bool simulate(scene *stage, const options *settings, event_log *log, fv_error *error) {
+static bool simulate(scene *stage, const options *settings, fv_gl_renderer *gpu, event_log *log,
+                     fv_error *error) {
+    if (gpu) {
+        gpu_drive(stage, gpu);
+    }
     if (!scene_start(stage, settings->simd, error) || !log_events(log, stage, error)) {
         return false;
+    }
+    if (gpu) {
+        gpu_note_exceptions(stage);
     }
     long steps = lround(settings->time * settings->fps);
     for (long step = 1; step <= steps; step++) {
         if (!scene_step(stage, 1 / settings->fps, error) || !log_events(log, stage, error) ||
-            (settings->every && step < steps && !print_state(stage, settings, log, error))) {
+            (settings->every && step < steps && !print_state(stage, settings, gpu, log, error))) {
             return false;
         }
     }
-    return print_state(stage, settings, log, error);
+    return print_state(stage, settings, gpu, log, error);
 }
 
 bool command_sim(const options *settings, fv_error *error) {
@@ -159,7 +198,10 @@ bool command_sim(const options *settings, fv_error *error) {
     setvbuf(stdout, output_buffer, _IOFBF, sizeof output_buffer);
     event_log log = {0};
     log.stream = open_memstream(&log.text, &log.size);
-    bool ok = log.stream ? simulate(stage, settings, &log, error) : fail_memory(error);
+    fv_gl_renderer *gpu = settings->gpu ? gpu_open(error) : NULL;
+    bool ok = (gpu || !settings->gpu) &&
+              (log.stream ? simulate(stage, settings, gpu, &log, error) : fail_memory(error));
+    gpu_close(gpu);
     if (log.stream) {
         fclose(log.stream);
     }

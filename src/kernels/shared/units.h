@@ -16,4 +16,7 @@
 // 2^32 over the golden ratio. Each multiple of it falls in one of the widest gaps that are left.
 #define FV_GOLDEN_STRIDE 0x9e3779b9U
 
+// Another such stride, whose multiples keep out of step with those.
+#define FV_DITHER_STRIDE 0xc13fa9a9U
+
 #endif

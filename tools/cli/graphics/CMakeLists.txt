@@ -11,7 +11,7 @@ target_compile_definitions(favilla_cli_headless PRIVATE _XOPEN_SOURCE=700)
 target_include_directories(favilla_cli_headless PUBLIC .)
 target_link_libraries(favilla_cli_headless PUBLIC favilla PkgConfig::EPOXY)
 
-add_library(favilla_cli_graphics STATIC bloom.c encode.c framing.c lighting.c model_painter.c
+add_library(favilla_cli_graphics STATIC bloom.c encode.c framing.c gpu.c lighting.c model_painter.c
             multisample.c orbit.c picture.c playback.c progress.c render.c screen_pass.c shot.c
             stamp.c survey.c view.c)
 favilla_configure(favilla_cli_graphics)

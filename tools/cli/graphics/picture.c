@@ -110,6 +110,10 @@ painter *painter_create(fv_error *error) {
     return artist;
 }
 
+fv_gl_renderer *painter_renderer(painter *artist) {
+    return artist->renderer;
+}
+
 void painter_destroy(painter *artist) {
     if (!artist) {
         return;

@@ -24,6 +24,9 @@ painter *painter_create(fv_error *error);
 /// NULL is ignored.
 void painter_destroy(painter *artist);
 
+/// For --gpu, which must simulate with the renderer that draws.
+struct fv_gl_renderer *painter_renderer(painter *artist);
+
 /// Draws this scene from now on, and forgets the files that it has read so far.
 void painter_set_scene(painter *artist, const scene *stage);
 

@@ -3,6 +3,7 @@
 
 #include "encode.h"
 #include "files.h"
+#include "gpu.h"
 #include "headless.h"
 #include "picture.h"
 #include "progress.h"
@@ -37,6 +38,7 @@ typedef struct render_job {
     painter *artist;
     render_target target;
     progress_bar progress;
+    fv_world_stats stats; ///< At the end.
 } render_job;
 
 static render_job plan_job(const options *settings) {
@@ -167,16 +169,30 @@ static bool step_to(render_job *job, double time, fv_error *error) {
     return true;
 }
 
+static bool restart_on_gpu(render_job *job, fv_error *error) {
+    gpu_drive(job->stage, painter_renderer(job->artist));
+    if (!scene_start(job->stage, job->settings->simd, error)) {
+        return false;
+    }
+    gpu_note_exceptions(job->stage);
+    return true;
+}
+
+/// The view is framed around the CPU's particles, so --gpu shows the very same one.
 static bool render_still(render_job *job, fv_error *error) {
-    return step_to(job, job->time, error) &&
-           survey_moment(job->stage, job->aspect, &job->shot, error) && draw_frame(job, error) &&
-           png_write(job->settings->output, &job->frame, error);
+    bool is_on_gpu = job->settings->gpu;
+    bool needs_cpu = !is_on_gpu || !scene_get_camera(job->stage);
+    return (!needs_cpu || (step_to(job, job->time, error) &&
+                           survey_moment(job->stage, job->aspect, &job->shot, error))) &&
+           (!is_on_gpu || (restart_on_gpu(job, error) && step_to(job, job->time, error))) &&
+           draw_frame(job, error) && png_write(job->settings->output, &job->frame, error);
 }
 
 static bool render_animation(render_job *job, fv_error *error) {
     animation movie = {.path = job->settings->output, .fps = job->fps, .lossless = job->style.raw};
     int frames = (int)frame_count(job);
-    bool ok = step_to(job, job->start_time, error);
+    bool ok =
+        (!job->settings->gpu || restart_on_gpu(job, error)) && step_to(job, job->start_time, error);
     for (int frame = 1; ok && frame <= frames; frame++) {
         ok = scene_step(job->stage, 1 / job->fps, error) && draw_frame(job, error) &&
              animation_add(&movie, &job->frame, error);
@@ -210,7 +226,8 @@ static bool render_scene(render_job *job, fv_error *error) {
     }
     job->progress = progress_start();
     bool ok = prepare_to_draw(job, error) &&
-              (job->is_animation ? render_animation(job, error) : render_still(job, error));
+              (job->is_animation ? render_animation(job, error) : render_still(job, error)) &&
+              gpu_get_stats(painter_renderer(job->artist), job->stage, &job->stats, error);
     progress_end(&job->progress);
 
     target_free(&job->target);
@@ -225,7 +242,7 @@ static void report(const render_job *job) {
     if (job->is_animation) {
         printf("%.0f frames up to %.4g s\n", frame_count(job), scene_time(job->stage));
     } else {
-        int alive = fv_world_get_stats(scene_world(job->stage)).alive;
+        int alive = job->stats.alive;
         fv_decal_stats stats = fv_world_get_decal_stats(scene_world(job->stage));
         int decals = stats.decals + stats.fading + stats.permanent;
         printf("%d particle%s", alive, alive == 1 ? "" : "s");

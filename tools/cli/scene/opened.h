@@ -12,6 +12,7 @@ struct scene {
     import_result imported; ///< All zeroes, unless the file is another engine's.
     fv_error lost_material; ///< Why the first mesh or shader that could not be loaded was not.
     scene_stage stage;
+    scene_driver driver;
     fv_thread_pool *threads; ///< Or NULL.
 };
 

@@ -133,6 +133,14 @@ void scene_set_timer(scene *self, fv_timer *timer) {
     fv_world_set_timer(self->stage.world, timer, NULL);
 }
 
+void scene_set_driver(scene *self, scene_driver driver) {
+    self->driver = driver;
+}
+
+static bool let_driver_follow(scene *self, fv_error *error) {
+    return !self->driver.follow || self->driver.follow(self->driver.user, self->stage.world, error);
+}
+
 static bool start_spaced(scene *self, fv_simd simd, int copies, double spacing, fv_error *error) {
     const scene_script *script = &self->script;
     scene_stage *stage = &self->stage;
@@ -143,8 +151,9 @@ static bool start_spaced(scene *self, fv_simd simd, int copies, double spacing, 
     // The step of 0 does the prewarm, and makes the first poses the ones that moves start from.
     bool ok = stage_build(stage, script, &def, copies, spacing, error) &&
               scene_supply_shape_meshes(self, error) &&
+              (!self->driver.start || self->driver.start(self->driver.user, stage->world, error)) &&
               (fv_world_step(stage->world, 0) || stage_fail(stage, "prewarm", error)) &&
-              stage_apply_due_entries(stage, error);
+              stage_apply_due_entries(stage, error) && let_driver_follow(self, error);
     if (!ok) {
         stage_free(stage);
         return fail_after(error, script->path);
@@ -209,7 +218,17 @@ bool scene_replay(scene *self, fv_error *error) {
 }
 
 bool scene_step(scene *self, double dt, fv_error *error) {
-    return stage_step(&self->stage, dt, error) || fail_after(error, self->script.path);
+    return (stage_step(&self->stage, dt, error) && let_driver_follow(self, error)) ||
+           fail_after(error, self->script.path);
+}
+
+void scene_visit_instances(const scene *self, instance_visitor *visit, void *user) {
+    for (int i = 0; i < self->script.thing_count; i++) {
+        const stage_actor *actor = &self->stage.actors[i];
+        if (actor->thing->kind == THING_INSTANCE) {
+            visit(user, actor->thing->name, actor->instance);
+        }
+    }
 }
 
 const fv_world *scene_world(const scene *self) {

@@ -1,5 +1,6 @@
 // Prints particles in the order that they are drawn in. A draw list has that order, and
 // <favilla/inspect.h> has the exact values, so the one is looked up in the other.
+#include "graphics/gpu.h"
 #include "graphics/shot.h"
 #include "print.h"
 
@@ -31,6 +32,7 @@ typedef struct particle_printer {
     quoted_name instance;
     quoted_name emitter;
     bool has_printed;
+    fv_gl_renderer *gpu; // Or NULL.
     fv_error *error;
 } particle_printer;
 
@@ -42,8 +44,10 @@ static size_t data_size(const fv_material *material) {
     return floats;
 }
 
-static void count_values(void *user, const fv_particle *particle) {
-    *(size_t *)user += data_size(particle->material);
+static void count_particle(void *user, const fv_particle *particle) {
+    particle_printer *printer = user;
+    printer->count++;
+    printer->value_count += data_size(particle->material);
 }
 
 static void keep_particle(void *user, const fv_particle *particle) {
@@ -66,10 +70,21 @@ static int compare_particles(const void *first, const void *second) {
     return order != 0 ? order : (a->id > b->id) - (a->id < b->id);
 }
 
+static bool visit_all(particle_printer *printer, const fv_world *world,
+                      fv_particle_visitor *visitor) {
+    fv_gl_renderer *gpu = printer->gpu;
+    printer->count = printer->value_count = 0;
+    fv_world_visit_particles(world, visitor, printer);
+    return !gpu || gpu_check(gpu, fv_gl_visit_particles(gpu, world, visitor, printer, NULL),
+                             printer->error);
+}
+
 static bool gather(particle_printer *printer, const fv_world *world) {
-    size_t alive = (size_t)fv_world_get_stats(world).alive;
-    size_t values = 0;
-    fv_world_visit_particles(world, count_values, &values);
+    if (!visit_all(printer, world, count_particle)) {
+        return false;
+    }
+    size_t alive = printer->count;
+    size_t values = printer->value_count;
     printer->particles = calloc(alive + 1, sizeof *printer->particles);
     printer->sorted = calloc(alive + 1, sizeof(kept_particle *));
     printer->values = calloc(values + 1, sizeof *printer->values);
@@ -77,7 +92,9 @@ static bool gather(particle_printer *printer, const fv_world *world) {
         fv_fail(printer->error, FV_ERROR_MEMORY, "out of memory");
         return false;
     }
-    fv_world_visit_particles(world, keep_particle, printer);
+    if (!visit_all(printer, world, keep_particle)) {
+        return false;
+    }
     qsort(printer->sorted, printer->count, sizeof(kept_particle *), compare_particles);
     return true;
 }
@@ -146,6 +163,15 @@ static bool print_once(particle_printer *printer, kept_particle *kept) {
     return true;
 }
 
+// The batch as it would be if its list held the streams that the GPU has written.
+static fv_batch read_back(fv_batch batch, const char *streams) {
+    uint32_t command[2];
+    memcpy(command, streams + batch.command_offset, sizeof command);
+    batch.count = (int)command[1];
+    batch.sprites = (const fv_sprite *)(streams + batch.offsets[FV_STREAM_SPRITE]);
+    return batch;
+}
+
 static bool print_batch(particle_printer *printer, const fv_batch *batch) {
     const fv_identity *identities = fv_batch_stream(batch, FV_STREAM_ID);
     for (int i = 0; i < batch->count; i++) {
@@ -170,16 +196,21 @@ static bool print_drawn(particle_printer *printer, const scene *stage, fv_draw_l
         *printer->error = list->error;
         return false;
     }
-    for (int b = 0; b < list->batch_count; b++) {
-        if (!print_batch(printer, &list->batches[b])) {
-            return false;
-        }
+    char *streams = malloc(list->compute ? list->compute->scratch_size : 1);
+    bool ok = streams || fv_fail(printer->error, FV_ERROR_MEMORY, "out of memory");
+    ok = ok && gpu_check(printer->gpu, fv_gl_write_streams(printer->gpu, list->compute, streams),
+                         printer->error);
+    for (int b = 0; ok && streams && b < list->batch_count; b++) {
+        fv_batch batch = list->batches[b];
+        batch = batch.is_on_gpu ? read_back(batch, streams) : batch;
+        ok = print_batch(printer, &batch);
     }
-    return true;
+    free(streams);
+    return ok;
 }
 
-bool print_particles(const scene *stage, fv_error *error) {
-    particle_printer printer = {.error = error};
+bool print_particles(const scene *stage, fv_gl_renderer *gpu, fv_error *error) {
+    particle_printer printer = {.gpu = gpu, .error = error};
     fv_draw_list *list = fv_draw_list_create(NULL);
     if (!list) {
         return fv_fail(error, FV_ERROR_MEMORY, "out of memory");

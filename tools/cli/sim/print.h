@@ -4,6 +4,8 @@
 
 #include "scene.h"
 
+#include <favilla/gl.h>
+
 #include <stdio.h>
 
 /// The name as a JSON string, or NULL. Free it with fv_json_free.
@@ -16,7 +18,8 @@ void write_vector(FILE *stream, const char *before, fv_vec3 vector);
 
 // Whole members, each with a comma in front.
 
-bool print_particles(const scene *stage, fv_error *error);
+/// `gpu` is NULL unless it simulates the scene.
+bool print_particles(const scene *stage, fv_gl_renderer *gpu, fv_error *error);
 bool print_decals(const scene *stage, fv_error *error);
 
 #endif

@@ -1,0 +1,85 @@
+// Compute programs, each compiled once.
+#include "renderer.h"
+
+#define LOG_BYTES 400
+
+typedef struct program_entry {
+    fv_gl_key key;
+    GLuint id; ///< 0 if it failed.
+    fv_error failure;
+} program_entry;
+
+void fv_gl_compute_init(fv_gl_compute *compute, const fv_allocator *allocator) {
+    *compute = (fv_gl_compute){.programs = {allocator, sizeof(program_entry), {0}}};
+}
+
+static bool delete_program(void *entry, const void *context) {
+    (void)context;
+    glDeleteProgram(((program_entry *)entry)->id);
+    return true;
+}
+
+void fv_gl_compute_free(fv_gl_compute *compute) {
+    const GLuint buffers[] = {compute->words.id, compute->state.id, compute->next.id,
+                              compute->scratch.id, compute->streams.id};
+    glDeleteBuffers(sizeof buffers / sizeof buffers[0], buffers);
+    fv_gl_cache_sweep(&compute->programs, delete_program, NULL);
+    fv_compute_list_destroy(compute->list);
+}
+
+static void compile(program_entry *entry, const char *text) {
+    GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (linked) {
+        entry->id = program;
+        return;
+    }
+    char log[LOG_BYTES] = "";
+    glGetProgramInfoLog(program, sizeof log, NULL, log);
+    glDeleteProgram(program);
+    fv_fail(&entry->failure, FV_ERROR_GRAPHICS,
+            "the graphics driver could not compile a compute shader: %s", log);
+}
+
+GLuint fv_gl_compute_program(fv_gl_renderer *renderer, const fv_compute_program *program) {
+    program_entry *entry = fv_gl_cache_find(&renderer->compute.programs, program->key, "");
+    if (!entry) {
+        fv_glsl_dialect dialect = renderer->features.is_desktop ? FV_GLSL_330 : FV_GLSL_300_ES;
+        size_t size = fv_compute_source(program, dialect, NULL, 0) + 1;
+        char *text = fv_allocate(&renderer->allocator, size);
+        bool is_new = false;
+        entry = text ? fv_gl_cache_get(&renderer->compute.programs, program->key, "", &is_new) : NULL;
+        if (entry) {
+            fv_compute_source(program, dialect, text, size);
+            compile(entry, text);
+        }
+        if (text) {
+            fv_release(&renderer->allocator, text, size);
+        }
+    }
+    if (!entry) {
+        fv_gl_fail_memory(&renderer->error);
+        return 0;
+    }
+    if (entry->id == 0) {
+        renderer->error = entry->failure;
+    }
+    return entry->id;
+}
+
+bool fv_gl_prepare_compute(fv_gl_renderer *renderer, const fv_effect *effect) {
+    bool is_ready = true;
+    for (int i = 0; i < fv_effect_material_count(effect); i++) {
+        const fv_material *material = fv_effect_material(effect, i);
+        bool is_on_gpu =
+            fv_effect_cpu_reason(effect, i, &renderer->compute.def) == FV_CPU_REASON_NONE;
+        for (fv_kernel kernel = 0; is_on_gpu && kernel < FV_KERNEL_COUNT; kernel++) {
+            fv_compute_program program = fv_compute_program_for(kernel, material);
+            if (kernel != FV_KERNEL_DRAW || material->type != FV_RENDER_NONE) {
+                is_ready &= fv_gl_compute_program(renderer, &program) != 0;
+            }
+        }
+    }
+    return is_ready;
+}

@@ -1,0 +1,16 @@
+favilla_add_test(gpu_plan SOURCES plan_test.c LIBRARIES core_test_support)
+target_compile_definitions(test_gpu_plan PRIVATE GLSLANG="'${GLSLANG}'")
+
+# These run on the oldest OpenGL and OpenGL ES that have compute shaders, or on the last without.
+favilla_add_test(gpu_life SOURCES life_test.c twins.c LIBRARIES gl_test_rig)
+favilla_add_test(gpu_features SOURCES features_test.c twins.c LIBRARIES gl_test_rig)
+add_test(NAME gpu_no_compute COMMAND test_gpu_life)
+set_tests_properties(gpu_life PROPERTIES ENVIRONMENT
+    "FAVILLA_TEST_GLES=1;MESA_GLES_VERSION_OVERRIDE=3.1")
+set_tests_properties(gpu_features PROPERTIES LABELS slow ENVIRONMENT
+    "MESA_GL_VERSION_OVERRIDE=4.3;MESA_GLSL_VERSION_OVERRIDE=430")
+set_tests_properties(gpu_no_compute PROPERTIES ENVIRONMENT
+    "FAVILLA_TEST_NO_COMPUTE=1;MESA_GL_VERSION_OVERRIDE=4.2;MESA_GLSL_VERSION_OVERRIDE=420")
+
+favilla_add_test(gpu_library SOURCES library_test.c twins.c LIBRARIES gl_test_rig)
+set_tests_properties(gpu_library PROPERTIES LABELS slow TIMEOUT 900)
