@@ -75,7 +75,7 @@ static bool search_tree(search *s) {
     fv_part_id *unsorted = (fv_part_id *)decals->found_parts.data + count;
     for (size_t i = 0; i < count; i++) {
         unsorted[i] = ((const fv_part_id *)decals->found_parts.data)[i];
-        fv_sorter_keys(&decals->found_order)[i] = (uint32_t)unsorted[i].index;
+        fv_sorter_keys(&decals->found_order)[i] = (uint32_t)unsorted[i].index % (1U << FV_KEY_BITS);
     }
     const uint32_t *order = fv_sort_keys(&decals->found_order, count);
     s->count = 0;

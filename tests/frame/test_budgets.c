@@ -248,6 +248,31 @@ TEST(wrong_settings_are_refused_and_change_nothing) {
     assert_false(fv_instance_set_priority(world, play(world, new_emitter("'loop': true")), 17));
 }
 
+TEST(a_game_with_a_budget_survives_each_failed_allocation) {
+    assets all = make_assets(3);
+    fv_budget budget = fv_default_budget();
+    budget.quality = 0.5;
+    long failures = 0;
+    for (bool has_failed = true; has_failed; failures++) {
+        ledger books = {0};
+        fv_world_def def = fv_default_world_def();
+        def.allocator = allocator_of(&books);
+        fv_world *world = fv_world_create(&def, NULL);
+        assert_true(fv_world_set_budget(world, &budget));
+        books.fail_at = books.allocations + failures + 1;
+        game g = {.assets = &all, .dice = {5}};
+        for (int frame = 0; frame < 10; frame++) {
+            play_frame(&g, world);
+        }
+        assert_int_equal(fv_world_get_cost(world).alive, alive(world));
+        has_failed = books.allocations >= books.fail_at;
+        fv_world_destroy(world);
+        assert_int_equal(books.bytes, 0);
+    }
+    assert_true(failures > 30);
+    free_assets(&all);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(quality_thins_the_many_and_spares_the_few),
@@ -259,6 +284,7 @@ int main(void) {
         ENTRY(the_budget_goes_to_the_highest_priority_first_and_holds_steady),
         ENTRY(bursts_in_one_frame_share_the_budget_and_keep_their_flashes),
         ENTRY(costs_are_told_by_effect_and_losses_by_cause),
+        ENTRY(a_game_with_a_budget_survives_each_failed_allocation),
         ENTRY(wrong_settings_are_refused_and_change_nothing),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
