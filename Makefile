@@ -9,7 +9,8 @@
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make web        builds the npm package in web/
 #   make features   times every feature, and rewrites those tables in docs/performance.md
-#   make web-test   tests it and the editor, in Node.js and Chromium
+#   make editor     builds the editor in web/editor/dist, and serves it
+#   make web-test   tests the package and the editor, in Node.js and Chromium
 #   make cross      compares the bits that GCC, Clang, 64-bit Arm and Windows give
 #   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
 #   make docs       rewrites docs/reference.md from the schema
@@ -47,7 +48,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -112,9 +113,13 @@ features:
 	$(CONFIGURE) bench
 	$(BUILD) bench --target run_bench_features
 
+editor: web
+	npm --prefix web run --silent editor
+
 web-test: all web
 	$(NEED) $(DRAW_PACKAGES) chromium
 	npm --prefix web test --silent
+	npm --prefix web run --silent editor:test
 
 lint: web
 	$(NEED) $(LINT_PACKAGES)

@@ -1,0 +1,57 @@
+import { Popover } from 'radix-ui';
+import { HexAlphaColorPicker, HexColorPicker } from 'react-colorful';
+import { flatKeys, type Color } from '../document/values.ts';
+import { showProblem } from '../notices.ts';
+import { fromPicked, rampBackground, toPicked } from './colors.ts';
+import { NumberInput, TextInput } from './inputs.tsx';
+import { anyNumber } from './numbers.ts';
+
+interface ColorInputProps {
+  label: string;
+  value: Color;
+  hasAlpha?: boolean;
+  onChange: (value: Color) => void;
+}
+
+/** A swatch that opens a picker. */
+export function ColorInput({ label, value, hasAlpha = true, onChange }: ColorInputProps) {
+  const { hex, intensity } = toPicked(value);
+  const shortHex = hex.replace(/(?<=^.{7})ff$/, '');
+  const Picker = hasAlpha ? HexAlphaColorPicker : HexColorPicker;
+  const setHex = (picked: string): void => {
+    onChange(fromPicked({ hex: picked, intensity }));
+  };
+  const acceptTyped = (text: string): void => {
+    const digits = /^#?([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1];
+    if (digits === undefined) showProblem(`"${text}" is not a colour such as #ff8800.`);
+    else setHex(`#${digits.length > 4 ? digits : digits.replace(/./g, '$&$&')}`);
+  };
+  return (
+    <Popover.Root>
+      <Popover.Trigger
+        className="swatch"
+        aria-label={label}
+        style={{ background: rampBackground({ keys: flatKeys(value), blend: 'srgb' }) }}
+      >
+        {intensity > 1 && <span>HDR</span>}
+      </Popover.Trigger>
+      <Popover.Portal>
+        <Popover.Content className="popover color-picker" sideOffset={6} collisionPadding={8}>
+          <Picker color={shortHex} onChange={setHex} />
+          <div className="tools">
+            <TextInput label="Hex" value={shortHex} onChange={acceptTyped} />
+            <NumberInput
+              label="Intensity"
+              prefix="×"
+              value={intensity}
+              limits={{ ...anyNumber, min: 1 }}
+              onChange={(factor) => {
+                onChange(fromPicked({ hex, intensity: factor }));
+              }}
+            />
+          </div>
+        </Popover.Content>
+      </Popover.Portal>
+    </Popover.Root>
+  );
+}
