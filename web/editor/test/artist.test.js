@@ -2,7 +2,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { editorTest, favilla, fromTop } from './editor.js';
+import { schema } from 'favilla';
+import { runNative } from '../../test/support.js';
+import { editorTest, fromTop } from './editor.js';
 
 const SHADER = `void fragment(inout Fragment f) {
     f.alpha *= step(data_dissolve(), fv_noise(f.uv * 6.0));
@@ -24,7 +26,7 @@ async function renderNatively(editor, effect, seconds) {
   const scene = { favilla: 1, camera: view.staging.camera, instances: [{ effect }] };
   const [path] = editor.write({ 'scene.json': JSON.stringify(scene) });
   const picture = join(editor.folder, 'native.png');
-  favilla('render', path, '-o', picture, '--time', String(seconds), '--size', size);
+  runNative('render', path, '-o', picture, '--time', String(seconds), '--size', size);
   return readFileSync(picture);
 }
 
@@ -81,21 +83,20 @@ editorTest('what an artist saves passes the check, and renders alike natively', 
 
   editor.write(files);
   const path = join(editor.folder, 'hit.json');
-  favilla('check', path);
-  await editor.goTo(0.25);
+  runNative('check', path);
+  await editor.goTo(0.75);
   assert.equal(
     await editor.count(),
-    JSON.parse(favilla('sim', path, '--time', '0.25', '--summary')).alive,
+    JSON.parse(runNative('sim', path, '--time', '0.75', '--summary')).alive,
   );
 
   const preview = await editor.picture();
-  const fromSaved = await editor.difference(preview, await renderNatively(editor, path, 0.25));
-  assert.ok(fromSaved < 1, `the pictures differ by ${fromSaved}`);
+  const fromSaved = await editor.difference(preview, await renderNatively(editor, path, 0.75));
+  assert.ok(fromSaved < 0.15, `the pictures differ by ${fromSaved}`);
   // The comparison would notice if even the shader alone were lost.
   editor.write({ 'shaders/hit_emitter.glsl': 'void fragment(inout Fragment f) {}' });
-  const fromPlain = await editor.difference(preview, await renderNatively(editor, path, 0.25));
-  assert.ok(fromPlain > 2 * fromSaved, `without the shader they differ by only ${fromPlain}`);
-  console.log({ fromSaved, fromPlain });
+  const fromPlain = await editor.difference(preview, await renderNatively(editor, path, 0.75));
+  assert.ok(fromPlain > 0.3, `without the shader they differ by only ${fromPlain}`);
 });
 
 editorTest(
@@ -135,6 +136,37 @@ editorTest(
     assert.deepEqual(await editor.emitterNames(), ['one', 'hundred', 'child', 'ten_2']);
   },
 );
+
+editorTest('the inspector has every field of the schema, with its help', async (editor) => {
+  const { page } = editor;
+  const fieldsOf = (record, place) =>
+    record.fields.flatMap((field) => {
+      const path = `${place}.${field.name}`;
+      if (field.types && !field.types.includes(record.fields[0].keywords[0])) return [];
+      if (field.type === 'record') return fieldsOf(field.record, path);
+      const isCollection =
+        field.type === 'list' || field.type === 'map' || field.type.endsWith('s');
+      return isCollection ? [] : [path];
+    });
+  const emitter = schema().fields.find(({ name }) => name === 'emitters').record;
+  const optional = emitter.fields.filter(({ type, isOptional }) => type === 'record' && isOptional);
+  await editor.visit();
+  await editor.open('all', {
+    emitters: [Object.fromEntries(optional.map(({ name }) => [name, {}]))],
+  });
+  const folded = page.locator('.fold[aria-expanded=false]');
+  while ((await folded.count()) > 0)
+    await folded.evaluateAll((all) => all.forEach((one) => one.click()));
+  const shown = await page
+    .locator('[data-path]')
+    .evaluateAll((all) => all.map((one) => one.dataset.path));
+  assert.deepEqual(shown, fieldsOf(emitter, 'emitters[0]'));
+
+  await page.getByRole('textbox', { name: 'Duration' }).focus();
+  const { help, unit } = emitter.fields.find(({ name }) => name === 'duration');
+  await page.getByLabel('Help').getByText(help).waitFor();
+  assert.equal(await editor.field('emitters[0].duration').locator('.unit').textContent(), unit);
+});
 
 editorTest(
   'values change mode, and their keys are edited by pointer and keyboard',

@@ -3,12 +3,12 @@ import assert from 'node:assert/strict';
 import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { fileURLToPath } from 'node:url';
-import { init, resolvePath, sampleCurve, schema } from 'favilla';
+import { resolvePath, sampleCurve, schema } from 'favilla';
 import { runnerImport } from 'vite';
+import { randomFrom } from '../../test/support.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
-await init();
 const { module: editor } = await runnerImport(here('modules.js'), {
   ssr: { external: ['favilla'] },
   resolve: { external: ['favilla'] },
@@ -25,10 +25,6 @@ const library = readdirSync(folder)
   .filter((name) => name.endsWith('.json'))
   .map((name) => editor.projectFromText(name, readFileSync(folder + name), files));
 const checked = (effect) => editor.projectFromEffect('test.json', effect, files).effect;
-
-function randomFrom(seed) {
-  return () => (seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32;
-}
 
 /** Each thing that the inspector can add, switch on or retype in a record, as a new value of it. */
 function* variantsOf(record, start) {

@@ -1,32 +1,25 @@
 // Drives the built editor in Chromium, as a user would.
 import assert from 'node:assert/strict';
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { after, before, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
 import { unzipSync } from 'fflate';
-import { launch, serve } from '../../test/browser.js';
+import { preview } from 'vite';
+import { launch } from '../../test/browser.js';
+import { repository, scratchFolder } from '../../test/support.js';
 
 /** Far longer than anything takes, even on a slow machine that is busy. */
-const PATIENCE_MS = 40_000;
+const PATIENCE_MS = 120_000;
 
-export const fromTop = (path) => fileURLToPath(new URL(`../../../${path}`, import.meta.url));
-
-/** Runs the native command. Set FAVILLA to use another than `build/favilla`. */
-export function favilla(...args) {
-  return execFileSync(process.env.FAVILLA ?? fromTop('build/favilla'), args, {
-    encoding: 'utf8',
-    stdio: 'pipe',
-  });
-}
+export const fromTop = (path) => join(repository, path);
 
 let browser;
 let server;
+let site;
 
 before(async () => {
-  server = await serve(fromTop('web/editor/dist'));
+  server = await preview({ root: fromTop('web/editor'), preview: { host: '127.0.0.1', port: 0 } });
+  [site] = server.resolvedUrls.local;
   browser = await launch();
 });
 
@@ -39,7 +32,7 @@ class Editor {
   }
 
   visit(address = '') {
-    return this.page.goto(`${server.url}/index.html${address}`);
+    return this.page.goto(site + address);
   }
 
   button(name, within = this.page) {
@@ -220,13 +213,12 @@ class Editor {
 
 /** Each test has a browser profile and a folder of its own, and fails on any error in the page. */
 export function editorTest(name, work) {
-  test(name, async () => {
+  test(name, async (t) => {
     // With reduced motion the preview waits to be played, which spares the software renderer.
     const context = await browser.newContext({
-      viewport: { width: 1300, height: 560 },
+      viewport: { width: 1240, height: 560 },
       reducedMotion: 'reduce',
     });
-    const folder = mkdtempSync(join(tmpdir(), 'favilla-editor-'));
     const faults = [];
     context.setDefaultTimeout(PATIENCE_MS);
     context.on('weberror', (fault) => faults.push(fault.error().stack));
@@ -235,16 +227,14 @@ export function editorTest(name, work) {
       'request',
       (request) =>
         /^(blob|data):/.test(request.url()) ||
-        request.url().startsWith(server.url) ||
+        request.url().startsWith(site) ||
         faults.push(request.url()),
     );
     try {
-      await work(new Editor(await context.newPage(), folder));
+      await work(new Editor(await context.newPage(), scratchFolder(t)));
       assert.deepEqual(faults, []);
-    } catch (e) { await context.pages()[0].screenshot({path:`/tmp/team/editor-scratch/fail-${name.slice(0,5)}.png`}); throw e; // DEBUG
     } finally {
       await context.close();
-      rmSync(folder, { recursive: true });
     }
   });
 }

@@ -3,7 +3,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { zipSync } from 'fflate';
-import { editorTest, favilla, fromTop } from './editor.js';
+import { runNative } from '../../test/support.js';
+import { editorTest, fromTop } from './editor.js';
 
 const texture = readFileSync(fromTop('effects/textures/pixel_puffs.png'));
 const palette = '{ "favilla": 1, "palette": [[0, "#f00"], [1, "#00f"]] }';
@@ -56,7 +57,7 @@ editorTest('an effect goes in and out with its texture, palette and shaders', as
   });
   await page.getByRole('row', { name: /glsl\/part\.glsl 28 B/ }).waitFor();
   editor.write(await editor.save());
-  favilla('check', join(editor.folder, 'effects/alone.json'));
+  runNative('check', join(editor.folder, 'effects/alone.json'));
 });
 
 editorTest(

@@ -1,4 +1,5 @@
 import { Popover } from 'radix-ui';
+import { useState } from 'react';
 import { HexAlphaColorPicker, HexColorPicker } from 'react-colorful';
 import { flatKeys, type Color } from '../document/values.ts';
 import { showProblem } from '../notices.ts';
@@ -15,11 +16,17 @@ interface ColorInputProps {
 
 /** A swatch that opens a picker. */
 export function ColorInput({ label, value, hasAlpha = true, onChange }: ColorInputProps) {
-  const { hex, intensity } = toPicked(value);
+  // While the picker is open, a darker pick must not lower the factor and move the picker.
+  const [heldIntensity, setHeldIntensity] = useState(1);
+  const { hex, intensity } = toPicked(value, heldIntensity);
   const shortHex = hex.replace(/(?<=^.{7})ff$/, '');
   const Picker = hasAlpha ? HexAlphaColorPicker : HexColorPicker;
   const setHex = (picked: string): void => {
     onChange(fromPicked({ hex: picked, intensity }));
+  };
+  const setIntensity = (factor: number): void => {
+    setHeldIntensity(Math.max(factor, 1));
+    onChange(fromPicked({ hex, intensity: factor }));
   };
   const acceptTyped = (text: string): void => {
     const digits = /^#?([\da-f]{3,4}|[\da-f]{6}|[\da-f]{8})$/i.exec(text.trim())?.[1];
@@ -27,7 +34,7 @@ export function ColorInput({ label, value, hasAlpha = true, onChange }: ColorInp
     else setHex(`#${digits.length > 4 ? digits : digits.replace(/./g, '$&$&')}`);
   };
   return (
-    <Popover.Root>
+    <Popover.Root onOpenChange={(isOpen) => setHeldIntensity(isOpen ? intensity : 1)}>
       <Popover.Trigger
         className="swatch"
         aria-label={label}
@@ -45,9 +52,7 @@ export function ColorInput({ label, value, hasAlpha = true, onChange }: ColorInp
               prefix="×"
               value={intensity}
               limits={{ ...anyNumber, min: 1 }}
-              onChange={(factor) => {
-                onChange(fromPicked({ hex, intensity: factor }));
-              }}
+              onChange={setIntensity}
             />
           </div>
         </Popover.Content>

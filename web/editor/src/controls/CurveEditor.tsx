@@ -114,12 +114,8 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
   const key = curve[index] ?? [0, 0];
   const isSmooth = key.length > 2;
 
-  const setCurve = (changed: Curve): void => {
-    onChange(curves.with(end, changed));
-  };
-  const setKey = (changed: CurveKey): void => {
-    setCurve(curve.with(index, changed));
-  };
+  const setCurve = (changed: Curve): void => onChange(curves.with(end, changed));
+  const setKey = (changed: CurveKey): void => setCurve(curve.with(index, changed));
   const snapped = ([time, value]: Point, room: Limits): Point => [
     clamp(roundFor(time, 3 / perTime), room),
     clamp(roundFor(value, 1 / perValue), limits),
@@ -131,9 +127,7 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
     setHeldFrame(frame);
     startDrag(press, {
       move,
-      end: () => {
-        setHeldFrame(undefined);
-      },
+      end: () => setHeldFrame(undefined),
     });
   };
 
@@ -250,9 +244,7 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
                   cy={y}
                   r={3}
                   aria-label={`Slope ${side}`}
-                  onPointerDown={(press) => {
-                    dragSlope(press, side);
-                  }}
+                  onPointerDown={(press) => dragSlope(press, side)}
                 />
               </g>
             );
@@ -270,9 +262,7 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
                 onFocus={() => {
                   setChosen({ end: ofEnd, index: at });
                 }}
-                onPointerDown={(press) => {
-                  dragKey(press, ofEnd, at);
-                }}
+                onPointerDown={(press) => dragKey(press, ofEnd, at)}
                 onKeyDown={handleKeyboard}
               >
                 <circle className="reach" r={9} />
@@ -287,26 +277,24 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
           label="Key time"
           prefix="t"
           value={key[0]}
-          onChange={(time) => {
-            setKey([clamp(time, roomOf(curve, index, anyNumber)), key[1], ...key.slice(2)]);
-          }}
+          onChange={(time) =>
+            setKey([clamp(time, roomOf(curve, index, anyNumber)), key[1], ...key.slice(2)])
+          }
         />
         <NumberInput
           label="Key value"
           prefix="v"
           value={key[1]}
           limits={limits}
-          onChange={(value) => {
-            setKey([key[0], value, ...key.slice(2)]);
-          }}
+          onChange={(value) => setKey([key[0], value, ...key.slice(2)])}
         />
         <IconButton
           icon={Spline}
           label="Smooth key"
           isOn={isSmooth}
-          onClick={() => {
-            setCurve(isSmooth ? curve.with(index, [key[0], key[1]]) : smoothed(curve, index));
-          }}
+          onClick={() =>
+            setCurve(isSmooth ? curve.with(index, [key[0], key[1]]) : smoothed(curve, index))
+          }
         />
         <IconButton icon={Plus} label="Add key" onClick={addKeyBesideChosen} />
         <IconButton
@@ -323,9 +311,7 @@ export function CurveEditor({ label, curves, limits, axis, onChange }: CurveEdit
             type="button"
             aria-label={name}
             title={name}
-            onClick={() => {
-              setCurve(scaledCurve(shape, peak, limits));
-            }}
+            onClick={() => setCurve(scaledCurve(shape, peak, limits))}
           >
             <CurveThumbnail curves={[shape]} />
           </button>

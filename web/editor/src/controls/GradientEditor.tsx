@@ -43,9 +43,7 @@ export function GradientEditor({ label, ramp, hasAlpha, onChange }: GradientEdit
   const dragKey = (press: PointerEvent, at: number, from: number): void => {
     setChosen(at);
     startDrag(press, {
-      move: (right) => {
-        moveKey(at, from + (right / width) * span);
-      },
+      move: (right) => moveKey(at, from + (right / width) * span),
     });
   };
   const addKey = (wanted: number): void => {
@@ -60,9 +58,8 @@ export function GradientEditor({ label, ramp, hasAlpha, onChange }: GradientEdit
     setKeys(keys.toSpliced(at, 0, [added, between(from, to, share)]));
     setChosen(at);
   };
-  const addKeyAtPointer = ({ clientX, currentTarget }: MouseEvent): void => {
+  const addKeyAtPointer = ({ clientX, currentTarget }: MouseEvent): void =>
     addKey(times.min + ((clientX - currentTarget.getBoundingClientRect().left) / width) * span);
-  };
   const removeKey = (): void => {
     if (keys.length > 1) setKeys(keys.toSpliced(index, 1));
   };
@@ -96,12 +93,8 @@ export function GradientEditor({ label, ramp, hasAlpha, onChange }: GradientEdit
               left: `${(100 * (keyTime - times.min)) / span}%`,
               background: opaqueHex(keyColor),
             }}
-            onFocus={() => {
-              setChosen(at);
-            }}
-            onPointerDown={(press) => {
-              dragKey(press, at, keyTime);
-            }}
+            onFocus={() => setChosen(at)}
+            onPointerDown={(press) => dragKey(press, at, keyTime)}
             onKeyDown={handleKeyboard}
           />
         ))}
@@ -111,17 +104,15 @@ export function GradientEditor({ label, ramp, hasAlpha, onChange }: GradientEdit
           label="Key colour"
           value={color}
           hasAlpha={hasAlpha}
-          onChange={(picked) => {
-            setKeys(keys.with(index, [time, picked]));
-          }}
+          onChange={(picked) => setKeys(keys.with(index, [time, picked]))}
         />
         <NumberInput
           label="Key time"
           prefix="t"
           value={time}
-          onChange={(typed) => {
-            setKeys(keys.with(index, [clamp(typed, roomOf(keys, index, anyNumber)), color]));
-          }}
+          onChange={(typed) =>
+            setKeys(keys.with(index, [clamp(typed, roomOf(keys, index, anyNumber)), color]))
+          }
         />
         <Select
           label="Blend in"
@@ -134,9 +125,7 @@ export function GradientEditor({ label, ramp, hasAlpha, onChange }: GradientEdit
         <IconButton
           icon={Plus}
           label="Add key"
-          onClick={() => {
-            addKey((time + neighbourTime) / 2);
-          }}
+          onClick={() => addKey((time + neighbourTime) / 2)}
         />
         <IconButton
           icon={Trash2}

@@ -27,9 +27,9 @@ function hexOf(light: LinearColor, alpha: number): string {
     .padStart(2, '0')}`;
 }
 
-export function toPicked(color: Color): PickedColor {
+export function toPicked(color: Color, leastIntensity = 1): PickedColor {
   const light = lightOf(color);
-  const intensity = Math.max(1, light.r, light.g, light.b);
+  const intensity = Math.max(leastIntensity, light.r, light.g, light.b);
   return { hex: hexOf(light.multiplyScalar(1 / intensity), alphaOf(color)), intensity };
 }
 

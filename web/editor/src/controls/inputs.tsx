@@ -51,9 +51,7 @@ export function TextInput({ label, value, onChange, onDone, onKeyDown, ...rest }
       autoComplete="off"
       value={typed ?? value}
       data-typing={typed !== undefined || undefined}
-      onChange={(event) => {
-        setTyped(event.target.value);
-      }}
+      onChange={(event) => setTyped(event.target.value)}
       onBlur={finish}
       onKeyDown={handleKey}
       {...rest}
@@ -87,9 +85,8 @@ export function NumberInput({
     powerOfTenBelow(Math.max(Math.abs(value) || 1, least)) / 100,
     isWhole ? 0.2 : 0,
   );
-  const changeBy = (amount: number, fineness: number): void => {
+  const changeBy = (amount: number, fineness: number): void =>
     onChange(clamp(roundFor(value + amount, isWhole ? 1 : fineness), limits));
-  };
 
   const scrub = (press: PointerEvent<HTMLInputElement>): void => {
     const input = press.currentTarget;
@@ -149,9 +146,7 @@ export function VectorInput({ label, value, onChange, ...rest }: VectorInputProp
       label={`${label} ${'xyzw'.charAt(i)}`}
       prefix={'xyzw'.charAt(i)}
       value={part}
-      onChange={(changed) => {
-        onChange(value.with(i, changed));
-      }}
+      onChange={(changed) => onChange(value.with(i, changed))}
     />
   ));
 }
@@ -177,9 +172,7 @@ export function Select<Value extends string>({
     <select
       aria-label={label}
       value={value}
-      onChange={(event) => {
-        onChange(event.target.value as Value);
-      }}
+      onChange={(event) => onChange(event.target.value as Value)}
     >
       {pairs.map(([option, text]) => (
         <option key={option} value={option}>
@@ -202,9 +195,7 @@ export function Checkbox({ label, value, onChange }: CheckboxProps) {
       type="checkbox"
       aria-label={label}
       checked={value}
-      onChange={(event) => {
-        onChange(event.target.checked);
-      }}
+      onChange={(event) => onChange(event.target.checked)}
     />
   );
 }

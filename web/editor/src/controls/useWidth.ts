@@ -4,14 +4,10 @@ import { useCallback, useState, type RefCallback } from 'react';
 export function useWidth(): [RefCallback<Element>, number] {
   const [width, setWidth] = useState(300);
   const ref = useCallback((element: Element) => {
-    const observer = new ResizeObserver(() => {
-      setWidth(element.clientWidth);
-    });
+    const observer = new ResizeObserver(() => setWidth(element.clientWidth));
     observer.observe(element);
     setWidth(element.clientWidth);
-    return () => {
-      observer.disconnect();
-    };
+    return () => observer.disconnect();
   }, []);
   return [ref, width];
 }

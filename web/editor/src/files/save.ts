@@ -28,9 +28,7 @@ function finish({ id, project }: Work, news: string, leftOut: string[], folder?:
 function download(name: string, bytes: Bytes): void {
   const href = URL.createObjectURL(new Blob([bytes]));
   Object.assign(document.createElement('a'), { href, download: name }).click();
-  setTimeout(() => {
-    URL.revokeObjectURL(href);
-  }, 60_000);
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /** Goes down as many folders as any path climbs, so that all of them lie inside the archive. */

@@ -123,7 +123,8 @@ function Value({ slot }: { slot: Slot }) {
   }
   // The library keeps a uniform's colour as four numbers.
   const numbers = asList(value) as number[];
-  const mayBeColor = field.type === 'uniforms' && numbers.length === 4 && Math.min(...numbers) >= 0;
+  const [, , , alpha = Infinity] = numbers;
+  const mayBeColor = field.type === 'uniforms' && alpha <= 1 && Math.min(...numbers) >= 0;
   const swatch = mayBeColor && (
     <ColorInput
       label={`${label} as a colour`}

@@ -48,7 +48,9 @@ function StagingTools() {
   const own = useOwnModel(({ model }) => model?.path);
   const ownOption = own === undefined ? [] : [['own', nameOf(own)] as const];
   return (
-<div className="tools">      <label>
+    <div className="tools">
+      {' '}
+      <label>
         Path{' '}
         <Select
           label="Path"
@@ -74,7 +76,8 @@ function StagingTools() {
           }
         />
       </label>
-</div>  );
+    </div>
+  );
 }
 
 function StyleTools() {
@@ -83,7 +86,9 @@ function StyleTools() {
   const hasShape = useView((view) => view.hasShape);
   const hasBloom = useView((view) => view.hasBloom);
   return (
-<div className="tools">      {Object.entries(backdrops).map(([name, color]) => (
+    <div className="tools">
+      {' '}
+      {Object.entries(backdrops).map(([name, color]) => (
         <button
           key={name}
           type="button"
@@ -126,7 +131,8 @@ function StyleTools() {
         shortcut="F"
         onClick={() => restage({ camera: undefined })}
       />
-</div>  );
+    </div>
+  );
 }
 
 function ShootingTools({ onWipe }: { onWipe: () => void }) {
@@ -172,17 +178,21 @@ export function Viewport() {
   return (
     <section className="panel viewport" aria-label="Viewport">
       <header className="panel-head">
-<div className="tools">{tools.map(([name, icon, label, shortcut]) => (
-          <IconButton
-            key={name}
-            icon={icon}
-            label={label}
-            shortcut={shortcut}
-            isOn={name === tool}
-            onClick={() => chooseTool(name)}
-          />
-        ))}
-<span className="rule" /></div><StagingTools /><StyleTools />
+        <div className="tools">
+          {tools.map(([name, icon, label, shortcut]) => (
+            <IconButton
+              key={name}
+              icon={icon}
+              label={label}
+              shortcut={shortcut}
+              isOn={name === tool}
+              onClick={() => chooseTool(name)}
+            />
+          ))}
+          <span className="rule" />
+        </div>
+        <StagingTools />
+        <StyleTools />
       </header>
       <div className="stage">
         <canvas
