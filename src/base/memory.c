@@ -5,7 +5,8 @@
 
 enum {
     ARENA_PAGE_SIZE = 16384,
-    ARENA_ALIGNMENT = 8
+    ARENA_ALIGNMENT = 8,
+    MOST_MATCHED = 16 << 20 // One freak step should not cost every worker its memory.
 };
 
 struct fv_arena_page {
@@ -51,7 +52,8 @@ bool fv_buffer_grow(fv_buffer *buffer, const fv_allocator *allocator, size_t siz
 }
 
 void fv_buffer_match(fv_buffer *buffer, const fv_allocator *allocator, const fv_buffer *other) {
-    void *data = other->size > buffer->size ? fv_allocate(allocator, other->size) : NULL;
+    bool is_wanted = other->size > buffer->size && other->size <= MOST_MATCHED;
+    void *data = is_wanted ? fv_allocate(allocator, other->size) : NULL;
     if (data) {
         fv_buffer_free(buffer, allocator);
         *buffer = (fv_buffer){data, other->size};

@@ -37,8 +37,8 @@ static inline bool fv_buffer_reserve(fv_buffer *buffer, const fv_allocator *allo
     return size <= buffer->size || fv_buffer_grow(buffer, allocator, size);
 }
 
-/// Makes scratch memory as large as another worker's, since it may get that one's work next. The
-/// contents may be lost. On failure nothing changes.
+/// Makes scratch memory as large as another worker's, since it may get that one's work next, up
+/// to 16 MiB. The contents may be lost. On failure nothing changes.
 void fv_buffer_match(fv_buffer *buffer, const fv_allocator *allocator, const fv_buffer *other);
 
 void fv_buffer_free(fv_buffer *buffer, const fv_allocator *allocator);

@@ -103,11 +103,13 @@ static bool reserve_sections(fv_full_list *list, int count) {
         *list->workers = (fv_draw_workers){0};
     }
     fv_buffer *sections = &list->workers->sections;
-    size_t before = sections->size;
+    size_t before = sections->size / sizeof(section);
     if (!fv_buffer_reserve(sections, &list->allocator, (size_t)count * sizeof(section))) {
         return false;
     }
-    memset((char *)sections->data + before, 0, sections->size - before);
+    for (size_t i = before; i < sections->size / sizeof(section); i++) {
+        *section_at(list, (int)i) = (section){0};
+    }
     return true;
 }
 

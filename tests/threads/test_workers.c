@@ -209,6 +209,9 @@ TEST(one_large_emitter_with_children_events_and_decals_is_the_same) {
 }
 
 TEST(what_is_missed_past_the_limit_of_a_step_is_the_same) {
+    if (UNDER_TSAN) {
+        skip(); // Its shadow of a million occurrences takes gigabytes.
+    }
     fv_effect *effect = new_effect(
         "'emitters': [{'spawn': {'bursts': [{'count': 9000}]}, 'forces': [{'type': 'turbulence'}], "
         " 'sub_emitters': [{'emitter': 'dust', 'on': 'path', 'rate': 4000, 'probability': 0.01}]}, "
