@@ -5,6 +5,11 @@ import * as Q from 'three.quarks';
 /** LimitSpeedOverLife takes 20 times its `dampen` of the excess speed each second. */
 const DRAG = 0.5 / 20;
 
+/** Its types ask for a curve, but a constant works and costs it less. */
+const NO_SPEED = /** @type {Q.FunctionValueGenerator} */ (
+  /** @type {unknown} */ (new Q.ConstantValue(0))
+);
+
 /** @type {(rate: number, material: MeshBasicMaterial) => Q.ParticleSystem} */
 function makeFountain(rate, material) {
   const shrink = new Q.PiecewiseBezier([[new Q.Bezier(1, 0.733, 0.467, 0.2), 0]]);
@@ -23,7 +28,7 @@ function makeFountain(rate, material) {
     startSize: new Q.ConstantValue(0.1),
     behaviors: [
       new Q.ApplyForce(new Q.Vector3(0, -1, 0), new Q.ConstantValue(9.81)),
-      new Q.LimitSpeedOverLife(new Q.ConstantValue(0), DRAG),
+      new Q.LimitSpeedOverLife(NO_SPEED, DRAG),
       new Q.RotationOverLife(new Q.IntervalValue(-Math.PI / 2, Math.PI / 2)),
       new Q.SizeOverLife(shrink),
       new Q.ColorOverLife(colors),

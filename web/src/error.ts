@@ -56,10 +56,7 @@ function inField({ code, message }: FavillaError, file: string | undefined): Fav
   const isInFile = file !== undefined && message.startsWith(`${file}: `);
   const rest = isInFile ? message.slice(`${file}: `.length) : message;
   const match = IN_FIELD.exec(rest);
-  return new FavillaError(code, match?.[2] ?? rest, {
-    file: isInFile ? file : undefined,
-    path: match?.[1],
-  });
+  return new FavillaError(code, match?.[2] ?? rest, { file, path: match?.[1] });
 }
 
 /** The same for an error in a shader, which may be in any file that it includes. */

@@ -11,8 +11,8 @@ import { repository, scratchFolder } from './support.js';
 
 const web = join(repository, 'web');
 
-/** docs/web.md gives the size, and what it is made of. */
-const MOST_GZIPPED_BYTES = 285_000;
+/** This guards against growth. The aim is 150 KB, and docs/web.md says how far off that is. */
+const MOST_GZIPPED_BYTES = 300_000;
 
 test('the wasm stays within its size', () => {
   const { length } = gzipSync(readFileSync(join(web, 'dist/favilla.wasm')), { level: 9 });

@@ -34,6 +34,20 @@ test('a particle shows its colour and follows an object, and three.js draws on a
   assertPixels(pixels, [[0xcb, 0x70, 0xff], BLACK, BLUE, BLACK]);
 });
 
+test('particles stay behind an object that is followed, and move with a parent', async () => {
+  const places = await run(async ({ Stage, THREE }) => {
+    const stage = new Stage();
+    const [ship, train] = [new THREE.Object3D(), new THREE.Group()];
+    train.add(ship).position.x = 1;
+    await stage.playOne({ space: 'world' }, { follow: ship });
+    await stage.playOne({ space: 'world' }, { parent: ship, position: [0, 2, 0] });
+    train.position.x = 5;
+    stage.effects.update(0.1);
+    return stage.effects.world.particles().flatMap(({ position }) => Object.values(position));
+  });
+  assertNear(places, [1, 0, 0, 5, 2, 0]);
+});
+
 test('each blend mode gives its formula, with multisampling', async () => {
   const [source, behind] = [0.6, 0.2];
   const formulas = {
@@ -332,7 +346,6 @@ for (const shot of COMPARED) {
     );
     const total = (values) => values.reduce((sum, value) => sum + value);
     const difference = total(ours.map((value, index) => Math.abs(value - native[index])));
-    t.diagnostic(`${difference} of ${total(native)}`);
     assert.ok(total(native) > 20_000, 'the effect should be in view');
     assert.ok(
       difference < 0.03 * total(native),

@@ -1,5 +1,5 @@
 // Nodes that take their poses from objects.
-import type { Object3D } from 'three';
+import { Matrix4, type Object3D } from 'three';
 import type { Instance } from '../instance.js';
 import type { WorldNode } from '../node.js';
 import type { World } from '../world.js';
@@ -9,11 +9,20 @@ interface Link {
   /** The node goes with the last of these, unless the user has been given it. */
   users: Instance[];
   isKept: boolean;
+  /** The pose that the node was last given, and the world's count of restores then. */
+  pose: Matrix4;
+  restores: number;
 }
 
-function place(node: WorldNode, object: Object3D): boolean {
+/** False if the node has gone. */
+function place(link: Link, object: Object3D): boolean {
+  const { node, pose } = link;
   object.updateWorldMatrix(true, false);
-  return node.setMatrix(object.matrixWorld.elements);
+  if (link.restores === node.world.restores && pose.equals(object.matrixWorld)) {
+    return !link.isKept || node.isValid;
+  }
+  link.restores = node.world.restores;
+  return node.setMatrix(pose.copy(object.matrixWorld).elements);
 }
 
 /** Drops the users that have gone, as far as the first that has not. */
@@ -32,11 +41,17 @@ export class Followers {
   nodeOf(object: Object3D, isKept: boolean): WorldNode {
     let link = this.#links.get(object);
     if (!link?.node.isValid) {
-      link = { node: this.world.createNode(), users: [], isKept };
+      link = {
+        node: this.world.createNode(),
+        users: [],
+        isKept,
+        pose: new Matrix4(),
+        restores: -1,
+      };
       this.#links.set(object, link);
     }
     link.isKept ||= isKept;
-    place(link.node, object);
+    place(link, object);
     return link.node;
   }
 
@@ -50,7 +65,7 @@ export class Followers {
 
   update(): void {
     for (const [object, link] of this.#links) {
-      if (!isUsed(link) || !place(link.node, object)) {
+      if (!isUsed(link) || !place(link, object)) {
         link.node.destroy();
         this.#links.delete(object);
       }
