@@ -126,6 +126,7 @@ lint: web
 	@clang-format --dry-run --Werror $(CODE)
 	shellcheck $(SCRIPTS)
 	npm --prefix web run --silent lint
+	clang-tidy -quiet -p build/wasm web/wasm/*.c
 	$(CONFIGURE) lint
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }

@@ -2,6 +2,7 @@
 cmake_minimum_required(VERSION 3.21)
 project(favilla_wasm LANGUAGES C)
 
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON) # For `make lint`.
 add_subdirectory(../.. core)
 
 add_executable(favilla_wasm blocks.c hooks.c sample.c)

@@ -16,7 +16,13 @@ FV_KERNEL vfloat v_gather_each(const float *row, vuint index) {
 
 /// Takes lanes from the two in turn: from their first halves if `from` is 0, or their second if 2.
 FV_KERNEL vuint v_interleave(vuint a, vuint b, int from) {
+#if defined(__clang__)
+    // From single lanes, it makes three slow shuffles for WebAssembly in place of each quick one.
+    return from == 0 ? __builtin_shufflevector(a, b, 0, 4, 1, 5)
+                     : __builtin_shufflevector(a, b, 2, 6, 3, 7);
+#else
     return (vuint){a[from], b[from], a[from + 1], b[from + 1]};
+#endif
 }
 
 FV_KERNEL void v_transpose(const vuint rows[4], vuint columns[4]) {
@@ -31,6 +37,7 @@ FV_KERNEL void v_transpose(const vuint rows[4], vuint columns[4]) {
 }
 
 FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
+    FV_UNROLL
     for (size_t half = 0; half < 2; half++) {
         vuint lanes[4];
         v_transpose(words + half * 4, lanes);
@@ -41,6 +48,7 @@ FV_KERNEL void v_store_records(void *records, const vuint words[8]) {
 }
 
 FV_KERNEL void v_load_records(const void *records, vuint words[8]) {
+    FV_UNROLL
     for (size_t half = 0; half < 2; half++) {
         vuint lanes[4];
         for (size_t lane = 0; lane < 4; lane++) {
