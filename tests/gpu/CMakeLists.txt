@@ -12,5 +12,13 @@ set_tests_properties(gpu_features PROPERTIES LABELS slow ENVIRONMENT
 set_tests_properties(gpu_no_compute PROPERTIES ENVIRONMENT
     "FAVILLA_TEST_NO_COMPUTE=1;MESA_GL_VERSION_OVERRIDE=4.2;MESA_GLSL_VERSION_OVERRIDE=420")
 
-favilla_add_test(gpu_library SOURCES library_test.c twins.c LIBRARIES gl_test_rig)
-set_tests_properties(gpu_library PROPERTIES LABELS slow TIMEOUT 900)
+# The software driver takes about 2 s to compile each emitter, so the library runs in parallel parts.
+add_executable(test_gpu_library library_test.c twins.c)
+favilla_configure_test(test_gpu_library)
+target_link_libraries(test_gpu_library PRIVATE gl_test_rig test_common)
+foreach(letters a-c d-h i-r)
+    add_test(NAME gpu_library_${letters} COMMAND test_gpu_library "[${letters}]*")
+endforeach()
+add_test(NAME gpu_library_rest COMMAND test_gpu_library "[!a-r]*")
+set_tests_properties(gpu_library_a-c gpu_library_d-h gpu_library_i-r gpu_library_rest
+    PROPERTIES LABELS slow TIMEOUT 900)
