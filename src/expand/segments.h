@@ -40,7 +40,7 @@ static int load_segments(const fv_expand_job *job, int *next, segments *out) {
     const fv_sprite *all_sprites = (const fv_sprite *)job->streams[FV_STREAM_SPRITE];
     const fv_edges *all_edges = (const fv_edges *)job->streams[FV_STREAM_EDGES];
     const fv_frame *all_frames = (const fv_frame *)job->streams[FV_STREAM_FRAME];
-    int starts[FV_LANES];
+    int starts[FV_LANES] = {0};
     out->count = 0;
     for (; *next < job->count && out->count < FV_LANES; ++*next) {
         starts[out->count] = *next;
