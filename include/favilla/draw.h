@@ -125,11 +125,11 @@ typedef struct fv_draw_list {
     const fv_batch *batches; ///< Draw them in this order.
     int batch_count;
     int particle_count; ///< But for those on the GPU.
-    const void *data; ///< Every batch's streams; NULL if they go to a buffer of yours.
-    size_t data_size; ///< Bytes.
+    const void *data;   ///< Every batch's streams; NULL if they go to a buffer of yours.
+    size_t data_size;   ///< Bytes.
     /// NULL, or work to run first if some batches are on the GPU. See <favilla/compute.h>.
     const struct fv_compute_list *compute;
-    fv_error error;   ///< Why the latest failed call on this list failed.
+    fv_error error; ///< Why the latest failed call on this list failed.
 } fv_draw_list;
 
 /// `allocator` may be NULL. Returns NULL if there is no memory.

@@ -122,12 +122,12 @@ typedef struct fv_collision_def {
     int box_count;
     const fv_capsule_def *capsules;
     int capsule_count;
-    bool fields;    ///< Also hit the colliders of the fields that the emitter feels.
-    bool receivers; ///< Also hit the world's receivers.
-    bool host;      ///< Also hit what the world's ray caster finds.
-    bool depth;     ///< On the GPU, also hit what the host's depth buffer shows.
+    bool fields;      ///< Also hit the colliders of the fields that the emitter feels.
+    bool receivers;   ///< Also hit the world's receivers.
+    bool host;        ///< Also hit what the world's ray caster finds.
+    bool depth;       ///< On the GPU, also hit what the host's depth buffer shows.
     double thickness; ///< How far behind what it shows a particle still hits it.
-    int mask;       ///< Of the receivers, and passed to the ray caster.
+    int mask;         ///< Of the receivers, and passed to the ray caster.
 
     fv_number bounce;    ///< The share of the speed into a surface that comes back out.
     fv_number friction;  ///< As a surface's coefficient: 0 is ice, and 1 is rubber.

@@ -37,7 +37,7 @@ typedef struct fv_job {
     int brood_count;
     int most_asked; ///< The most births that its inbox can come to.
     bool fixes_color;
-    bool is_rare; ///< It needs the full program.
+    bool is_rare;      ///< It needs the full program.
     float start_scale; ///< In its run.
     uint32_t next_id;
     uint32_t run;

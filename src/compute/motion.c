@@ -134,10 +134,11 @@ static void feel_fields(const fv_surroundings *around, const fv_run *run, const 
                                              : (fv_bounds){pool->inbox_origin, pool->inbox_origin};
     fv_vec3 size = fv_subtract(origins.max, origins.min);
     float reach = (float)fv_min(remote->flight, FV_MAX_COORDINATE);
-    fv_chunk all = {.block = {.min = {-reach, -reach, -reach},
-                              .max = {(float)size.x + reach, (float)size.y + reach, (float)size.z + reach},
-                              .anchor = origins.min},
-                    .largest = (float)remote->largest};
+    fv_chunk all = {
+        .block = {.min = {-reach, -reach, -reach},
+                  .max = {(float)size.x + reach, (float)size.y + reach, (float)size.z + reach},
+                  .anchor = origins.min},
+        .largest = (float)remote->largest};
     fv_feel_fields(store, run, fv_stepping_for(run, around->duration, false), &all);
 }
 
@@ -176,7 +177,8 @@ uint32_t fv_write_motion(fv_surroundings *around, fv_run *run, fv_store *store) 
     const fv_collision_def *collision = &run->emitter->def->collision;
     fv_vec3 in_root = fv_add(run->frame->matrix.position, w.anchor);
     if (collision->receivers || collision->depth) {
-        fv_set_word(words, at + FV_MOTION_TERRAINS, fv_write_terrains(pool->gpu, collision, in_root));
+        fv_set_word(words, at + FV_MOTION_TERRAINS,
+                    fv_write_terrains(pool->gpu, collision, in_root));
     }
     if (collision->depth) {
         fv_set_word(words, at + FV_MOTION_DEPTH, fv_write_depth_camera(pool->gpu, in_root));

@@ -26,9 +26,14 @@ static quad position_at(const fv_surface *surface, int x, int z) {
 fv_heights fv_heights_of(const fv_geometry *geometry) {
     const fv_surface *surface = geometry->surface;
     const fv_grid *grid = &surface->layout.grid;
-    return (fv_heights){grid->columns, grid->rows, grid->step_x, grid->step_z, grid->diagonal,
+    return (fv_heights){grid->columns,
+                        grid->rows,
+                        grid->step_x,
+                        grid->step_z,
+                        grid->diagonal,
                         surface->stores[FV_STORE_HEIGHTS].data,
-                        surface->stores[FV_STORE_HOLES].data, surface->version};
+                        surface->stores[FV_STORE_HOLES].data,
+                        surface->version};
 }
 
 quad fv_heightfield_position(const fv_surface *surface, uint32_t vertex) {

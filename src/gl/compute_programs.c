@@ -49,7 +49,8 @@ GLuint fv_gl_compute_program(fv_gl_renderer *renderer, const fv_compute_program 
         size_t size = fv_compute_source(program, dialect, NULL, 0) + 1;
         char *text = fv_allocate(&renderer->allocator, size);
         bool is_new = false;
-        entry = text ? fv_gl_cache_get(&renderer->compute.programs, program->key, "", &is_new) : NULL;
+        entry =
+            text ? fv_gl_cache_get(&renderer->compute.programs, program->key, "", &is_new) : NULL;
         if (entry) {
             fv_compute_source(program, dialect, text, size);
             compile(entry, text);

@@ -19,7 +19,7 @@ typedef struct fv_gl_pass {
     size_t block_start;
     fv_gl_faces faces;
 
-    bool has_backdrop; ///< The copy holds all that has been drawn, but for distortion.
+    bool has_backdrop;    ///< The copy holds all that has been drawn, but for distortion.
     bool has_gpu_streams; ///< Those of the batches that are on the GPU have been written.
 } fv_gl_pass;
 

@@ -1,7 +1,8 @@
 // A pool whose particles are on the GPU. It keeps its schedule, and plans its births as any other
 // does. Its chunks are empty, and their `count` is the most particles that there can be.
 //
-// src/compute is reached only through these hooks, so a program that never uses it does not link it.
+// src/compute is reached only through these hooks, so a program that never uses it does not link
+// it.
 #ifndef FV_PARTICLES_REMOTE_H
 #define FV_PARTICLES_REMOTE_H
 

@@ -2,8 +2,8 @@
 #include "world/draw_list.h"
 
 #include "world/camera.h"
-#include "world/gpu.h"
 #include "world/draw_workers.h"
+#include "world/gpu.h"
 
 #include <string.h>
 
@@ -242,7 +242,8 @@ bool fv_world_draw(const fv_world *world, const fv_camera *camera, fv_draw_list 
     list->data = data;
     for (int i = 0; i < list->batch_count; i++) {
         fv_batch *batch = fv_batch_at(full, i);
-        batch->sprites = batch->is_on_gpu ? NULL : (const fv_sprite *)(data + batch->offsets[FV_STREAM_SPRITE]);
+        batch->sprites =
+            batch->is_on_gpu ? NULL : (const fv_sprite *)(data + batch->offsets[FV_STREAM_SPRITE]);
     }
     return true;
 }

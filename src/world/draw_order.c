@@ -61,7 +61,8 @@ static bool gather_instance(fv_full_list *list, int index, const fv_frustum *fru
             bounds = fv_bounds_as_seen(&list->shown.camera, emitter, bounds);
         }
         bool is_sure = !pool->chunks.remote || pool->chunks.remote->is_sure;
-        bool is_seen = !frustum || !emitter->can_be_culled || !is_sure || fv_frustum_sees(frustum, bounds);
+        bool is_seen =
+            !frustum || !emitter->can_be_culled || !is_sure || fv_frustum_sees(frustum, bounds);
         if (is_seen && !add_piece(list, index, i, bounds)) {
             return false;
         }

@@ -17,14 +17,10 @@ static const struct {
     const char *extension;
     import_converter *convert;
 } formats[] = {
-    {".tscn", godot_import},
-    {".tres", godot_import},
-    {".escn", godot_import},
-    {".scn", godot_import},
-    {".res", godot_import},
-    {".prefab", unity_import},
-    {".unity", unity_import},
-    {".plist", designer_import_plist},
+    {".tscn", godot_import},       {".tres", godot_import},
+    {".escn", godot_import},       {".scn", godot_import},
+    {".res", godot_import},        {".prefab", unity_import},
+    {".unity", unity_import},      {".plist", designer_import_plist},
     {".pex", designer_import_pex},
 };
 
