@@ -49,7 +49,8 @@ void write_sprite(vec3 center, look seen) {
     rows[row + 1] = uvec4(halves(seen.color.r, seen.color.g),
                           halves(seen.color.b, min(seen.color.a, 1.0)),
                           halves(seen.emission, 0.0) | angle << 16,
-                          v_round_to_int(seen.from.time * 65535.0) | words[span + FV_SPAN_INDEX] << 16);
+                          v_round_to_int(seen.from.time * 65535.0) |
+                              words[span + FV_SPAN_INDEX] << 16);
 }
 
 void write_movement(look seen) {
@@ -85,7 +86,8 @@ void write_frame(source from) {
     vframes frames = v_play_frames(flipbook_start(from), played, LAST_FRAME, FRAMES);
     float first = v_whole_part(clamp(flipbook_row(from), 0.0, LAST_ROW)) * COLUMNS;
     int at = place_in(FV_STREAM_FRAME, 2);
-    scratch[at] = v_round_to_int(first + frames.current) | v_round_to_int(first + frames.next) << 16;
+    scratch[at] =
+        v_round_to_int(first + frames.current) | v_round_to_int(first + frames.next) << 16;
     uint mirrors = v_pick_mirrors(id, salt + MIRROR_PURPOSE, MIRROR_X, MIRROR_Y);
     scratch[at + 1] = v_round_to_int(frames.blend * BLEND_SCALE) | mirrors << 16;
 }
@@ -152,7 +154,8 @@ int find_nth(int header, int nth, int count) {
     if (sorted != 0) {
         return int(scratch[sorted + 2 * nth + FV_ENTRY_TIE]);
     }
-    return state_word(state_word(header + FV_POOL_LIST) + (IS_NEWEST_FIRST ? count - 1 - nth : nth));
+    int rank = IS_NEWEST_FIRST ? count - 1 - nth : nth;
+    return state_word(state_word(header + FV_POOL_LIST) + rank);
 }
 
 void main() {

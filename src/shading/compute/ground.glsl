@@ -51,7 +51,8 @@ FV_SAMPLER(4) fv_depth;
 
 mat4 to_clip(int eye) {
     int at = eye + FV_EYE_TO_CLIP;
-    return mat4(four_numbers(at), four_numbers(at + 4), four_numbers(at + 8), four_numbers(at + 12));
+    return mat4(four_numbers(at), four_numbers(at + 4), four_numbers(at + 8),
+                four_numbers(at + 12));
 }
 
 // What a texel shows, from the camera's origin.

@@ -144,7 +144,8 @@ float pick(int at, source from) {
 }
 
 float range(int at, source from) {
-    return constant(at) + v_random_up_to(from.id, from.seed + constant_bits(at + 2), constant(at + 1));
+    return constant(at) +
+           v_random_up_to(from.id, from.seed + constant_bits(at + 2), constant(at + 1));
 }
 
 float curve(int at, int size, bool is_cubic, float t) {

@@ -55,7 +55,8 @@ vbirth fill_shape(order ordered) {
 #else
 vbirth fill_shape(order ordered) {
     vchoice choice = vchoice(id, shape_salt(), find_place(ordered), arc(own) * TURNS_PER_DEGREE,
-                             IS_HOLLOW ? 1.0 - thickness(own) : 0.0, IS_HOLLOW, IS_SURFACE, IS_PLANAR);
+                             IS_HOLLOW ? 1.0 - thickness(own) : 0.0, IS_HOLLOW, IS_SURFACE,
+                             IS_PLANAR);
 #if SHAPE == FV_SHAPE_LINE
     return v_shape_line(choice, extent(own));
 #elif SHAPE == FV_SHAPE_CIRCLE

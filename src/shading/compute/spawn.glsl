@@ -8,7 +8,8 @@ order read_plan(int nth, uint asked) {
     order ordered = order(word(at + FV_BROOD_PATH), 0.0, 0.0, 0, 0, false);
     int details = word(at + FV_BROOD_DETAILS);
     if (details == 0) {
-        float ticks = number(at + FV_BROOD_LEAD) + float(brood.nth) * number(at + FV_BROOD_INTERVAL);
+        float ticks =
+            number(at + FV_BROOD_LEAD) + float(brood.nth) * number(at + FV_BROOD_INTERVAL);
         birth = add_ticks(time(at + FV_BROOD_TIME), ticks);
         ordered.phase = number(at + FV_BROOD_PHASE) + ticks * number(at + FV_BROOD_PHASE_STEP);
         return ordered;

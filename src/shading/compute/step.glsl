@@ -97,7 +97,8 @@ census take_census(bool is_first) {
     if (IS_CHILD && inbox != 0) {
         int counters = word(inbox + FV_SORT_COUNT);
         uint wanted = scratch[counters + FV_COUNTER_BIRTHS];
-        int places = clamp(min(room, word(job + FV_JOB_MOST)) - c.planned, 0, word(inbox + FV_SORT_ROOM));
+        int places =
+            clamp(min(room, word(job + FV_JOB_MOST)) - c.planned, 0, word(inbox + FV_SORT_ROOM));
         uint born = min(wanted, uint(places));
         c.count += int(born);
         c.too_old = scratch[counters + FV_COUNTER_TOO_OLD];
@@ -163,7 +164,8 @@ void step_particle(census c) {
     fetch_particle(c);
 #if REPORTS_BIRTH
     if (is_newborn) {
-        report(occurrence(FV_ON_BIRTH, 0, 0u, 0.0, to_root(position), to_root(velocity), vec3(0.0)));
+        report(occurrence(FV_ON_BIRTH, 0, 0u, 0.0, to_root(position), to_root(velocity),
+                          vec3(0.0)));
     }
 #endif
     float seconds = is_newborn ? age : seconds_between(time(job + FV_JOB_BEFORE), now);
