@@ -23,7 +23,9 @@ assets make_assets(uint64_t seed) {
     fv_effect_set_number(all.effects[0], "budget.radius", 0.1, NULL);
     fv_effect_set_number(all.effects[1], "budget.radius", 0.1, NULL);
     all.effects[GAME_EFFECTS - 1] = fv_effect_retain(new_effect(
-        "'parameters': {'p': 1}, 'decals': {'splat': {'size': 0.3, 'lifetime': 0.4}},"
+        "'parameters': {'p': 1}, 'palettes': {'main': [[0, '#ff0000'], [1, '#0000ff']]},"
+        "'decals': {'splat': {'size': 0.3, 'lifetime': 0.4, 'color': {'palette': 'main'},"
+        "'alpha': {'min': 0.5, 'max': 1, 'times': 'p'}}},"
         "'emitters': [{'name': 'emitter0', 'spawn': {'rate': {'min': 20, 'max': 30, 'times': 'p'}},"
         "'shape': {'type': 'sphere', 'radius': 0.5}, 'start': {'speed': 4, 'lifetime': 0.3},"
         "'field_response': 1, 'events': {'birth': true},"
@@ -125,6 +127,25 @@ static void dress_instance(const turn *t) {
     }
 }
 
+static void nudge_particles(void *share, const fv_particle_span *span) {
+    for (int i = 0; i < span->count; i++) {
+        span->velocities[1][i] += (float)*(double *)share;
+        span->lifetimes[i] *= span->ids[i] % 3 == 0 ? 0.5f : 1;
+    }
+}
+
+static void steer_particles(const turn *t) {
+    double share = t->share;
+    fv_vec3 position = {share, 0, 0.5};
+    fv_rgba color = {1, share, 0, 1};
+    if (t->coin) {
+        fv_emit_def def = {.count = 1, .positions = &position, .colors = &color};
+        fv_instance_emit_at(t->world, *t->instance, "emitter0", &def, NULL);
+    } else {
+        fv_instance_edit_particles(t->world, *t->instance, "emitter0", nudge_particles, &share);
+    }
+}
+
 static void place_instance(const turn *t) {
     fv_space space = {(fv_space_type)(t->pick % 4), t->other_node};
     if (t->pick < 4) {
@@ -163,6 +184,9 @@ static void change_receiver(const turn *t) {
         *t->receiver = fv_receiver_create(t->world, &def);
     } else if (t->pick < 3) {
         fv_receiver_destroy(t->world, *t->receiver);
+    } else if (t->pick < 6) {
+        fv_matrix raised = fv_matrix_from_transform(fv_transform_at(0, 0, 0.2 * t->share));
+        fv_receiver_set_matrix(t->world, *t->receiver, 0, &raised);
     } else if (t->coin) {
         bones raised = bones_raised(0.1f * (float)t->share);
         fv_receiver_set_bones(t->world, *t->receiver, FV_ALL_PARTS, raised.numbers, 2);
@@ -173,7 +197,11 @@ static void change_receiver(const turn *t) {
 }
 
 static void change_material(const turn *t) {
-    if (!fv_decal_material_destroy(t->world, *t->material)) {
+    if (t->pick < 6 && fv_decal_material_is_valid(t->world, *t->material)) {
+        fv_decal_material_set_parameter(t->world, *t->material, "p", t->share);
+        fv_decal_material_set_palette(t->world, *t->material, "main",
+                                      t->coin ? t->assets->palette : NULL);
+    } else if (!fv_decal_material_destroy(t->world, *t->material)) {
         fv_decal_material_def def = {.effect =
                                          t->coin ? t->assets->effects[GAME_EFFECTS - 1] : NULL,
                                      .name = node_names[t->pick % 4]};
@@ -233,7 +261,7 @@ static void change_budget(const turn *t) {
 static void (*const actions[])(const turn *) = {
     play_instance, control_instance, dress_instance,  place_instance,
     change_node,   change_receiver,  change_material, launch_decal,
-    launch_decal,  change_decal,     change_budget,
+    launch_decal,  change_decal,     change_budget,   steer_particles,
 };
 
 static void act(game *g, fv_world *world) {

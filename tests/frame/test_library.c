@@ -32,41 +32,65 @@ static void move_and_step(fv_world *world, fv_instance instance, int frame) {
     step(world, DT);
 }
 
-// Memory grows to the most that has ever been needed, which chance can raise at any time. So each
-// round has the same seeds.
+typedef struct replaying {
+    const ledger *books;
+    fv_world *world;
+    fv_effect *effect;
+    fv_receiver floor;
+    fv_draw_list *list;
+    fv_decal_list *decals;
+    fv_instance instance;
+    int plays;
+} replaying;
+
+// Returns the allocations that they made.
+static long play_rounds(replaying *r, int rounds, bool repeats_seeds) {
+    enum {
+        ROUND = 120
+    };
+    long before = r->books->allocations;
+    for (int frame = 0; frame < rounds * ROUND; frame++) {
+        if (frame % ROUND == 0 || !fv_instance_is_valid(r->world, r->instance)) {
+            fv_play_def again = fv_default_play_def();
+            again.seed = repeats_seeds ? frame % ROUND : ROUND + r->plays++;
+            fv_instance_destroy(r->world, r->instance);
+            r->instance = fv_play(r->world, r->effect, &again);
+            assert_true(fv_instance_set_surface(r->world, r->instance, r->floor));
+        }
+        move_and_step(r->world, r->instance, frame);
+        assert_true(fv_world_draw(r->world, NULL, r->list) &&
+                    fv_world_draw_decals(r->world, NULL, r->decals));
+    }
+    return r->books->allocations - before;
+}
+
+// Memory grows to the most that has ever been needed. The same seeds need no more, and new ones
+// only when chance sets a record.
 static void check_steady_state(fv_effect *effect) {
     enum {
-        ROUND = 120,
-        WARM_UP = 3 * ROUND,
-        FRAMES = 4 * ROUND
+        MOST_RECORDS = 4
     };
     ledger books = {0};
     fv_world_def def = fv_default_world_def();
     def.allocator = allocator_of(&books);
     def.decals.max_decals = 4; // So that they reach their limit within the warm-up.
     fv_world *world = fv_world_create(&def, NULL);
-    fv_draw_list *list = fv_draw_list_create(&def.allocator);
-    fv_decal_list *decals = fv_decal_list_create(&def.allocator);
-    fv_receiver floor = add_floor(world);
-    fv_instance instance = {0};
-    long settled = 0;
-    for (int frame = 0; frame < FRAMES; frame++) {
-        settled = frame == WARM_UP ? books.allocations : settled;
-        if (frame % ROUND == 0 || !fv_instance_is_valid(world, instance)) {
-            fv_play_def again = fv_default_play_def();
-            again.seed = frame % ROUND;
-            fv_instance_destroy(world, instance);
-            instance = fv_play(world, effect, &again);
-            assert_true(fv_instance_set_surface(world, instance, floor));
-        }
-        move_and_step(world, instance, frame);
-        assert_true(fv_world_draw(world, NULL, list) && fv_world_draw_decals(world, NULL, decals));
+    replaying r = {.books = &books,
+                   .world = world,
+                   .effect = effect,
+                   .floor = add_floor(world),
+                   .list = fv_draw_list_create(&def.allocator),
+                   .decals = fv_decal_list_create(&def.allocator)};
+    play_rounds(&r, 3, true);
+    long repeated = play_rounds(&r, 1, true);
+    play_rounds(&r, 3, false);
+    long fresh = play_rounds(&r, MOST_RECORDS + 1, false);
+    if (repeated > 0 || fresh > MOST_RECORDS || born(world) == 0) {
+        fail_msg("%s made %ld allocations with the same seeds, and %ld with new ones",
+                 fv_effect_path(effect), repeated, fresh);
     }
-    if (books.allocations != settled || born(world) == 0) {
-        fail_msg("%s made %ld allocations", fv_effect_path(effect), books.allocations - settled);
-    }
-    fv_decal_list_destroy(decals);
-    fv_draw_list_destroy(list);
+    fv_decal_list_destroy(r.decals);
+    fv_draw_list_destroy(r.list);
     fv_world_destroy(world);
     assert_int_equal(books.bytes, 0);
 }
