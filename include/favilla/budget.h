@@ -18,13 +18,14 @@ typedef struct fv_budget {
     /// How many particles to aim for. The lowest priorities are thinned first. It can be passed
     /// until those that are already alive have died. FV_MAX_PARTICLES, which is no budget.
     int particles;
-    double quality;        ///< The share of births to keep, from 0 to 1. 1.
+    /// The share of births to keep, from 0 to 1. Emitters with few particles keep more. 1.
+    double quality;
     double distance_scale; ///< Multiplies every distance: raise it as the camera zooms in. 1.
 
     // For effects whose own `budget` does not say, as in fv_effect_budget_def.
     double thin_distance;
     double cull_distance;
-    fv_out_of_view out_of_view;
+    fv_out_of_view out_of_view; ///< Not for those that send events.
 
     uint32_t cookie; ///< Shows that the struct came from fv_default_budget.
 } fv_budget;
@@ -65,8 +66,8 @@ typedef struct fv_cost {
     int instances;
     int idle;       ///< Of those, how many are paused, finished or empty, and are passed over.
     int asleep;     ///< How many are passed over for being out of view or too far away.
-    int alive;      ///< Particles.
-    size_t bytes;   ///< That those take.
+    int alive;      ///< Particles. For an emitter on the GPU, the most that it can have.
+    size_t bytes;   ///< That those on the CPU take.
     double seconds; ///< That the latest step spent on them. 0 with no timer.
     /// Births since each was played, with none for the time that it slept. A whole world's include
     /// those of the instances that have gone.

@@ -62,12 +62,12 @@ FV_API bool fv_instance_set_paused(fv_world *world, fv_instance instance, bool p
 /// Multiplies each step's dt. From 0 to FV_MAX_TIME_SCALE.
 FV_API bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double scale);
 
-#define FV_MAX_SEEK_STEPS 4096
+#define FV_MAX_SEEK_STEPS 262144
 
 /// Takes the instance to `time`, in its own seconds since it was last played, and leaves the rest
 /// of the world alone. It gets there in steps of `dt`, so it has what playing with that step would
-/// give, standing where it is now and with its present settings. Any time before the last
-/// FV_MAX_SEEK_STEPS is one long step.
+/// give, standing where it is now and with its present settings. It refuses to take more than
+/// FV_MAX_SEEK_STEPS, not counting any after the effect's end.
 ///
 /// To go back it plays again from the start, without what was emitted by hand. The way there sends
 /// no events and leaves no decals. If memory runs out it returns false, with some births missing.

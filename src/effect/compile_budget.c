@@ -26,6 +26,7 @@ void fv_compile_budget(fv_compiled *compiled) {
         for (int slot = 0; slot < emitter->child_count; slot++) {
             leads_to_events[index] |= leads_to_events[emitter->children[slot].child];
         }
+        compiled->sends_events |= leads_to_events[index];
         bool is_needed = leads_to_events[index] || !emitter->def->budget.thin;
         emitter->is_fixed =
             is_needed || emitter->start[FV_START_LIFETIME].lowest >= LASTING_SECONDS;

@@ -202,6 +202,7 @@ typedef struct fv_compiled {
     const int *step_order; ///< The emitters, with each before its children.
     bool has_fields;
     bool has_lights;
+    bool sends_events;
     bool can_sleep;     ///< It loops, and acts on nothing else.
     bool can_be_culled; ///< No emitter is fixed.
     double light_reach; ///< The longest range of its lights.

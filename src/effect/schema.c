@@ -148,7 +148,7 @@ static const fv_field emitter_budget_fields[] = {
     {FIELD(thin, BOOL), .initial = 1,
      .help = "Let quality, distance and the budget leave out births."},
     {FIELD(keep, INTEGER), .initial = 4, .max = FV_MAX_PARTICLES,
-     .help = "Thinning leaves about this many alive."},
+     .help = "Thinning leaves about this many alive. With 0, quality spares no small emitter."},
     {FIELD(min_quality, REAL), .max = 1, .help = "At a lower quality it has no births."},
     {FIELD(priority, INTEGER), PRIORITIES, .help = "Added to the effect's."},
 };

@@ -5,14 +5,17 @@
 #include "particles/strands.h"
 
 enum {
-    MOST_REPLAYED = 1 << 20 // Roughly, the births of a long step that a cap looks at one by one.
+    // Roughly, the births of a long step that a cap looks at one by one.
+    MOST_REPLAYED = 1 << 20,
+    MOST_REPLAYED_ON_WAKING = 1 << 11
 };
 
 // Those born more than a lifetime ago are already dead, and need only be counted. Under a cap
 // they decide which of the later ones find room, so as many as is reasonable are left in the plan.
 static void skip_the_dead(fv_nursery *n, fv_plan *plan, const fv_cap *cap, double lifetime) {
     double places = n->run->emitter->max_particles;
-    double kept = lifetime * (cap ? fv_max(MOST_REPLAYED / (places + 1), 1) : 1);
+    double replayed = n->store->is_catching_up ? MOST_REPLAYED_ON_WAKING : MOST_REPLAYED;
+    double kept = lifetime * (cap ? fv_max(replayed / (places + 1), 1) : 1);
     double skipped = fv_seconds_from_ticks(n->run->now - n->path.start) - kept;
     if (skipped <= 0) {
         return;

@@ -62,6 +62,7 @@ struct fv_store {
     uint64_t born;
     uint64_t dropped;
     bool ran_out_of_memory;
+    bool is_catching_up; ///< On time that nobody saw, which must not take longer the more it was.
 
     fv_store *owner;      ///< For a worker's store, the world's; otherwise NULL.
     struct fv_crew *crew; ///< For the world's store, its workers if it has any; otherwise NULL.

@@ -44,6 +44,7 @@ typedef struct fv_nodes {
     uint64_t step;       ///< Counts the steps in which time passed, from 1.
     uint64_t step_calls; ///< Counts all steps, from 1.
     uint64_t revision;
+    bool hides_paths;
     /// NULL, or told of each node whose pose has changed or that is about to be removed.
     void (*on_change)(void *watcher, int node, bool is_removal);
     void *watcher;
@@ -80,13 +81,16 @@ static inline void fv_nodes_end_step(fv_nodes *nodes, bool has_time_passed) {
     nodes->step_calls++;
 }
 
-/// Between these two calls every node seems to have stood still, and none may be changed.
+/// Between these two calls every node and receiver seems to have stood still, and none may be
+/// changed.
 static inline void fv_nodes_hide_paths(fv_nodes *nodes) {
     nodes->step++;
+    nodes->hides_paths = true;
 }
 
 static inline void fv_nodes_show_paths(fv_nodes *nodes) {
     nodes->step--;
+    nodes->hides_paths = false;
 }
 
 /// Returns the new node, or FV_NONE. Adding may move every record.

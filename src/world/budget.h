@@ -87,6 +87,9 @@ bool fv_estimate_populations(fv_world *world, fv_instance_record *instance);
 /// Seconds for which anything that is born now can last, with all that follows from it.
 double fv_longest_life(const fv_instance_record *instance);
 
+/// The time in which every emitter goes through its cycle, and what was born in that dies.
+fv_ticks fv_whole_cycle(const fv_instance_record *instance);
+
 // rest.c
 
 /// After a turn that left the instance empty or took no time: works out how long steps can pass

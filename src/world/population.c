@@ -133,3 +133,12 @@ double fv_longest_life(const fv_instance_record *instance) {
     }
     return fv_min(longest, FV_MAX_SECONDS);
 }
+
+fv_ticks fv_whole_cycle(const fv_instance_record *instance) {
+    fv_ticks longest = 0;
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        const fv_compiled_emitter *emitter = &instance->parts.compiled->emitters[i];
+        longest = fv_later(longest, emitter->delay + emitter->random_delay + emitter->duration);
+    }
+    return longest + fv_ticks_from_seconds(fv_longest_life(instance));
+}

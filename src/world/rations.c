@@ -6,6 +6,10 @@
 
 #include <string.h>
 
+// A few particles make a shape, and thinning them leaves holes in it and saves little. So quality
+// takes its share of at least this many.
+#define FEW_PARTICLES 100
+
 static int level_of(const fv_instance_record *instance, const fv_compiled_emitter *emitter) {
     int priority = instance->priority + instance->parts.compiled->def.budget.priority +
                    emitter->def->budget.priority;
@@ -21,11 +25,20 @@ static double own_population(const fv_pool *pool) {
     return ration->own_population + ration->population_per_speed * speed;
 }
 
-// The share that leaves it the particles that it keeps.
-static double least_share(const fv_pool *pool, const fv_compiled_emitter *emitter) {
+static double share_that_leaves(double count, const fv_pool *pool,
+                                const fv_compiled_emitter *emitter) {
     double population = own_population(pool) + pool->ration->given_population;
-    double keep = emitter->def->budget.keep;
-    return emitter->can_be_thinned && population > keep ? keep / population : 1;
+    return emitter->can_be_thinned && population > count ? count / population : 1;
+}
+
+static double least_share(const fv_pool *pool, const fv_compiled_emitter *emitter) {
+    return share_that_leaves(emitter->def->budget.keep, pool, emitter);
+}
+
+static double share_at_quality(double quality, const fv_pool *pool,
+                               const fv_compiled_emitter *emitter) {
+    double spared = emitter->def->budget.keep > 0 ? quality * FEW_PARTICLES : 0;
+    return fv_max(quality, share_that_leaves(spared, pool, emitter));
 }
 
 // An emitter that rests has to look again at whether it has births.
@@ -43,9 +56,10 @@ static void thin(const fv_budget *settings, fv_sighting sighting, const fv_pool 
     double least = least_share(pool, emitter);
     bool is_wanted = settings->quality >= emitter->def->budget.min_quality;
     sighting = emitter->is_fixed ? (fv_sighting){.density = 1} : sighting;
-    shares[FV_LOSS_QUALITY] = is_wanted ? fv_max(settings->quality, least) : 0;
+    double share = share_at_quality(settings->quality, pool, emitter);
+    shares[FV_LOSS_QUALITY] = is_wanted ? fv_max(share, least) : 0;
     shares[FV_LOSS_DISTANCE] =
-        is_wanted && !sighting.is_culled ? fv_max(settings->quality * sighting.density, least) : 0;
+        is_wanted && !sighting.is_culled ? fv_max(share * sighting.density, least) : 0;
 }
 
 static bool has_births_to_come(const fv_instance_record *instance, const fv_pool *pool,

@@ -13,9 +13,12 @@ enum {
     STEPS_PER_LOOK = 4
 };
 
+// The game may hang its rules on events, and those must not depend on where the camera points.
 static fv_out_of_view choice_of(const fv_world *world, const fv_instance_record *instance) {
-    fv_out_of_view own = instance->parts.compiled->def.budget.out_of_view;
-    return own == FV_OUT_OF_VIEW_DEFAULT ? world->budget.settings.out_of_view : own;
+    const fv_compiled *compiled = instance->parts.compiled;
+    fv_out_of_view own = compiled->def.budget.out_of_view;
+    bool leaves_it_to_world = own == FV_OUT_OF_VIEW_DEFAULT && !compiled->sends_events;
+    return leaves_it_to_world ? world->budget.settings.out_of_view : own;
 }
 
 static fv_bounds bounds_of(const fv_world *world, const fv_instance_record *instance) {
@@ -35,23 +38,13 @@ static double measure_reach(const fv_world *world, const fv_instance_record *ins
     return fv_length(corner) / pose->scale;
 }
 
-// The time in which every emitter goes through its cycle, and what was born in that dies.
-static fv_ticks whole_cycle(const fv_instance_record *instance) {
-    fv_ticks longest = 0;
-    for (int i = 0; i < fv_emitter_count(instance); i++) {
-        const fv_compiled_emitter *emitter = &instance->parts.compiled->emitters[i];
-        longest = fv_later(longest, emitter->delay + emitter->random_delay + emitter->duration);
-    }
-    return longest + fv_ticks_from_seconds(fv_longest_life(instance));
-}
-
 // Only the last two cycles count, so a trail that it once left does not keep it awake for ever.
 static void watch_reach(const fv_world *world, fv_instance_record *instance) {
     fv_sleep *sleep = &instance->sleep;
     if (instance->clock.now >= sleep->watch_end) {
         sleep->earlier_reach = sleep->reach;
         sleep->reach = 0;
-        sleep->watch_end = instance->clock.now + whole_cycle(instance);
+        sleep->watch_end = instance->clock.now + fv_whole_cycle(instance);
     }
     if ((world->nodes.step + instance->order) % STEPS_PER_LOOK == 0) {
         sleep->reach = (float)fv_max(sleep->reach, measure_reach(world, instance));
@@ -63,7 +56,7 @@ static double radius_of(const fv_world *world, fv_instance_record *instance) {
     const fv_compiled *compiled = instance->parts.compiled;
     const fv_sleep *sleep = &instance->sleep;
     if (compiled->def.budget.radius > 0) {
-        return compiled->def.budget.radius;
+        return compiled->def.budget.radius + compiled->light_reach;
     }
     if (!instance->is_asleep) {
         watch_reach(world, instance);
@@ -117,12 +110,15 @@ void fv_wake(fv_world *world, fv_instance_record *instance) {
     instance->sleep.watch_end += instance->sleep.watch_end > 0 ? instance->clock.now - start : 0;
     fv_end_rest(instance);
     if (instance->clock.now > start) {
+        world->store.is_catching_up = true;
         fv_run_unseen(world, instance, start);
+        world->store.is_catching_up = false;
     }
 }
 
 void fv_wake_now(fv_world *world, fv_instance_record *instance) {
     if (instance->is_asleep) {
+        fv_store_begin_step(&world->store); // What the last step left depends on its workers.
         fv_gather_lasting_fields(world, NULL, 0);
         fv_wake(world, instance);
         fv_clear_fields(&world->store.fields);

@@ -120,8 +120,9 @@ static void ask_host(sweeping *s) {
 }
 
 // The part's motion past the particles' frame, or NULL for none. It may be written to `room`.
-static const fv_matrix *motion_of(const fv_tile_rays *rays, const fv_part *part, fv_matrix *room) {
-    if (!part->is_moving || rays->steps_per_second == 0) {
+static const fv_matrix *motion_of(const sweeping *s, const fv_part *part, fv_matrix *room) {
+    const fv_tile_rays *rays = s->rays;
+    if (!part->is_moving || rays->steps_per_second == 0 || s->world->nodes.hides_paths) {
         return rays->frame_motion;
     }
     *room =
@@ -138,7 +139,7 @@ static void cast_at_part(void *user, int index, const uint8_t *near, int near_co
         return;
     }
     fv_matrix room;
-    const fv_matrix *motion = motion_of(s->rays, part, &room);
+    const fv_matrix *motion = motion_of(s, part, &room);
     fv_ray rays[FV_TILE_SIZE];
     uint8_t particles[FV_TILE_SIZE];
     int count = 0;

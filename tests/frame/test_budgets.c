@@ -32,7 +32,8 @@ TEST(quality_thins_the_many_and_spares_the_few) {
         "'emitters': [{'name': 'smoke', 'spawn': {'rate': 1000}},"
         "{'name': 'sparks', 'spawn': {'bursts': [{'count': 200}, {'time': 0.5, 'count': 1}]}},"
         "{'name': 'flash', 'spawn': {'bursts': [{'count': 1}]}},"
-        "{'name': 'glow', 'spawn': {'rate': 2}}, {'name': 'embers', 'spawn': {'rate': 10}},"
+        "{'name': 'glow', 'spawn': {'rate': 2}}, {'name': 'flames', 'spawn': {'rate': 30}},"
+        "{'name': 'fog', 'spawn': {'rate': 30}, 'budget': {'keep': 0}},"
         "{'name': 'core', 'spawn': {'rate': 100}, 'budget': {'keep': 50}},"
         "{'name': 'whole', 'spawn': {'rate': 100}, 'budget': {'thin': false}},"
         "{'name': 'extra', 'spawn': {'rate': 100}, 'budget': {'min_quality': 0.5}},"
@@ -43,13 +44,14 @@ TEST(quality_thins_the_many_and_spares_the_few) {
     static const struct {
         const char *name;
         int count;
-    } expected[] = {{"smoke", 100}, {"sparks", 21}, {"flash", 1}, {"glow", 2},   {"embers", 4},
-                    {"core", 50},   {"whole", 100}, {"extra", 0}, {"told", 100}, {"trail", 100}};
+    } expected[] = {{"smoke", 100}, {"sparks", 21}, {"flash", 1},  {"glow", 2},
+                    {"flames", 10}, {"fog", 3},     {"core", 50},  {"whole", 100},
+                    {"extra", 0},   {"told", 100},  {"trail", 100}};
     for (int i = 0; i < COUNT_OF(expected); i++) {
         assert_int_equal(alive_in(world, expected[i].name), expected[i].count);
     }
-    assert_int_equal(born(world), 100 + 21 + 1 + 2 + 4 + 50 + 300);
-    assert_near(lost(world, FV_LOSS_QUALITY), 900 + 180 + 6 + 50 + 100, 1);
+    assert_int_equal(born(world), 100 + 21 + 1 + 2 + 10 + 3 + 50 + 300);
+    assert_near(lost(world, FV_LOSS_QUALITY), 900 + 180 + 20 + 27 + 50 + 100, 1);
     assert_near(lost(world, FV_LOSS_DISTANCE) + lost(world, FV_LOSS_BUDGET), 0, 0);
 }
 

@@ -110,12 +110,55 @@ TEST(the_way_there_leaves_no_trace_and_the_end_is_reported_once) {
     }
 }
 
-TEST(a_far_time_is_reached_in_a_bounded_number_of_steps) {
+TEST(a_long_way_gives_the_same_bits_too) {
+    enum {
+        FRAMES = 5000
+    };
+    fv_effect *effect = new_effect(
+        "'emitters': [{'spawn': {'rate': 3}, 'start': {'speed': 2, 'lifetime': 0.4}, 'forces':"
+        "[{'type': 'turbulence', 'strength': 9}], 'sub_emitters': [{'on': 'path', 'emitter': 'b',"
+        "'per_distance': 4}]}, {'name': 'b', 'shape': {'type': 'sphere'}}]");
+    fv_world *played = world_playing(effect);
+    for (int frame = 0; frame < FRAMES; frame++) {
+        step(played, DT);
+    }
+    fv_world *world = new_world();
+    seek(world, play(world, effect), FRAMES * DT);
+    assert_true(alive(world) > 0);
+    assert_int_equal(fv_world_hash(world), fv_world_hash(played));
+}
+
+// The lift has either just been moved, or has always been there.
+static uint64_t hash_of_seek_onto_lift(double start_height) {
+    fv_world *world = new_world();
+    fv_node lift = fv_node_create(world, fv_world_root(world), fv_transform_at(0, 0, start_height));
+    add_sheet_on(world, (sheet){.cells = 2}, lift);
+    fv_effect *effect =
+        new_emitter("'space': 'world', 'spawn': {'rate': 10}, 'start': {'speed': 2, 'direction':"
+                    "[0, 0, -1]}, 'collision': {'receivers': true}");
+    step(world, DT);
+    assert_true(fv_node_set_transform(world, lift, fv_transform_at(0, 0, 0)));
+    step(world, DT);
+    seek(world, play_posed(world, effect, fv_transform_at(0, 0, 0.5)), 0.9);
+    assert_true(particles_of(world).at[0].velocity.z > 0);
+    return fv_world_hash(world);
+}
+
+TEST(a_receiver_that_has_just_moved_stands_still_on_the_way) {
+    assert_int_equal(hash_of_seek_onto_lift(-0.2), hash_of_seek_onto_lift(0));
+}
+
+TEST(too_far_is_refused_and_longer_steps_get_there) {
     fv_world *world = new_world();
     fv_instance instance = play(world, new_emitter("'spawn': {'rate': 10}"));
+    assert_false(fv_instance_seek(world, instance, 1e7 - 0.05, DT));
+    assert_contains(fv_world_error(world)->message, "longer dt");
+    assert_int_equal(born(world), 0);
+    assert_true(fv_instance_seek(world, instance, 1e7 - 2, 1e7));
     seek(world, instance, 1e7 - 0.05);
     assert_int_equal(alive(world), 10);
     assert_int_equal(particles_of(world).at[9].id, 99999999);
+    assert_false(fv_instance_seek(world, instance, 9e6, DT)); // That is from the start again.
     assert_false(fv_instance_seek(world, instance, -1, DT));
     assert_false(fv_instance_seek(world, instance, NAN, DT));
     assert_false(fv_instance_seek(world, instance, 1, 0));
@@ -129,7 +172,9 @@ int main(void) {
         ENTRY(a_second_play_comes_back_as_it_was),
         ENTRY(its_own_fields_and_those_that_loop_act_on_the_way),
         ENTRY(the_way_there_leaves_no_trace_and_the_end_is_reported_once),
-        ENTRY(a_far_time_is_reached_in_a_bounded_number_of_steps),
+        ENTRY(a_long_way_gives_the_same_bits_too),
+        ENTRY(a_receiver_that_has_just_moved_stands_still_on_the_way),
+        ENTRY(too_far_is_refused_and_longer_steps_get_there),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -63,7 +63,9 @@ TEST(with_no_radius_it_is_watched_first_and_wakes_for_its_particles) {
     fv_budget budget = fv_default_budget();
     budget.out_of_view = FV_OUT_OF_VIEW_CATCH_UP;
     assert_true(fv_world_set_budget(world, &budget));
-    fv_instance instance = play(world, new_fountain(""));
+    fv_effect *effect = new_fountain("");
+    set_json(effect, "emitters[0].events.death", "false");
+    fv_instance instance = play(world, effect);
     look_away(world);
     run(world, 1.5, 20);
     assert_false(state_of(world, instance).asleep);
@@ -82,6 +84,49 @@ TEST(with_no_radius_it_is_watched_first_and_wakes_for_its_particles) {
         assert_true(fv_instance_set_parameter(world, instance, "p", value));
         step(world, 0.05);
         assert_int_equal(state_of(world, instance).asleep, value == 1);
+    }
+}
+
+TEST(the_worlds_choice_silences_no_events) {
+    fv_world *world = world_playing(new_fountain("'radius': 11"));
+    fv_budget budget = fv_default_budget();
+    budget.out_of_view = FV_OUT_OF_VIEW_CATCH_UP;
+    assert_true(fv_world_set_budget(world, &budget));
+    look_away(world);
+    run(world, 3, 10);
+    assert_int_equal(count_events(world, FV_EVENT_DEATH), 4);
+}
+
+TEST(its_light_in_view_keeps_it_awake) {
+    for (int range = 5; range <= 50; range += 45) {
+        fv_world *world =
+            world_playing(new_effect("'budget': {'radius': 1, 'out_of_view': 'pause'},"
+                                     "'emitters': [{'spawn': {'rate': 9}, 'light': {'range': %d}}]",
+                                     range));
+        look_away(world);
+        run(world, 0.5, 10);
+        assert_int_equal(fv_world_get_cost(world).asleep, range == 5);
+    }
+}
+
+TEST(a_cap_holds_after_an_hour_asleep) {
+    static const struct {
+        int cap, alive;
+        double dropped, slack;
+    } cases[] = {{1000, 100, 0, 0}, {25, 25, 270000, 25}};
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        fv_world *world =
+            world_playing(new_effect("'budget': {'radius': 1, 'out_of_view': 'catch_up'},"
+                                     "'emitters': [{'max_particles': %d, 'spawn': {'rate': 100}}]",
+                                     cases[i].cap));
+        look_away(world);
+        step(world, 3600);
+        look_at_it(world);
+        step(world, 0.005);
+        assert_int_equal(alive(world), cases[i].alive);
+        // How the births that nobody saw divide is reckoned, to within one filling of the cap.
+        assert_near((double)fv_world_get_stats(world).dropped, cases[i].dropped, cases[i].slack);
+        assert_int_equal(born(world) + fv_world_get_stats(world).dropped, 360001);
     }
 }
 
@@ -238,6 +283,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(each_choice_comes_back_as_it_should),
         ENTRY(with_no_radius_it_is_watched_first_and_wakes_for_its_particles),
+        ENTRY(the_worlds_choice_silences_no_events),
+        ENTRY(its_light_in_view_keeps_it_awake),
+        ENTRY(a_cap_holds_after_an_hour_asleep),
         ENTRY(a_trail_in_view_keeps_it_awake),
         ENTRY(what_ends_or_acts_on_others_never_sleeps),
         ENTRY(what_is_emitted_into_a_sleeper_lives_and_dies),
