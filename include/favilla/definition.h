@@ -230,6 +230,13 @@ typedef struct fv_effect_budget_def {
     double radius; ///< How far it reaches from its origin. 0 has it measured as it plays.
 } fv_effect_budget_def;
 
+/// What an effect's sprites were made to be blended as. In a game, the framebuffer decides: one
+/// that holds sRGB values in a plain format blends those.
+typedef enum fv_blend_space {
+    FV_BLEND_SPACE_LINEAR,
+    FV_BLEND_SPACE_SRGB, ///< As in most 2D engines, where additive sprites reach white sooner.
+} fv_blend_space;
+
 typedef struct fv_effect_def {
     const fv_palette_def *palettes;
     int palette_count;
@@ -240,6 +247,7 @@ typedef struct fv_effect_def {
     const fv_decal_kind_def *decals;
     int decal_count;
     fv_effect_budget_def budget;
+    fv_blend_space blend_space;
 } fv_effect_def;
 
 FV_API fv_emitter_def fv_default_emitter_def(void);

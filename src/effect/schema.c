@@ -12,6 +12,7 @@ const char *const fv_space_keywords[] = {"local", "world", "root", NULL};
 const char *const fv_gradient_blend_keywords[] = {"linear", "srgb", "oklab", NULL};
 
 static const char *const out_of_view_choices[] = {"default", "simulate", "pause", "catch_up", NULL};
+static const char *const blend_spaces[] = {"linear", "srgb", NULL};
 static const char *const processors[] = {"auto", "cpu", "gpu", NULL};
 static const char *const aims[] = {"emitter", "space", NULL};
 static const char *const triggers[] = {"birth", "death", "collision", "path", NULL};
@@ -255,6 +256,8 @@ static const fv_field effect_fields[] = {
      .help = "Named slots, each with a palette's file or its keys."},
     {FIELD(parameters, PARAMETERS), COUNTED_BY(parameter_count), .max = FV_MAX_PARAMETERS,
      .help = "Named numbers that the game can set on each instance."},
+    {FIELD(blend_space, KEYWORD), .keywords = blend_spaces,
+     .help = "What its sprites were made to be blended as. `view` and `render` follow it."},
     {FIELD(budget, RECORD), .record = &effect_budget_record,
      .help = "How it gives way when the game has to save time."},
     {FIELD(emitters, LIST), COUNTED_BY(emitter_count), .record = &fv_emitter_record,

@@ -63,6 +63,18 @@ static void an_opaque_mesh_hides_what_is_drawn_behind_it(void **state) {
     }
 }
 
+static void an_effect_that_was_made_for_srgb_adds_those_values(void **state) {
+    (void)state;
+    write_members(CAMERA ", 'instances': [{'effect': {'blend_space': 'srgb', 'emitters': ["
+                         "{" ONE ", 'color': '#804020', 'render': {'blend': 'additive'}}, "
+                         "{" ONE ", 'color': '#804020', 'render': {'blend': 'additive'}}]}}]");
+    for (int i = 0; i < COUNT_OF(apis); i++) {
+        PAINT("--time", "0.5", "--background", "#000010", apis[i]);
+        assert_color(48, 32, 0xff8050ff);
+        assert_color(2, 2, 0x000010ff);
+    }
+}
+
 static void particles_light_models_and_lit_decals(void **state) {
     (void)state;
     put_square("wall.obj");
@@ -230,6 +242,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_model_is_textured_upright_and_lit),
         cmocka_unit_test(an_opaque_mesh_hides_what_is_drawn_behind_it),
+        cmocka_unit_test(an_effect_that_was_made_for_srgb_adds_those_values),
         cmocka_unit_test(particles_light_models_and_lit_decals),
         cmocka_unit_test(only_the_fronts_of_gltf_are_seen_even_in_a_mirror),
         cmocka_unit_test(a_decal_is_upright_on_a_mirrored_model_and_the_newest_is_on_top),

@@ -135,6 +135,9 @@ const scene_camera *scene_get_camera(const scene *self);
 /// Whether there are emitters and no models, and all the emitters keep to the xy plane.
 bool scene_is_planar(const scene *self);
 
+/// Whether there are emitters and no models, and all were made to be blended as sRGB values.
+bool scene_blends_srgb(const scene *self);
+
 /// Whether any material does more than cover or add to what is behind it.
 bool scene_reads_backdrop(const scene *self);
 

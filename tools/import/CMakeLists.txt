@@ -30,6 +30,7 @@ add_library(favilla_import STATIC
     godot/pixels.c
     godot/project.c
     godot/ramps.c
+    godot/refills.c
     godot/shader.c
     godot/shape.c
     godot/text.c

@@ -162,3 +162,29 @@ fv_curve import_clamped(import_builder *builder, fv_curve curve, double lowest, 
     }
     return passes ? import_fit(builder, clamp_curve, &(clamping){curve, lowest, highest}) : curve;
 }
+
+fv_curve import_upper(fv_number number) {
+    return number.is_range ? number.max : number.min;
+}
+
+bool import_is_steady(fv_number number) {
+    return number.min.key_count == 0 && import_upper(number).key_count == 0;
+}
+
+fv_number import_held(import_builder *builder, fv_number number, double lowest, double highest) {
+    fv_number held = import_between(import_clamped(builder, number.min, lowest, highest),
+                                    import_clamped(builder, import_upper(number), lowest, highest));
+    held.over = number.over;
+    return held;
+}
+
+fv_curve import_retimed(import_builder *builder, fv_curve curve, double scale, double offset) {
+    fv_curve_key *keys = builder_copy(builder, curve.keys, curve.key_count, sizeof *keys);
+    for (int i = 0; keys && i < curve.key_count; i++) {
+        keys[i].time = keys[i].time * scale + offset;
+        keys[i].slope_in /= scale;
+        keys[i].slope_out /= scale;
+    }
+    curve.keys = keys ? keys : curve.keys;
+    return import_curve(builder, curve, 1, 0);
+}

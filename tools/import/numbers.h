@@ -15,6 +15,12 @@ fv_number import_between(fv_curve min, fv_curve max);
 
 bool import_is_constant(fv_number number, double value);
 
+/// The end that is not `min`, or `min` if it is no range.
+fv_curve import_upper(fv_number number);
+
+/// Whether it has no curve.
+bool import_is_steady(fv_number number);
+
 fv_vec3 import_vector(fv_vec3 vector);
 
 /// `curve` * `scale` + `offset`, tidied. Slopes that make a straight line are left out, and a flat
@@ -36,5 +42,11 @@ fv_curve import_product(import_builder *builder, fv_curve one, fv_curve other);
 
 /// `curve` held between two limits. It is fitted only if it passes one.
 fv_curve import_clamped(import_builder *builder, fv_curve curve, double lowest, double highest);
+
+/// import_clamped, for both ends of a number.
+fv_number import_held(import_builder *builder, fv_number number, double lowest, double highest);
+
+/// With each time multiplied by `scale`, which is above 0, and `offset` added.
+fv_curve import_retimed(import_builder *builder, fv_curve curve, double scale, double offset);
 
 #endif

@@ -3,6 +3,7 @@
 #include "common/scratch.h"
 
 #include <stdio.h>
+#include <string.h>
 
 enum {
     CPU_2D = 1,
@@ -13,7 +14,9 @@ enum {
     ALL = CPU | GPU_2D
 };
 
-// Lines for the node, and for what it simulates. Both 2D and 3D use the same numbers.
+// Lines for the node, and for what it simulates. Both 2D and 3D use the same numbers. Those whose
+// names start with "differs" are known not to agree: they are reported apart, and docs/godot.md
+// lists them.
 static const struct {
     const char *name;
     int kinds;
@@ -34,10 +37,17 @@ static const struct {
     {"fixed_fps", CPU, "fixed_fps = 120", ""},
     {"lifetime_randomness", ALL, "", "lifetime_randomness = 0.4"},
     {"more_lifetime_randomness", CPU, "", "lifetime_randomness = 0.6"},
-    // Godot's particles outlive their lifetimes by two steps, so here those are short.
+    {"most_lifetime_randomness", CPU, "", "lifetime_randomness = 0.9"},
+    {"full_lifetime_randomness", CPU_2D, "", "lifetime_randomness = 1.0"},
+    {"explosive_lifetime_randomness", CPU_2D, "explosiveness = 0.3", "lifetime_randomness = 0.8"},
+    {"one_shot_lifetime_randomness", CPU_2D, "one_shot = true", "lifetime_randomness = 0.8"},
+    {"preprocess_lifetime_randomness", CPU_2D, "preprocess = 0.45", "lifetime_randomness = 0.8"},
+    // Godot's particles outlive their lifetimes by up to two steps, which shows unless those are
+    // short.
     {"burst_lifetime_randomness", ALL, "explosiveness = 1.0\nfixed_fps = 180\namount = 4000",
      "lifetime_randomness = 0.6"},
-    {"trail_divisor", GPU_2D, "amount = 222", "trail_divisor = 6"},
+    {"differs-burst_lifetime_randomness", ALL, "explosiveness = 1.0", "lifetime_randomness = 0.6"},
+    {"trail_divisor", GPU_2D, "amount = 240", "trail_divisor = 6"},
     {"look-turned", FLAT, "rotation = 0.8", ""},
     {"look-turned_in_world", FLAT, "rotation = 0.8\nlocal_coords = false", ""},
     {"look-scaled", FLAT, "scale = Vector2( 2, 2 )\nposition = Vector2( 30, -20 )", ""},
@@ -60,6 +70,7 @@ static const struct {
     {"direction", CPU_2D, "", "direction = Vector2( -1, -2 )"},
     {"direction", GPU_2D, "", "direction = Vector3( -1, 2, 0.5 )"},
     // Godot 3.2 takes the pitch from y and z alone. Later versions, and the importer, use x too.
+    {"differs-direction", CPU_3D, "", "direction = Vector3( -1, 2, -1 )"},
     {"direction", CPU_3D, "", "direction = Vector3( 0, 2, -1 )"},
     {"upward", CPU_3D, "", "direction = Vector3( 0, 1, 0 )"},
     {"narrow", ALL, "", "spread = 10.0"},
@@ -84,7 +95,9 @@ static const struct {
     {"look-scale", GPU_2D, "", "scale = 4.0\nscale_random = 0.8"},
     {"look-scale_curve", CPU, "", "scale_amount_curve = SubResource( 12 )"},
     {"look-color", ALL, "", "color = Color( 1, 1, 1, 0.5 )"},
-    {"look-color_ramp", ALL, "", "color = Color( 1, 1, 1, 0.5 )\ncolor_ramp = SubResource( 13 )"},
+    {"look-color_ramp", CPU, "", "color = Color( 1, 1, 1, 0.5 )\ncolor_ramp = SubResource( 13 )"},
+    // Godot 3.2's GPU ignores a colour beside a ramp, but never saves one. Later versions multiply.
+    {"look-color_ramp", GPU_2D, "", "color_ramp = SubResource( 13 )"},
 };
 
 // The GPU takes curves and ramps wrapped in textures. Either way they have the ids 11 to 13.
@@ -127,7 +140,7 @@ static void write_case(const char *path, int kind, const char *node, const char 
     assert_int_equal(fclose(file), 0);
 }
 
-int write_cases(const char *list) {
+int write_cases(const char *list, const char *part) {
     static const char *const kind_names[] = {
         [CPU_2D] = "cpu2d", [CPU_3D] = "cpu3d", [GPU_2D] = "gpu2d"};
     FILE *paths = fopen(list, "w");
@@ -135,8 +148,8 @@ int write_cases(const char *list) {
     int count = 0;
     for (int i = 0; i < COUNT_OF(cases); i++) {
         for (int kind = CPU_2D; kind <= GPU_2D; kind *= 2) {
-            if (cases[i].kinds & kind) {
-                char path[64];
+            if ((cases[i].kinds & kind) && strstr(cases[i].name, part)) {
+                char path[80];
                 snprintf(path, sizeof path, "%s-%s.tscn", kind_names[kind], cases[i].name);
                 write_case(path, kind, cases[i].node, cases[i].process);
                 fprintf(paths, "%s\n", path);

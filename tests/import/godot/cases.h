@@ -2,7 +2,8 @@
 #ifndef FAVILLA_TESTS_IMPORT_GODOT_CASES_H
 #define FAVILLA_TESTS_IMPORT_GODOT_CASES_H
 
-/// Writes them in the current folder, and their paths to the file `list`. Returns their number.
-int write_cases(const char *list);
+/// Writes those with `part` in their names in the current folder, and their paths to the file
+/// `list`. Returns their number.
+int write_cases(const char *list, const char *part);
 
 #endif

@@ -1,8 +1,7 @@
-# Plays the CPU particle nodes of the scenes in scenes.txt in Godot 3, and prints a line for each at
-# several times: "measured", scene, emitter, steps, dimensions, live count, and then the mean and
-# the standard deviation of x, y, z, scale, angle and alpha. The last three are only for scenes
-# with "-look-" in their names. Those that start with "gpu" have a Particles2D instead. It is run by
-# test_judge.c.
+# Plays the CPU particle nodes and the Particles2D of the scenes in scenes.txt in Godot 3, and
+# prints a line for each at several times: "measured", scene, emitter, steps, dimensions, 1 if it is
+# on the GPU, live count, and then the mean and the standard deviation of x, y, z, scale, angle and
+# alpha. The last three are only for scenes with "-look-" in their names. test_judge.c runs it.
 #
 # A script cannot read 2D particles. So a shader draws each as one pixel of a row, at a place that
 # stands for one of those quantities, and the row is read back as a histogram.
@@ -99,12 +98,14 @@ func add_subjects(path, scene, node, outer):
 		pose.origin = Vector3() if node == scene else pose.origin
 		pose = outer * pose
 	var is_measured = node is CPUParticles or node is CPUParticles2D
-	if is_measured or (node is Particles2D and path.begins_with("gpu")):
+	if is_measured or (node is Particles2D and node.process_material is ParticlesMaterial):
 		var subject = {"scene": path, "name": name_emitter(path, node), "nodes": []}
 		subject.view = gpu_view if node is Particles2D else cpu_view
 		subject.row = rows_used[subject.view]
 		subject.quantities = [0, 1, 3, 4, 5] if "-look-" in path else [0, 1]
-		subject.copies = min(ceil(float(SAMPLE) / node.amount), MOST_COPIES)
+		# The particles of a run share their random values, so each run is one sample.
+		var run = node.process_material.trail_divisor if node is Particles2D else 1
+		subject.copies = min(ceil(float(SAMPLE) * run / node.amount), MOST_COPIES)
 		subject.switches = find_switches(scene, node)
 		add_copies(subject, node, pose)
 		subjects.append(subject)
@@ -134,8 +135,15 @@ func find_switches(holder, node):
 	return switches
 
 
+# Godot 3.2 leaves out the colour of a node that has a ramp.
+func copy_node(node):
+	var copy = node.duplicate(0)
+	copy.set("color", node.get("color"))
+	return copy
+
+
 func add_copies(subject, node, pose):
-	var bare = node.duplicate(0)
+	var bare = copy_node(node)
 	for child in bare.get_children():
 		child.free()
 	bare.visible = true
@@ -146,7 +154,7 @@ func add_copies(subject, node, pose):
 	if node is Spatial:
 		bare.transform = pose
 		for _copy in range(subject.copies):
-			subject.nodes.append(bare.duplicate(0))
+			subject.nodes.append(copy_node(bare))
 			root.add_child(subject.nodes.back())
 	else:
 		bare.transform = Transform2D(pose)
@@ -169,7 +177,7 @@ func add_row(subject, bare, quantity):
 	material.set_shader_param("row", subject.row + quantity)
 	material.set_shader_param("step_size", STEPS[quantity])
 	for _copy in range(subject.copies):
-		var copy = bare.duplicate(0)
+		var copy = copy_node(bare)
 		copy.material = material
 		if copy is Particles2D:
 			copy.visibility_rect = EVERYWHERE
@@ -222,7 +230,8 @@ func report(view, steps):
 		var is_2d = subject.nodes[0] is Node2D
 		var sums = sum_rows(subject, image) if is_2d else sum_instances(subject)
 		var line = PoolStringArray(["measured", subject.scene, subject.name])
-		line.append("%d %d %f" % [steps, 2 if is_2d else 3, sums[0][0] / subject.copies])
+		line.append("%d %d %d" % [steps, 2 if is_2d else 3, int(view == gpu_view)])
+		line.append("%f" % (sums[0][0] / subject.copies))
 		for sum in sums:
 			var mean = sum[1] / max(sum[0], 1)
 			line.append("%f %f" % [mean, sqrt(max(sum[2] / max(sum[0], 1) - mean * mean, 0))])

@@ -34,6 +34,7 @@ typedef struct measurement {
     char emitter[128];
     int steps;
     int dimensions;
+    bool is_gpu;
     double count;
     double means[QUANTITY_COUNT];
     double deviations[QUANTITY_COUNT];
@@ -73,6 +74,7 @@ static bool read_measurement(char *line, measurement *theirs) {
     line += used;
     theirs->steps = (int)strtod(line, &line);
     theirs->dimensions = (int)strtod(line, &line);
+    theirs->is_gpu = strtod(line, &line) != 0;
     theirs->count = strtod(line, &line);
     for (int i = 0; i < QUANTITY_COUNT; i++) {
         theirs->means[i] = strtod(line, &line);
@@ -106,10 +108,13 @@ static fv_effect *import_node(const measurement *theirs) {
         def.emitters++;
     }
     assert_true(def.emitters < end);
-    bool has_refill = def.emitters + 1 < end && strstr(def.emitters[1].name, " refill");
+    int refills = 0;
+    while (def.emitters + refills + 1 < end && strstr(def.emitters[refills + 1].name, " refill")) {
+        refills++;
+    }
     bool has_trail = def.emitters->sub_emitter_count > 0;
     def.emitters -= has_trail;
-    def.emitter_count = 1 + has_refill + has_trail;
+    def.emitter_count = 1 + refills + has_trail;
     fv_effect *effect = fv_effect_create(&def, NULL, NULL);
     import_result_free(&result);
     assert_non_null(effect);
@@ -197,38 +202,60 @@ static bool compare_look(verdict *all, const measurement *ours, const measuremen
     return ok;
 }
 
-static verdict judge(void) {
+static void compare(verdict *all, const measurement *theirs) {
+    measurement ours = measure_ours(theirs);
+    bool ok = agrees(all, theirs, "the count", ours.count, theirs->count, fmax(theirs->count, 1));
+    if (ours.count > 0 && theirs->count > 0) {
+        ok &= compare_motion(all, &ours, theirs);
+        ok &= !strstr(theirs->scene, "-look-") || compare_look(all, &ours, theirs);
+    }
+    all->compared++;
+    all->failed += !ok;
+}
+
+static void print_verdict(const char *title, const verdict *all) {
+    printf("%s: %d of %d measurements agree; the largest difference is %.1f%%, in %s\n", title,
+           all->compared - all->failed, all->compared, all->worst * 100, all->worst_case);
+}
+
+typedef bool measurement_filter(const measurement *theirs);
+
+// Fails unless all agree but those that are `set_apart`, which are only reported, under
+// `their_title`. Returns the number of measurements.
+static int judge(measurement_filter *set_apart, const char *their_title) {
     run_godot();
-    verdict all = {0};
+    verdict required = {0};
+    verdict reported = {0};
     char *text = get_file("measured.txt");
     char *rest = NULL;
     for (char *line = strtok_r(text, "\n", &rest); line; line = strtok_r(NULL, "\n", &rest)) {
         measurement theirs;
-        if (!read_measurement(line, &theirs)) {
-            continue;
+        if (read_measurement(line, &theirs)) {
+            compare(set_apart(&theirs) ? &reported : &required, &theirs);
         }
-        measurement ours = measure_ours(&theirs);
-        bool ok =
-            agrees(&all, &theirs, "the count", ours.count, theirs.count, fmax(theirs.count, 1));
-        if (ours.count > 0 && theirs.count > 0) {
-            ok &= compare_motion(&all, &ours, &theirs);
-            ok &= !strstr(theirs.scene, "-look-") || compare_look(&all, &ours, &theirs);
-        }
-        all.compared++;
-        all.failed += !ok;
     }
     free(text);
-    printf("%d of %d measurements agree; the largest difference is %.1f%%, in %s\n",
-           all.compared - all.failed, all.compared, all.worst * 100, all.worst_case);
-    return all;
+    print_verdict("Required", &required);
+    print_verdict(their_title, &reported);
+    assert_int_equal(required.failed, 0);
+    return required.compared + reported.compared;
 }
+
+static bool is_known_to_differ(const measurement *theirs) {
+    return strstr(theirs->scene, "-differs-") != NULL;
+}
+
+static bool is_on_gpu(const measurement *theirs) {
+    return theirs->is_gpu;
+}
+
+static const char *chosen = ""; ///< Only scenes with this in their names are played.
 
 static void each_property_agrees_with_godot(void **state) {
     (void)state;
-    int nodes = write_cases("scenes.txt");
-    verdict all = judge();
-    assert_int_equal(all.compared, nodes * 5);
-    assert_int_equal(all.failed, 0);
+    int nodes = write_cases("scenes.txt", chosen);
+    assert_true(nodes > 0);
+    assert_int_equal(judge(is_known_to_differ, "Known to differ"), nodes * 5);
 }
 
 static FILE *scene_list;
@@ -236,8 +263,10 @@ static FILE *scene_list;
 static int list_scene(const char *path, const struct stat *status, int kind, struct FTW *walk) {
     (void)status;
     (void)walk;
-    char *text = kind == FTW_F && strstr(path, ".tscn") ? get_file(path) : NULL;
-    if (text && strstr(text, "format=2") && strstr(text, "type=\"CPUParticles")) {
+    char *text =
+        kind == FTW_F && strstr(path, ".tscn") && strstr(path, chosen) ? get_file(path) : NULL;
+    if (text && strstr(text, "format=2") &&
+        (strstr(text, "type=\"CPUParticles") || strstr(text, "type=\"Particles2D"))) {
         fprintf(scene_list, "%s\n", path);
     }
     free(text);
@@ -249,16 +278,16 @@ static void the_corpus_agrees_with_godot(void **state) {
     scene_list = fopen("scenes.txt", "w");
     assert_int_equal(nftw(CORPUS, list_scene, 16, 0), 0);
     fclose(scene_list);
-    verdict all = judge();
-    assert_true(all.compared > 0);
-    assert_int_equal(all.failed, 0);
+    assert_true(judge(is_on_gpu, "Particles2D") > 0);
 }
 
-// With "corpus", it runs the longer comparison of other people's scenes.
+// With "corpus", it runs the longer comparison of other people's scenes. A further argument chooses
+// among the scenes.
 int main(int count, char **arguments) {
     const struct CMUnitTest cases[] = {scratch_test(each_property_agrees_with_godot)};
     const struct CMUnitTest corpus[] = {scratch_test(the_corpus_agrees_with_godot)};
     bool is_corpus = count > 1 && strcmp(arguments[1], "corpus") == 0;
+    chosen = count > 1 + is_corpus ? arguments[1 + is_corpus] : "";
     if (is_corpus && access(CORPUS, F_OK) != 0) {
         printf("skipped: there is no %s\n", CORPUS);
         return 0;

@@ -198,6 +198,39 @@ static void shaders_are_reported_and_give_their_blend_mode(void **state) {
     assert_true(has_note(result, "N: material: its shader is skipped"));
 }
 
+static void a_canvas_is_blended_as_srgb_unless_it_is_hdr(void **state) {
+    (void)state;
+    assert_json(import_cpu(""), "blend_space", "'srgb'");
+    assert_json(import_gpu("", ""), "blend_space", "'linear'");
+    put_godot("project.godot", "[rendering]\nviewport/hdr_2d=true\n");
+    assert_json(import_cpu(""), "blend_space", "'linear'");
+}
+
+static void a_colour_multiplies_a_ramp_in_godot_3(void **state) {
+    (void)state;
+    put_godot(SCENE, "[gd_scene format=2]\n[sub_resource type='Gradient' id=1]\n"
+                     "[node name='N' type='CPUParticles2D']\ncolor = Color( 1, 0.6, 1, 1 )\n"
+                     "color_ramp = SubResource( 1 )\n");
+    import_result result = import_ok(SCENE);
+    assert_json(&result, FIRST "start.color", "'#ff99ff'");
+    import_result_free(&result);
+}
+
+static void godot_3_0_has_sheets_on_the_node_and_saves_its_defaults(void **state) {
+    (void)state;
+    put_picture("sheet.png", 64, 32);
+    put_godot(SCENE, "[gd_scene format=2]\n[ext_resource path='res://sheet.png' id=1]\n"
+                     "[sub_resource type='ParticlesMaterial' id=1]\nrender_priority = 0\n"
+                     "flag_disable_z = true\nanim_loop = false\n"
+                     "[node name='N' type='Particles2D']\nprocess_material = SubResource( 1 )\n"
+                     "texture = ExtResource( 1 )\nh_frames = 4\nv_frames = 2\n");
+    import_result result = import_ok(SCENE);
+    assert_json(&result, FIRST "render.flipbook.columns", "4");
+    assert_json(&result, FIRST "start.size", "0.16");
+    assert_int_equal(result.note_count, 0);
+    import_result_free(&result);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(alpha_and_emission_stay_apart_from_the_colour),
@@ -208,6 +241,9 @@ int main(void) {
         scratch_test(a_standard_material_decides_what_shows),
         scratch_test(primitives_become_built_in_meshes_or_files),
         scratch_test(a_gradient_texture_is_painted),
+        scratch_test(a_canvas_is_blended_as_srgb_unless_it_is_hdr),
+        scratch_test(a_colour_multiplies_a_ramp_in_godot_3),
+        scratch_test(godot_3_0_has_sheets_on_the_node_and_saves_its_defaults),
         scratch_test(an_atlas_gives_a_region_and_a_lost_picture_a_note),
         scratch_test(a_trail_is_a_ribbon_and_a_second_pass_an_emitter),
         scratch_test(shaders_are_reported_and_give_their_blend_mode),

@@ -1,6 +1,8 @@
 // Births, shapes, forces and children. The values follow from Godot's formulas.
 #include "scenes.h"
 
+#include <stdio.h>
+
 #define FIRST "emitters[0]."
 
 static void a_node_at_its_defaults_comes_out_short(void **state) {
@@ -188,7 +190,7 @@ static void a_sub_emitter_has_no_births_of_its_own(void **state) {
     assert_true(has_note(result, "Sparks: sub_emitter: not simulated"));
 }
 
-static void an_animation_that_plays_by_itself_times_the_emitters(void **state) {
+static void an_animation_times_the_emitters(void **state) {
     (void)state;
     static const char scene[] =
         "[sub_resource type='Animation' id='a']\ntracks/0/path = NodePath('Late:emitting')\n"
@@ -202,13 +204,25 @@ static void an_animation_that_plays_by_itself_times_the_emitters(void **state) {
     const import_result *result = import_scene(scene, "autoplay = 'boom'");
     assert_int_equal(play_for(result, 0.45)->count, 0);
     assert_int_equal(play_for(result, 1.2)->count, 10);
-    assert_true(has_note(import_scene(scene, ""), "Late: emitting: its track in the animation"));
+    result = import_scene(scene, "");
+    assert_json(result, "emitters[0].delay", "0.5");
+    assert_true(has_note(result, "Late: emitting: timed by one pass of the animation \"boom\""));
+    result = import_scene(scene, "libraries/other = SubResource('l')");
+    assert_int_equal(play_for(result, 0.45)->count, 18);
+    assert_true(has_note(result, "Late: emitting: its track in the animation"));
 }
 
 static void a_cpu_node_stays_full_when_lifetimes_are_random(void **state) {
     (void)state;
-    const import_result *result = import_cpu("amount = 1000\nlifetime_randomness = 0.5");
-    assert_near(play_for(result, 2.5)->count, 1000, 30);
+    for (int tenths = 2; tenths <= 10; tenths += 2) {
+        char node[64];
+        snprintf(node, sizeof node, "amount = 1000\nlifetime_randomness = %g", tenths / 10.0);
+        const import_result *result = import_cpu(node);
+        assert_near(play_for(result, 0.5)->count, 500, 35);
+        assert_near(play_for(result, 2.5)->count, 1000, 50);
+    }
+    const char *explosive = "amount = 1000\nlifetime_randomness = 0.8\nexplosiveness = 0.3";
+    assert_int_equal(fv_effect_definition(import_cpu(explosive)->effect)->emitter_count, 1);
     assert_near(play_for(import_gpu("amount = 1000", "lifetime_randomness = 0.5"), 2.5)->count, 750,
                 30);
 }
@@ -245,7 +259,7 @@ int main(void) {
         scratch_test(turbulence_steers_and_roughly_keeps_the_speed),
         scratch_test(colliders_and_attractors_within_reach_come_along),
         scratch_test(a_sub_emitter_has_no_births_of_its_own),
-        scratch_test(an_animation_that_plays_by_itself_times_the_emitters),
+        scratch_test(an_animation_times_the_emitters),
         scratch_test(a_cpu_node_stays_full_when_lifetimes_are_random),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -21,7 +21,8 @@ struct painter {
     fv_draw_list *list;
     fv_decal_list *decals;
     model_painter models;
-    render_target layer; ///< The scene in linear light.
+    render_target layer; ///< The scene, in linear light unless `is_encoded`.
+    bool is_encoded;     ///< The layer holds sRGB in 8 bits, as a 2D engine's framebuffer does.
     bloom_chain bloom;
     multisample_target samples;
     bool extras_are_sized; ///< `bloom` and `samples`, which a raw picture never pays for.
@@ -143,11 +144,15 @@ void painter_set_scene(painter *artist, const scene *stage) {
 static bool resize_targets(painter *artist, int width, int height, bool raw, fv_error *error) {
     // Half floats lose the faintest layers of a deep stack, but OpenGL ES may blend no other.
     GLenum format = epoxy_is_desktop_gl() ? GL_RGBA32F : GL_RGBA16F;
+    bool is_encoded = !raw && scene_blends_srgb(artist->stage);
+    format = is_encoded ? GL_RGBA8 : format;
     render_target *layer = &artist->layer;
     bool has_depth =
         scene_model_count(artist->stage) > 0 || scene_has_solid_particles(artist->stage);
-    if (layer->width != width || layer->height != height || (layer->depth != 0) != has_depth) {
+    if (layer->width != width || layer->height != height || (layer->depth != 0) != has_depth ||
+        artist->is_encoded != is_encoded) {
         artist->extras_are_sized = false;
+        artist->is_encoded = is_encoded;
         if (!target_resize(layer, format, width, height, error)) {
             return false;
         }
@@ -201,6 +206,7 @@ static void use_backdrop(const painter *artist, GLuint program, const scene_came
     fv_rgba color = style->background;
     glUseProgram(program);
     glUniform4f(glGetUniformLocation(program, "background"), color.r, color.g, color.b, color.a);
+    glUniform1i(glGetUniformLocation(program, "is_encoded"), artist->is_encoded);
     set_grid(program, shot, (double)artist->layer.width / artist->layer.height,
              style->grid && !style->raw);
 }
@@ -280,14 +286,15 @@ static void compose(const painter *artist, const scene_camera *shot, const pictu
     double share = is_primed ? color.a : 0;
     fv_rgba unlit = {color.r * share, color.g * share, color.b * share, 1};
     glBindVertexArray(artist->empty_vertex_array);
-    GLuint glow = style->raw ? 0 : bloom_run(&artist->bloom, &artist->layer, unlit);
+    bool is_plain = style->raw || artist->is_encoded;
+    GLuint glow = is_plain ? 0 : bloom_run(&artist->bloom, &artist->layer, unlit);
     glActiveTexture(GL_TEXTURE1);
     glBindTexture(GL_TEXTURE_2D, glow);
 
     GLuint program = artist->compose_program;
     use_backdrop(artist, program, shot, style);
     glUniform1i(glGetUniformLocation(program, "bloom"), 1);
-    glUniform1i(glGetUniformLocation(program, "is_raw"), style->raw);
+    glUniform1i(glGetUniformLocation(program, "is_raw"), is_plain);
     glUniform1i(glGetUniformLocation(program, "is_primed"), is_primed);
     screen_pass_run(&artist->layer, destination);
 }

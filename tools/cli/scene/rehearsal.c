@@ -179,6 +179,8 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
             facts->cycle = fmax(facts->cycle, slowness * emitter->duration);
         }
         facts->is_planar = emitter->planar && (facts->is_planar || facts->emitter_count == 0);
+        facts->blends_srgb = def->blend_space == FV_BLEND_SPACE_SRGB &&
+                             (facts->blends_srgb || facts->emitter_count == 0);
         facts->emitter_count++;
     }
     return note_effect(rehearsal, state.effect, actor->is_edited);
@@ -307,6 +309,7 @@ bool rehearse_script(scene_script *script, script_facts *facts, fv_error *error)
     rehearsal_state rehearsal = {.script = script, .facts = facts, .error = error};
     bool ok = rehearse(&rehearsal);
     facts->is_planar = facts->is_planar && script->model_count == 0;
+    facts->blends_srgb = facts->blends_srgb && script->model_count == 0;
     facts->duration = fmax(rehearsal.last_change + rehearsal.longest_play, facts->settled);
     facts->duration = fmin(facts->duration, FV_MAX_SECONDS);
     facts->cycle = fmin(facts->cycle, FV_MAX_SECONDS);

@@ -9,6 +9,7 @@
 typedef struct script_facts {
     int emitter_count;
     bool is_planar;
+    bool blends_srgb;
     double cycle;    ///< The longest of any looping emitter or clip, in the scene's seconds; or 0.
     double duration; ///< As scene_duration.
     double settled;  ///< When the last decal has come or gone.

@@ -327,6 +327,10 @@ bool scene_is_planar(const scene *self) {
     return self->facts.is_planar;
 }
 
+bool scene_blends_srgb(const scene *self) {
+    return self->facts.blends_srgb;
+}
+
 bool scene_loops(const scene *self) {
     return self->facts.cycle > 0;
 }

@@ -39,7 +39,9 @@ static bool convert(const designer_settings *settings, import_builder *builder) 
     conversion sides[2] = {job, job};
     int count = settings->emitter_type == DESIGNER_RADIUS_TYPE ? convert_orbits(&job, sides) : 1;
     fv_emitter_def emitters[2] = {sides[0].emitter, sides[1].emitter};
-    return builder_finish(builder, &(fv_effect_def){.emitters = emitters, .emitter_count = count});
+    fv_effect_def def = {
+        .emitters = emitters, .emitter_count = count, .blend_space = FV_BLEND_SPACE_SRGB};
+    return builder_finish(builder, &def);
 }
 
 bool designer_import_plist(import_builder *builder, import_bytes file) {

@@ -1,5 +1,5 @@
-// AnimationPlayers. One that plays by itself often says when each part of an effect starts and
-// stops, which becomes the emitters' delays and durations.
+// AnimationPlayers. An animation often says when each part of an effect starts and stops, which
+// becomes the emitters' delays and durations.
 #include "conversion.h"
 
 #include <string.h>
@@ -9,7 +9,12 @@ typedef struct animation_reader {
     gd_conversion *jobs;
     int count;
     gd_node *base;        ///< What the tracks' paths start from.
-    const char *autoplay; ///< The name of the animation that plays by itself.
+    const char *autoplay; ///< The name of the animation that plays by itself, or "".
+
+    // A first pass over the tracks finds which animations turn particles on.
+    bool is_surveyed;
+    const char *starter; ///< The name of one, or NULL.
+    bool has_several;
 } animation_reader;
 
 // False if the track never turns it on, or does so more than once.
@@ -33,7 +38,24 @@ static bool read_window(const gd_object *keys, gd_window *window) {
     return starts == 1;
 }
 
-static void read_track(const animation_reader *reader, const gd_object *animation, const char *name,
+// With no autoplay, the only animation that turns particles on is the one that the game plays.
+static bool take_window(const animation_reader *reader, gd_conversion *job,
+                        const gd_object *animation, const char *name, gd_window window) {
+    bool is_one_shot = gd_bool(job->object, "one_shot", false);
+    bool waits = is_one_shot || !gd_bool(job->object, "emitting", true);
+    bool is_guessed = !*reader->autoplay && !reader->has_several && waits;
+    bool loops = gd_number(animation, "loop_mode", 0) || gd_bool(animation, "loop", false);
+    if ((!is_guessed && strcmp(name, reader->autoplay) != 0) || (loops && !is_one_shot)) {
+        return false;
+    }
+    job->window = window;
+    if (is_guessed || loops) {
+        builder_note(job->builder, "emitting: timed by one pass of the animation \"%.100s\"", name);
+    }
+    return true;
+}
+
+static void read_track(animation_reader *reader, const gd_object *animation, const char *name,
                        const gd_value *track) {
     import_builder *builder = reader->tree->project->builder;
     const char *path = gd_as_text(track);
@@ -46,22 +68,22 @@ static void read_track(const animation_reader *reader, const gd_object *animatio
         }
         const char *keys = builder_format(builder, "%.*skeys",
                                           (int)(strlen(track->key) - strlen("path")), track->key);
-        bool is_switch = colon && strcmp(colon, ":emitting") == 0;
-        bool loops = gd_number(animation, "loop_mode", 0) || gd_bool(animation, "loop", false);
-        gd_window window;
-        if (is_switch && !loops && strcmp(name, reader->autoplay) == 0 &&
-            read_window(gd_as_object(gd_get(animation, keys)), &window)) {
-            job->window = window;
-            continue;
-        }
+        gd_window window = {0};
+        bool turns_on = colon && strcmp(colon, ":emitting") == 0 &&
+                        read_window(gd_as_object(gd_get(animation, keys)), &window);
         builder->subject = job->subject;
-        builder_note(builder, "%.100s: its track in the animation \"%.100s\" is skipped",
-                     colon ? colon + 1 : "transform", name);
+        if (!reader->is_surveyed && turns_on) {
+            reader->has_several |= reader->starter && strcmp(reader->starter, name) != 0;
+            reader->starter = name;
+        } else if (reader->is_surveyed &&
+                   !(turns_on && take_window(reader, job, animation, name, window))) {
+            builder_note(builder, "%.100s: its track in the animation \"%.100s\" is skipped",
+                         colon ? colon + 1 : "transform", name);
+        }
     }
 }
 
-static void read_animation(const animation_reader *reader, const char *name,
-                           const gd_value *reference) {
+static void read_animation(animation_reader *reader, const char *name, const gd_value *reference) {
     const gd_object *animation = gd_follow(reference).object;
     for (int i = 0; animation && strcmp(name, "RESET") != 0 && i < animation->count; i++) {
         const char *last = strrchr(animation->values[i].key, '/');
@@ -71,8 +93,7 @@ static void read_animation(const animation_reader *reader, const char *name,
     }
 }
 
-static void read_library(const animation_reader *reader, const char *prefix,
-                         const gd_value *reference) {
+static void read_library(animation_reader *reader, const char *prefix, const gd_value *reference) {
     import_builder *builder = reader->tree->project->builder;
     const gd_object *list = gd_as_object(gd_get(gd_follow(reference).object, "_data"));
     for (int i = 0; list && i < list->count; i++) {
@@ -83,7 +104,7 @@ static void read_library(const animation_reader *reader, const char *prefix,
     }
 }
 
-static void read_player(const animation_reader *reader, const gd_object *player) {
+static void read_player(animation_reader *reader, const gd_object *player) {
     const gd_object *libraries = gd_as_object(gd_get(player, "libraries"));
     for (int i = 0; libraries && i < libraries->count; i++) {
         read_library(reader, libraries->values[i].key, &libraries->values[i]);
@@ -120,10 +141,14 @@ void gd_read_animations(gd_tree *tree, gd_conversion *jobs, int count) {
             continue;
         }
         const gd_value *base = gd_get(node->object, "root_node");
-        animation_reader reader = {tree, jobs, count,
-                                   gd_find_node(tree, node, base ? gd_as_text(base) : ".."),
-                                   gd_text(node->object, "autoplay")};
+        animation_reader reader = {.tree = tree,
+                                   .jobs = jobs,
+                                   .count = count,
+                                   .base = gd_find_node(tree, node, base ? gd_as_text(base) : ".."),
+                                   .autoplay = gd_text(node->object, "autoplay")};
         if (is_above_any(reader.base, jobs, count)) {
+            read_player(&reader, node->object);
+            reader.is_surveyed = true;
             read_player(&reader, node->object);
         }
     }

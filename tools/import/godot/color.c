@@ -72,7 +72,7 @@ static fv_number read_hue(gd_conversion *job) {
 static void convert_start_color(gd_conversion *job, fv_rgba color, fv_gradient picks) {
     fv_number hue = read_hue(job);
     bool is_plain = job->ramp.gradient.key_count == 0 && picks.key_count == 0;
-    if (!import_is_constant(hue, 0) && is_plain && !gd_has_curve(hue)) {
+    if (!import_is_constant(hue, 0) && is_plain && import_is_steady(hue)) {
         picks = list_hues(job, color, hue);
         color = white;
     } else if (!import_is_constant(hue, 0)) {
@@ -115,10 +115,5 @@ void gd_convert_color(gd_conversion *job) {
     job->ramp = ramp;
     job->emitter.emission = gd_not_negative(builder, import_scaled(builder, emission, 1, 1));
     job->emitter.color.min = gd_convert_ramp(job, ramp.gradient, white);
-    bool is_replaced = job->is_godot_3 && ramp.gradient.key_count > 0;
-    if (is_replaced && gd_get(process, "color")) {
-        builder_note(builder, "color: left out, as color_ramp replaces it in Godot 3.2; later "
-                              "versions multiply the two");
-    }
-    convert_start_color(job, is_replaced ? white : color, picks.gradient);
+    convert_start_color(job, color, picks.gradient);
 }

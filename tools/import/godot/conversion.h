@@ -91,13 +91,8 @@ bool gd_flag(const gd_conversion *job, const char *name);
 
 fv_number gd_not_negative(import_builder *builder, fv_number number);
 
-bool gd_has_curve(fv_number number);
-
 /// `start` + the life fraction * `rate`, over life.
 fv_number gd_add_up(import_builder *builder, fv_number start, fv_number rate);
-
-/// With its times multiplied.
-fv_curve gd_stretch_curve(import_builder *builder, fv_curve curve, double factor);
 
 // The simulation, in this order.
 
@@ -110,9 +105,16 @@ void gd_convert_obstacles(gd_conversion *job, const gd_obstacle *obstacles);
 /// Adds a force, and returns it. NULL if the emitter is full.
 fv_force_def *gd_add_force(gd_conversion *job, fv_force_type type);
 
-/// The second emitter that a CPU node with random lifetimes needs. False if there is none.
-bool gd_convert_refill(const gd_conversion *job, const fv_emitter_def *first,
-                       fv_emitter_def *refill);
+/// Sets the emitter's clock and spawning, for `count` births a cycle that come `wait` seconds after
+/// the node's own. False if the node has stopped by then.
+bool gd_schedule_births(gd_conversion *job, double count, double wait);
+
+#define GD_MAX_REFILLS 3
+
+/// Makes the emitters that follow `first` if it is a CPU node with random lifetimes, and returns
+/// how many.
+int gd_convert_refills(const gd_conversion *job, const fv_emitter_def *first,
+                       fv_emitter_def *refills);
 
 // The look, in this order.
 

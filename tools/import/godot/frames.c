@@ -2,14 +2,8 @@
 #include "conversion.h"
 
 static double furthest(fv_number number) {
-    fv_curve top = number.is_range ? number.max : number.min;
+    fv_curve top = import_upper(number);
     return fmax(import_curve_at(number.min, 1), import_curve_at(top, 1));
-}
-
-static fv_number held_to_one(import_builder *builder, fv_number number) {
-    fv_curve low = import_clamped(builder, number.min, 0, 1);
-    return number.is_range ? import_between(low, import_clamped(builder, number.max, 0, 1))
-                           : (fv_number){.min = low};
 }
 
 // Godot's place in the sheet is offset + life fraction * speed.
@@ -29,7 +23,7 @@ void gd_convert_frames(gd_conversion *job) {
         offset = import_between(import_curve(builder, curve, 1, span.low),
                                 import_curve(builder, curve, 1, span.high));
     }
-    if (job->surface.loops_frames && !gd_has_curve(offset) && furthest(speed) > 0) {
+    if (job->surface.loops_frames && import_is_steady(offset) && furthest(speed) > 0) {
         book->start = gd_not_negative(builder, import_scaled(builder, offset, frames, 0));
         book->cycles = fmin(furthest(speed), 10000);
         book->has_cycles = book->cycles != 1;
@@ -37,5 +31,5 @@ void gd_convert_frames(gd_conversion *job) {
         offset = fv_number_constant(0);
     }
     book->has_progress = !import_is_constant(offset, 0) || !import_is_constant(speed, 1);
-    book->progress = held_to_one(builder, gd_add_up(builder, offset, speed));
+    book->progress = import_held(builder, gd_add_up(builder, offset, speed), 0, 1);
 }

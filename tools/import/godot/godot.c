@@ -214,9 +214,23 @@ static bool fail_as_full(import_builder *builder) {
                    FV_MAX_EMITTERS);
 }
 
+// Godot blends a canvas as sRGB values, unless the project has HDR 2D on.
+static fv_blend_space find_blend_space(const job_list *list) {
+    for (int i = 0; i < list->count; i++) {
+        if (list->jobs[i].node && !list->jobs[i].is_2d) {
+            return FV_BLEND_SPACE_LINEAR;
+        }
+    }
+    // A node's trail comes before it, so the last is a node.
+    gd_project *project = list->jobs[list->count - 1].object->file->project;
+    return gd_project_has(project, "viewport/hdr_2d=true") ? FV_BLEND_SPACE_LINEAR
+                                                           : FV_BLEND_SPACE_SRGB;
+}
+
 static bool finish(import_builder *builder, const job_list *list) {
     fv_emitter_def *shared = builder_allocate(builder, list->count, sizeof *shared);
-    fv_emitter_def *all = builder_allocate(builder, 2 * (size_t)list->count, sizeof *all);
+    fv_emitter_def *all =
+        builder_allocate(builder, list->count, (1 + GD_MAX_REFILLS) * sizeof *all);
     const char **ramp_names = builder_allocate(builder, list->count, sizeof *ramp_names);
     if (builder->out_of_memory) {
         return import_no_memory(builder->error);
@@ -231,10 +245,14 @@ static bool finish(import_builder *builder, const job_list *list) {
     for (int i = 0; i < list->count; i++) {
         builder->subject = list->jobs[i].subject;
         all[def.emitter_count++] = shared[i];
-        def.emitter_count += gd_convert_refill(&list->jobs[i], &shared[i], &all[def.emitter_count]);
+        def.emitter_count +=
+            gd_convert_refills(&list->jobs[i], &shared[i], &all[def.emitter_count]);
     }
-    bool fits = !list->is_full && def.emitter_count <= FV_MAX_EMITTERS;
-    return fits ? builder_finish(builder, &def) : fail_as_full(builder);
+    if (list->is_full || def.emitter_count > FV_MAX_EMITTERS) {
+        return fail_as_full(builder);
+    }
+    def.blend_space = find_blend_space(list);
+    return builder_finish(builder, &def);
 }
 
 static bool fail_as_empty(gd_tree *tree, const gd_file *file) {

@@ -46,7 +46,7 @@ static void convert_size_by_speed(gd_conversion *job) {
             continue;
         }
         *axes[i] = read_factor(job, curve, "xyz"[i]);
-        axes[i]->min = gd_stretch_curve(job->builder, axes[i]->min, top);
+        axes[i]->min = import_retimed(job->builder, axes[i]->min, top, 0);
         axes[i]->over = axes[i]->min.key_count > 0 ? "speed" : NULL;
     }
 }
@@ -94,18 +94,17 @@ static void convert_angle(gd_conversion *job, double sign, bool is_about_y) {
     fv_number spin = gd_parameter(job, "angular_velocity", sign * job->pace);
     fv_number none = fv_number_constant(0);
     fv_number turn = import_scaled(builder, spin, job->mean_life, 0);
-    fv_number curved =
-        gd_add_up(builder, gd_has_curve(angle) ? angle : none, gd_has_curve(spin) ? turn : none);
-    if (is_about_y && gd_has_curve(curved)) {
+    fv_number curved = gd_add_up(builder, import_is_steady(angle) ? none : angle,
+                                 import_is_steady(spin) ? none : turn);
+    if (is_about_y && !import_is_steady(curved)) {
         builder_note(builder, "angle: its curves are taken as an even spin to the same end");
-        spin = import_range(import_curve_at(spin.min, 1),
-                            import_curve_at(spin.is_range ? spin.max : spin.min, 1));
+        spin = import_range(import_curve_at(spin.min, 1), import_curve_at(import_upper(spin), 1));
     } else {
         job->emitter.rotation = curved;
     }
     *rotation =
-        import_scaled(builder, gd_has_curve(angle) ? none : angle, 1, rotation->min.constant);
-    *(is_about_y ? &start->spin_y : &start->spin) = gd_has_curve(spin) ? none : spin;
+        import_scaled(builder, import_is_steady(angle) ? angle : none, 1, rotation->min.constant);
+    *(is_about_y ? &start->spin_y : &start->spin) = import_is_steady(spin) ? spin : none;
 }
 
 // Reads the angles, so that they count as known, where Godot does not show them either.

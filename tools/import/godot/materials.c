@@ -19,16 +19,22 @@ static void convert_blend(gd_conversion *job, unsigned mode) {
     job->emitter.render.blend = blends[mode < sizeof blends / sizeof blends[0] ? mode : 0];
 }
 
+static void set_frames(gd_conversion *job, int columns, int rows) {
+    const char *texture = job->emitter.render.texture;
+    if (texture && !gd_starts_with(texture, "builtin:")) {
+        job->emitter.render.flipbook.columns = (int)fmin(fmax(columns, 1), 256);
+        job->emitter.render.flipbook.rows = (int)fmin(fmax(rows, 1), 256);
+    }
+}
+
+// Godot 3.0 has a sheet's size on the 2D node, and its loop in the process material.
 static void read_frames(gd_conversion *job, const gd_object *material, bool is_on) {
     int columns = gd_integer(material, "particles_anim_h_frames", 1);
     int rows = gd_integer(material, "particles_anim_v_frames", 1);
-    job->surface.loops_frames = gd_bool(material, "particles_anim_loop", false);
-    const char *texture = job->emitter.render.texture;
-    if (!is_on || !texture || gd_starts_with(texture, "builtin:")) {
-        return;
-    }
-    job->emitter.render.flipbook.columns = (int)fmin(fmax(columns, 1), 256);
-    job->emitter.render.flipbook.rows = (int)fmin(fmax(rows, 1), 256);
+    bool loops = gd_bool(job->process, "anim_loop", false);
+    job->surface.loops_frames = gd_bool(material, "particles_anim_loop", false) || loops;
+    set_frames(job, gd_integer(job->object, "h_frames", is_on ? columns : 1),
+               gd_integer(job->object, "v_frames", is_on ? rows : 1));
 }
 
 static bool is_canvas_item(const gd_node *node) {
@@ -45,12 +51,6 @@ static void add_tint(gd_conversion *job, const gd_node *node, const char *key) {
     job->surface.tint = gd_multiply(job->surface.tint, tint);
 }
 
-static bool is_pixel_art_project(const gd_conversion *job) {
-    const char *root = job->object->file->project->root;
-    const char *path = root ? builder_format(job->builder, "%s/project.godot", root) : "";
-    return strstr(gd_read_text(job->builder, path), "default_texture_filter=0") != NULL;
-}
-
 static void inherit_from_parents(gd_conversion *job) {
     int filter = TEXTURE_FILTER_INHERITED;
     double layer = 0;
@@ -64,7 +64,8 @@ static void inherit_from_parents(gd_conversion *job) {
         is_relative = gd_bool(node->object, "z_as_relative", true) && is_relative;
     }
     job->emitter.render.layer = (int)fmin(fmax(layer, -FV_MAX_LAYER), FV_MAX_LAYER);
-    if (filter == TEXTURE_FILTER_INHERITED ? is_pixel_art_project(job) : filter % 2 == 1) {
+    bool is_pixel_art = gd_project_has(job->object->file->project, "default_texture_filter=0");
+    if (filter == TEXTURE_FILTER_INHERITED ? is_pixel_art : filter % 2 == 1) {
         job->emitter.render.filter = FV_FILTER_NEAREST;
     }
 }

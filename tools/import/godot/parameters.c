@@ -56,20 +56,7 @@ bool gd_flag(const gd_conversion *job, const char *name) {
 }
 
 fv_number gd_not_negative(import_builder *builder, fv_number number) {
-    number.min = import_clamped(builder, number.min, 0, INFINITY);
-    number.max = import_clamped(builder, number.max, 0, INFINITY);
-    return import_scaled(builder, number, 1, 0);
-}
-
-fv_curve gd_stretch_curve(import_builder *builder, fv_curve curve, double factor) {
-    fv_curve_key *keys = builder_copy(builder, curve.keys, curve.key_count, sizeof *keys);
-    for (int i = 0; keys && i < curve.key_count; i++) {
-        keys[i].time *= factor;
-        keys[i].slope_in /= factor;
-        keys[i].slope_out /= factor;
-    }
-    curve.keys = keys ? keys : curve.keys;
-    return import_curve(builder, curve, 1, 0);
+    return import_scaled(builder, import_held(builder, number, 0, INFINITY), 1, 0);
 }
 
 typedef struct running_total {
@@ -85,12 +72,7 @@ static double total_at(const void *user, double time) {
 
 fv_number gd_add_up(import_builder *builder, fv_number start, fv_number rate) {
     running_total low = {start.min, rate.min};
-    running_total high = {start.is_range ? start.max : start.min,
-                          rate.is_range ? rate.max : rate.min};
+    running_total high = {import_upper(start), import_upper(rate)};
     return import_between(import_fit(builder, total_at, &low),
                           import_fit(builder, total_at, &high));
-}
-
-bool gd_has_curve(fv_number number) {
-    return number.min.key_count > 0 || number.max.key_count > 0;
 }

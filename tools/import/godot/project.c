@@ -112,12 +112,20 @@ static gd_file *start_file(gd_project *project, name_entry *entry, const char *l
 gd_file *gd_open_project(gd_project *project, import_builder *builder, import_bytes contents) {
     *project = (gd_project){.builder = builder};
     project->root = find_folder_with(builder, builder->path, "project.godot");
+    project->settings =
+        project->root
+            ? gd_read_text(builder, builder_format(builder, "%s/project.godot", project->root))
+            : "";
     gd_file *file = start_file(project, enter_file(project, builder->path), "");
     if (!file) {
         import_no_memory(builder->error);
         return NULL;
     }
     return read_contents(file, (char *)contents.data, contents.size, builder->error) ? file : NULL;
+}
+
+bool gd_project_has(const gd_project *project, const char *setting) {
+    return strstr(project->settings, setting) != NULL;
 }
 
 void gd_close_project(gd_project *project) {

@@ -9,6 +9,9 @@ gd_file *gd_open_project(gd_project *project, import_builder *builder, import_by
 
 void gd_close_project(gd_project *project);
 
+/// Whether project.godot has this text, such as "viewport/hdr_2d=true".
+bool gd_project_has(const gd_project *project, const char *setting);
+
 /// What a SubResource or an ExtResource leads to.
 typedef struct gd_link {
     const gd_object *object; ///< A resource in text, or NULL.

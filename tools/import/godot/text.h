@@ -41,11 +41,12 @@ typedef struct gd_section {
 /// All the files of one import.
 typedef struct gd_project {
     import_builder *builder;
-    bool has_failed;  ///< The builder's error says why. Readers go on, with their defaults.
-    const char *root; ///< The folder of project.godot, or NULL.
-    name_list files;  ///< Each with its gd_file.
-    name_list made;   ///< See gd_remember.
-    int point_count;  ///< Of all the emitters' shapes.
+    bool has_failed;      ///< The builder's error says why. Readers go on, with their defaults.
+    const char *root;     ///< The folder of project.godot, or NULL.
+    const char *settings; ///< The text of project.godot, or "".
+    name_list files;      ///< Each with its gd_file.
+    name_list made;       ///< See gd_remember.
+    int point_count;      ///< Of all the emitters' shapes.
 } gd_project;
 
 struct gd_file {

@@ -61,6 +61,24 @@ static bool is_from_other_version(const gd_conversion *job, const char *key) {
            is_listed(key, old_names, sizeof old_names / sizeof old_names[0]);
 }
 
+// Godot 3.0 saves defaults too.
+static bool is_old_default(const gd_value *value) {
+    static const char *const defaults[][2] = {{"render_priority", "0"},
+                                              {"params_line_width", "1.0"},
+                                              {"params_point_size", "1.0"},
+                                              {"uv1_scale", "Vector3( 1, 1, 1 )"},
+                                              {"uv2_scale", "Vector3( 1, 1, 1 )"},
+                                              {"uv1_offset", "Vector3( 0, 0, 0 )"},
+                                              {"uv2_offset", "Vector3( 0, 0, 0 )"},
+                                              {"uv1_triplanar_sharpness", "1.0"},
+                                              {"uv2_triplanar_sharpness", "1.0"}};
+    bool is_default = gd_is_word(value, "false");
+    for (size_t i = 0; i < sizeof defaults / sizeof defaults[0]; i++) {
+        is_default |= strcmp(value->key, defaults[i][0]) == 0 && gd_is_word(value, defaults[i][1]);
+    }
+    return is_default && value->file->is_godot_3;
+}
+
 void gd_note_unread(const gd_conversion *job, const gd_object *object, const char *outcome) {
     bool has_script = gd_get(object, "script") != NULL;
     if (has_script) {
@@ -70,7 +88,7 @@ void gd_note_unread(const gd_conversion *job, const gd_object *object, const cha
         for (int i = 0; i < object->count; i++) {
             const gd_value *value = &object->values[i];
             const char *key = value->key;
-            if (value->is_read || gd_starts_with(value->text, "null") ||
+            if (value->is_read || gd_is_word(value, "null") || is_old_default(value) ||
                 is_listed(key, harmless, sizeof harmless / sizeof harmless[0])) {
                 continue;
             }

@@ -33,7 +33,7 @@ static void fail_as_not(const gd_value *value, const char *expected) {
     gd_fail(value, FV_ERROR_INVALID, "expected %s, not `%.*s`", expected, length, value->text);
 }
 
-static bool is_word(const gd_value *value, const char *word) {
+bool gd_is_word(const gd_value *value, const char *word) {
     return (size_t)(value->end - value->text) == strlen(word) && gd_starts_with(value->text, word);
 }
 
@@ -48,7 +48,7 @@ const gd_value *gd_get(const gd_object *object, const char *key) {
             }
         }
     }
-    return found && !is_word(found, "null") ? found : NULL;
+    return found && !gd_is_word(found, "null") ? found : NULL;
 }
 
 bool gd_is(const gd_object *object, const char *types) {
@@ -130,16 +130,16 @@ bool gd_read_numbers(const gd_value *value, int least, int most, double *numbers
 }
 
 double gd_as_number(const gd_value *value, double fallback) {
-    if (value && (is_word(value, "true") || is_word(value, "false"))) {
-        return is_word(value, "true");
+    if (value && (gd_is_word(value, "true") || gd_is_word(value, "false"))) {
+        return gd_is_word(value, "true");
     }
     gd_read_numbers(value, 1, 1, &fallback);
     return fallback;
 }
 
 bool gd_as_bool(const gd_value *value, bool fallback) {
-    if (value && !isdigit((unsigned char)*value->text) && !is_word(value, "true") &&
-        !is_word(value, "false")) {
+    if (value && !isdigit((unsigned char)*value->text) && !gd_is_word(value, "true") &&
+        !gd_is_word(value, "false")) {
         fail_as_not(value, "true or false");
     }
     return gd_as_number(value, fallback) != 0;

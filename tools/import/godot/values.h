@@ -16,6 +16,9 @@ bool gd_is(const gd_object *object, const char *types);
 
 bool gd_starts_with(const char *text, const char *start);
 
+/// Whether the value is written just so.
+bool gd_is_word(const gd_value *value, const char *word);
+
 /// Every number in the value, however deep, in the builder's memory.
 const double *gd_numbers(const gd_value *value, int *count);
 

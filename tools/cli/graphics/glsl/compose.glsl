@@ -1,7 +1,7 @@
 // The last pass: lays the scene over the backdrop, and writes sRGB with straight alpha. Only the
 // scene is tone-mapped, so the background comes out exactly as it was given. It follows ground.glsl.
 
-uniform sampler2D layer; // linear light, multiplied by alpha
+uniform sampler2D layer; // linear light unless is_encoded, multiplied by alpha
 uniform sampler2D bloom;
 uniform bool is_raw;
 uniform bool is_primed; // the layer was drawn over the backdrop, for materials that read it
@@ -47,6 +47,7 @@ void main() {
     light = min(light + untouched, 1.0);
     // Straight alpha cannot hold light that covers nothing, so glows take the least that will do.
     float alpha = max(drawn.a + behind, max(light.r, max(light.g, light.b)));
-    vec3 encoded = fv_linear_to_srgb(light / max(alpha, 1e-6));
+    vec3 straight = light / max(alpha, 1e-6);
+    vec3 encoded = is_encoded ? straight : fv_linear_to_srgb(straight);
     result = vec4(is_raw ? encoded : encoded + dither(), alpha);
 }

@@ -2,6 +2,7 @@
 
 in vec2 uv;
 uniform vec4 background;
+uniform bool is_encoded; // the layer holds sRGB values, not linear light
 
 // The ray through a pixel starts at eye + start_axes * p and runs along ray_axes * p, where p is
 // (x, y, 1) with x and y from -1 to 1. Places are measured from the point of the floor that is
@@ -35,8 +36,9 @@ float floor_grid() {
 
 vec3 backdrop() {
     if (grid_reach == 0.0) {
-        return background.rgb;
+        return is_encoded ? fv_linear_to_srgb(background.rgb) : background.rgb;
     }
     // Mixing encoded values makes the lines as visible on white as on black.
-    return fv_srgb_to_linear(mix(fv_linear_to_srgb(background.rgb), vec3(0.5), 0.3 * floor_grid()));
+    vec3 encoded = mix(fv_linear_to_srgb(background.rgb), vec3(0.5), 0.3 * floor_grid());
+    return is_encoded ? encoded : fv_srgb_to_linear(encoded);
 }
