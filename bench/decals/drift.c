@@ -27,7 +27,7 @@ static void watch_decal(const workload *self, const fv_geometry *geometry,
     fv_decal_vertex *moved = allocate((size_t)decal->vertex_count, sizeof *moved);
     for (int moment = 0; moment < POSES && moment < self->shot_count; moment++) {
         fv_mesh_pose pose = pose_of(self, moment);
-        require(fv_decal_follow_pose(decal, geometry, &pose, moved, &error), &error);
+        require(fv_decal_mesh_follow_pose(decal, geometry, &pose, moved, &error), &error);
         for (int i = 0; i < decal->vertex_count; i++) {
             const fv_decal_skin *skin = &decal->skins[i];
             fv_vec3 truth = point_of_skin(&self->mesh, &decal->sources[i], &pose);
@@ -45,14 +45,15 @@ static drift find_worst(const workload *self, int max_influences) {
     fv_error error;
     fv_mesh_def def = mesh_def_of(&self->mesh);
     fv_geometry *geometry = fv_geometry_from_mesh(&def, &error);
-    fv_cutter *cutter = geometry ? fv_cutter_create(NULL, &error) : NULL;
-    require(cutter != NULL, &error);
+    require(geometry != NULL, &error);
+    fv_cutter *cutter = fv_cutter_create(NULL);
+    require(cutter != NULL, &(fv_error){.message = "out of memory"});
     drift worst = {0, 0};
     for (int i = 0; i < self->shot_count; i++) {
         fv_projection projection = projection_of(self, i);
         projection.lift = 0;
         projection.max_influences = max_influences;
-        fv_target target = {geometry, pose_of(self, i)};
+        fv_projection_target target = {geometry, pose_of(self, i)};
         require(fv_cutter_project(cutter, &projection, &target, 1, &error), &error);
         fv_decal_mesh decal = fv_cutter_mesh(cutter, 0);
         watch_decal(self, geometry, &decal, &worst);

@@ -21,7 +21,7 @@ static fv_decal_mesh shoot(fv_cutter *cutter, const fv_geometry *geometry, const
                            int index) {
     fv_error error;
     fv_projection projection = projection_of(work, index);
-    fv_target target = {geometry, pose_of(work, index)};
+    fv_projection_target target = {geometry, pose_of(work, index)};
     require(fv_cutter_project(cutter, &projection, &target, 1, &error), &error);
     return fv_cutter_mesh(cutter, 0);
 }
@@ -30,8 +30,9 @@ static void measure_decals(const workload *work) {
     fv_error error;
     fv_mesh_def def = mesh_def_of(&work->mesh);
     fv_geometry *geometry = fv_geometry_from_mesh(&def, &error);
-    fv_cutter *cutter = geometry ? fv_cutter_create(NULL, &error) : NULL;
-    require(cutter != NULL, &error);
+    require(geometry != NULL, &error);
+    fv_cutter *cutter = fv_cutter_create(NULL);
+    require(cutter != NULL, &(fv_error){.message = "out of memory"});
     int batch_size = work->shot_count / BATCHES;
     double times[BATCHES];
     double triangles = 0;

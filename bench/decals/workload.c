@@ -47,9 +47,9 @@ fv_mesh_def mesh_def_of(const mesh *self) {
         .positions = {.data = self->positions},
         .normals = {.data = self->normals},
         .index_count = 3 * self->triangle_count,
-        .indices = {.data = self->triangles, .type = FV_NUMBER_UINT32},
+        .indices = {.data = self->triangles, .type = FV_ARRAY_UINT32},
         .bone_count = self->bone_count,
-        .influences = {{.bones = {.data = self->bones, .type = FV_NUMBER_UINT16},
+        .influences = {{.bones = {.data = self->bones, .type = FV_ARRAY_UINT16},
                         .weights = {.data = self->weights},
                         .count = self->bones ? INFLUENCES : 0}},
     };

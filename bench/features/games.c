@@ -24,7 +24,7 @@ void steer_particles(trial *t) {
 
 void find_lights(trial *t) {
     fv_particle_light lights[MOST_LIGHTS];
-    fv_world_lights(t->world, &t->list->camera, lights, MOST_LIGHTS);
+    fv_world_get_lights(t->world, &t->list->camera, lights, MOST_LIGHTS);
 }
 
 void ask_for_data(trial *t) {

@@ -44,13 +44,13 @@ static fv_geometry *make_tube(int side) {
     size_t stride = sizeof *vertices;
     fv_mesh_def def = {
         .vertex_count = width * width,
-        .positions = {vertices->position, stride, FV_NUMBER_FLOAT},
-        .normals = {vertices->normal, stride, FV_NUMBER_FLOAT},
+        .positions = {vertices->position, stride, FV_ARRAY_FLOAT},
+        .normals = {vertices->normal, stride, FV_ARRAY_FLOAT},
         .index_count = 6 * side * side,
-        .indices = {cells, 0, FV_NUMBER_UINT32},
+        .indices = {cells, 0, FV_ARRAY_UINT32},
         .bone_count = BONES,
-        .influences[0] = {{vertices->bones, stride, FV_NUMBER_UINT8},
-                          {vertices->weights, stride, FV_NUMBER_FLOAT},
+        .influences[0] = {{vertices->bones, stride, FV_ARRAY_UINT8},
+                          {vertices->weights, stride, FV_ARRAY_FLOAT},
                           2},
     };
     fv_error error;

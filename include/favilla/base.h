@@ -1,7 +1,5 @@
 // What every other header builds on: errors, memory and limits.
-//
-// Throughout the library, space is right-handed with y up, times are seconds, angles are
-// degrees, colours are linear and text is UTF-8.
+// <favilla/favilla.h> gives the units and rules that they all share.
 #ifndef FAVILLA_BASE_H
 #define FAVILLA_BASE_H
 

@@ -104,7 +104,7 @@ FV_API fv_compute_program fv_compute_program_for(fv_kernel kernel, const fv_mate
 /// Writes the source as snprintf does, and returns its length; or 0 for an unknown dialect. The
 /// OpenGL dialects come out as GLSL 4.30 and GLSL ES 3.10.
 FV_API size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dialect,
-                                char *text, size_t size);
+                                char *text, size_t capacity);
 
 /// Storage buffers, but for the last.
 typedef enum fv_compute_binding {

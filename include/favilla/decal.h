@@ -154,6 +154,8 @@ FV_API bool fv_world_remove_decals(fv_world *world, const fv_decal_filter *filte
 /// Takes effect at once: the oldest decals fade out until the rest fit.
 FV_API bool fv_world_set_decal_limits(fv_world *world, const fv_decal_limits *limits);
 
+FV_API fv_decal_limits fv_world_get_decal_limits(const fv_world *world);
+
 // Reading.
 
 FV_API fv_decal_state fv_decal_get_state(const fv_world *world, fv_decal decal);

@@ -54,7 +54,7 @@ typedef struct fv_decal_batch {
     int index_capacity;
     bool clockwise; ///< The fronts are clockwise once `bones` and `matrix` are applied.
 
-    /// The same vertices as they were cut, with their sources, for fv_decal_follow_arrays.
+    /// The same vertices as they were cut, with their sources, for fv_decal_mesh_follow_arrays.
     fv_decal_mesh cut;
 
     // What may differ in every frame.

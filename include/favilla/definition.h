@@ -1,8 +1,8 @@
 // An effect as plain data. The structs mirror the file format field by field; docs/reference.md
 // gives every default and range.
 //
-// Start each struct from its fv_default_ function. A definition only points at its lists and
-// strings: fv_effect_create checks it and makes its own copy.
+// Start each struct that has an fv_default_ function from that. A definition only points at its
+// lists and strings: fv_effect_create checks it and makes its own copy.
 #ifndef FAVILLA_DEFINITION_H
 #define FAVILLA_DEFINITION_H
 

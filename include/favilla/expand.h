@@ -83,7 +83,7 @@ typedef struct fv_expand_source {
     int count; ///< Any that are past the end of the batch are ignored.
     /// Needed if the material names a mesh file. It also replaces a built-in mesh.
     const fv_particle_mesh *mesh;
-    bool mesh_is_closed; ///< What fv_mesh_is_closed says of `mesh`.
+    bool mesh_is_closed; ///< What fv_particle_mesh_is_closed says of `mesh`.
 } fv_expand_source;
 
 typedef struct fv_expand_counts {

@@ -18,18 +18,18 @@ FV_BEGIN_DECLS
 
 typedef struct fv_geometry fv_geometry;
 
-typedef enum fv_number_type {
-    FV_NUMBER_FLOAT,
-    FV_NUMBER_UINT8,
-    FV_NUMBER_UINT16,
-    FV_NUMBER_UINT32,
-} fv_number_type;
+typedef enum fv_array_type {
+    FV_ARRAY_FLOAT,
+    FV_ARRAY_UINT8,
+    FV_ARRAY_UINT16,
+    FV_ARRAY_UINT32,
+} fv_array_type;
 
 /// One attribute in the host's own memory, which need not be aligned.
 typedef struct fv_array {
     const void *data; ///< The first element, or NULL if there is no such attribute.
     size_t stride;    ///< Bytes from one element to the next. 0 means tightly packed.
-    fv_number_type type;
+    fv_array_type type;
 } fv_array;
 
 /// Bones and weights, `count` of each for every vertex. The weights of a vertex are scaled to add
@@ -124,16 +124,16 @@ FV_API bool fv_geometry_set_vertices(fv_geometry *geometry, fv_array positions, 
                                      fv_error *error);
 
 /// A rectangle of a heightfield's samples or cells.
-typedef struct fv_region {
+typedef struct fv_grid_region {
     int x, z;
     int columns, rows;
-} fv_region;
+} fv_grid_region;
 
 /// Replace the heights of a region of samples, or the holes of a region of cells. The array holds
 /// the region alone, row by row. On failure nothing changes.
-FV_API bool fv_geometry_set_heights(fv_geometry *geometry, fv_region samples, fv_array heights,
+FV_API bool fv_geometry_set_heights(fv_geometry *geometry, fv_grid_region samples, fv_array heights,
                                     fv_error *error);
-FV_API bool fv_geometry_set_holes(fv_geometry *geometry, fv_region cells, fv_array holes,
+FV_API bool fv_geometry_set_holes(fv_geometry *geometry, fv_grid_region cells, fv_array holes,
                                   fv_error *error);
 
 /// One instance of a geometry at one moment. Morph targets apply first, then bones, then the

@@ -123,9 +123,9 @@ FV_API bool fv_instance_follow(fv_world *world, fv_instance instance, fv_node no
 /// Overrides every emitter's space; NULL goes back to their own. Nothing moves on screen.
 FV_API bool fv_instance_set_space(fv_world *world, fv_instance instance, const fv_space *space);
 
-// State.
+// Reading.
 
-typedef struct fv_instance_state {
+typedef struct fv_instance_info {
     fv_effect *effect; ///< Borrowed.
     double time;       ///< Its own seconds since it was last played.
     double time_scale;
@@ -136,11 +136,11 @@ typedef struct fv_instance_state {
     bool finished;
     bool asleep; ///< No viewer sees it, so it is neither stepped nor drawn.
     void *user_data;
-} fv_instance_state;
+} fv_instance_info;
 
 /// False, with nothing written, for a stale id.
-FV_API bool fv_instance_get_state(const fv_world *world, fv_instance instance,
-                                  fv_instance_state *state);
+FV_API bool fv_instance_get_info(const fv_world *world, fv_instance instance,
+                                 fv_instance_info *info);
 
 /// A box in the root's frame around all that the instance would draw. Empty for a stale id.
 FV_API fv_bounds fv_instance_bounds(const fv_world *world, fv_instance instance);

@@ -103,8 +103,8 @@ FV_API void *fv_file_read(const char *path, size_t limit, size_t *size, fv_error
 
 /// What to do if the path to write is a symbolic link, a pipe or a device.
 typedef enum fv_link_rule {
-    FV_FOLLOW_LINK,  ///< Leave it, and write to where it leads.
-    FV_REPLACE_LINK, ///< Put the file in its place, so that nothing outside its folder changes.
+    FV_LINK_FOLLOW,  ///< Leave it, and write to where it leads.
+    FV_LINK_REPLACE, ///< Put the file in its place, so that nothing outside its folder changes.
 } fv_link_rule;
 
 /// Replaces the file atomically, keeping its permissions. Its folder must exist.

@@ -22,8 +22,8 @@ typedef struct fv_particle_light {
 /// Finds the lights that reach what the camera sees, which may be NULL for all. Returns how many
 /// there are. If that is over `capacity`, it writes those that matter most: the greatest in
 /// intensity times range squared. They come in no particular order.
-FV_API int fv_world_lights(const fv_world *world, const fv_camera *camera,
-                           fv_particle_light *lights, int capacity);
+FV_API int fv_world_get_lights(const fv_world *world, const fv_camera *camera,
+                               fv_particle_light *lights, int capacity);
 
 FV_END_DECLS
 

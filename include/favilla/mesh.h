@@ -18,7 +18,11 @@ typedef struct fv_particle_mesh {
 } fv_particle_mesh;
 
 /// Fails unless it has whole triangles, whose indices are in range, and finite positions.
-FV_API bool fv_mesh_check(const fv_particle_mesh *mesh, fv_error *error);
+FV_API bool fv_particle_mesh_check(const fv_particle_mesh *mesh, fv_error *error);
+
+/// Whether it has no open edges, with vertices at one position taken as one. Cull the back faces
+/// of such a mesh, or where it is not opaque they may be drawn over its front.
+FV_API bool fv_particle_mesh_is_closed(const fv_particle_mesh *mesh);
 
 /// Room for any built-in mesh.
 #define FV_BUILTIN_MESH_VERTICES 231

@@ -54,8 +54,8 @@ typedef struct fv_zone_def {
 typedef struct fv_force_def {
     fv_force_type type;
     fv_vec3 vector; ///< Acceleration: at a strength of 1.
-    fv_number
-        strength; ///< For a vector or for `follow`, a factor. Or else units per second squared.
+    /// For a vector or for `follow`, a factor. Or else units per second squared.
+    fv_number strength;
     fv_push as;
     fv_number rate;  ///< Drag: per second. Quadratic drag: per unit.
     fv_vec3 wind;    ///< Both drags: the velocity of the air.

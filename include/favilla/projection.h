@@ -67,24 +67,25 @@ typedef struct fv_decal_mesh {
     int index_count;
 } fv_decal_mesh;
 
-typedef struct fv_target {
+typedef struct fv_projection_target {
     const fv_geometry *geometry;
     fv_mesh_pose pose;
-} fv_target;
+} fv_projection_target;
 
 /// Working memory, and the meshes of its latest projection. It stops allocating once it has grown
 /// to fit. One thread at a time may use it.
 typedef struct fv_cutter fv_cutter;
 
 /// `allocator` may be NULL. Returns NULL if there is no memory.
-FV_API fv_cutter *fv_cutter_create(const fv_allocator *allocator, fv_error *error);
+FV_API fv_cutter *fv_cutter_create(const fv_allocator *allocator);
 
 /// NULL is ignored.
 FV_API void fv_cutter_destroy(fv_cutter *cutter);
 
 /// Cuts one decal out of all the targets. To mark nothing is a success. A failure leaves no meshes.
 FV_API bool fv_cutter_project(fv_cutter *cutter, const fv_projection *projection,
-                              const fv_target *targets, int target_count, fv_error *error);
+                              const fv_projection_target *targets, int target_count,
+                              fv_error *error);
 
 /// What lies on the target with that index, or an empty mesh. It lasts until the next projection.
 FV_API fv_decal_mesh fv_cutter_mesh(const fv_cutter *cutter, int target);
@@ -105,13 +106,15 @@ FV_API void fv_decal_mesh_free(fv_decal_mesh *decal, const fv_allocator *allocat
 /// the pose's morph targets and bones, but before the pose's matrix. With no bones in the pose, the
 /// result can be skinned. It reads only the decal's vertices and sources, which must not overlap
 /// `moved`.
-FV_API bool fv_decal_follow_pose(const fv_decal_mesh *decal, const fv_geometry *geometry,
-                                 const fv_mesh_pose *pose, fv_decal_vertex *moved, fv_error *error);
+FV_API bool fv_decal_mesh_follow_pose(const fv_decal_mesh *decal, const fv_geometry *geometry,
+                                      const fv_mesh_pose *pose, fv_decal_vertex *moved,
+                                      fv_error *error);
 
 /// The same for a mesh that the host deforms itself, in any way: three floats for each of its
 /// vertices. `normals` may be absent.
-FV_API bool fv_decal_follow_arrays(const fv_decal_mesh *decal, fv_array positions, fv_array normals,
-                                   int vertex_count, fv_decal_vertex *moved, fv_error *error);
+FV_API bool fv_decal_mesh_follow_arrays(const fv_decal_mesh *decal, fv_array positions,
+                                        fv_array normals, int vertex_count, fv_decal_vertex *moved,
+                                        fv_error *error);
 
 FV_END_DECLS
 

@@ -29,16 +29,16 @@ FV_API void fv_shader_destroy(fv_shader *shader);
 /// The built-in material as a shader file, to copy and change.
 FV_API const char *fv_builtin_shader_text(void);
 
-typedef enum fv_input_kind {
-    FV_SHADER_CHANNEL, ///< data_NAME()
-    FV_SHADER_PALETTE, ///< palette_NAME(t)
-    FV_SHADER_TEXTURE, ///< uniform sampler2D NAME;
-    FV_SHADER_UNIFORM, ///< Any other uniform.
-} fv_input_kind;
+typedef enum fv_shader_input_kind {
+    FV_SHADER_INPUT_CHANNEL, ///< data_NAME()
+    FV_SHADER_INPUT_PALETTE, ///< palette_NAME(t)
+    FV_SHADER_INPUT_TEXTURE, ///< uniform sampler2D NAME;
+    FV_SHADER_INPUT_UNIFORM, ///< Any other uniform.
+} fv_shader_input_kind;
 
 /// Something that a shader reads by name.
 typedef struct fv_shader_input {
-    fv_input_kind kind;
+    fv_shader_input_kind kind;
     const char *name;
     const char *file; ///< Where it first appears.
     int line;
@@ -58,7 +58,7 @@ typedef struct fv_shader_info {
     int value_count; ///< Rows of four floats that its uniforms take.
 } fv_shader_info;
 
-FV_API const fv_shader_info *fv_shader_describe(const fv_shader *shader);
+FV_API const fv_shader_info *fv_shader_get_info(const fv_shader *shader);
 
 /// Where the material lists something of that kind and name, or -1. The name may then be a typo: a
 /// channel or a palette reads zero, a texture white, and a uniform its default or zero.

@@ -32,7 +32,7 @@ typedef struct fv_pipeline {
 
 /// Pipelines with one key have the same GLSL. It is the same in every run and on every platform,
 /// and does not depend on paths, or on any channel's mode, values or place.
-FV_API uint64_t fv_program_key(const fv_pipeline *pipeline);
+FV_API uint64_t fv_pipeline_program_key(const fv_pipeline *pipeline);
 
 /// The same, and they also have the same attributes and blend factors.
 FV_API uint64_t fv_pipeline_key(const fv_pipeline *pipeline);
@@ -127,10 +127,6 @@ enum {
 /// Whether it is a mesh that can hide what is behind it. Draw such a batch twice: with
 /// FV_SHADER_OPAQUE_PART and depth writes, and then as usual, with a test that equal depths pass.
 FV_API bool fv_material_writes_depth(const fv_material *material);
-
-/// Whether it has no open edges, with vertices at one position taken as one. Cull the back faces
-/// of such a mesh, or where it is not opaque they may be drawn over its front.
-FV_API bool fv_mesh_is_closed(const fv_particle_mesh *mesh);
 
 #define FV_MAX_ATTRIBUTES 15
 

@@ -52,7 +52,8 @@ FV_API bool fv_simd_is_available(fv_simd simd);
 FV_API const char *fv_simd_name(fv_simd simd);
 
 /// Past a limit, the oldest decals are evicted: they fade out, and an event says so. Those that are
-/// fading may add as much again, after which the earliest of them go at once.
+/// fading may add as much again, after which the earliest of them go at once. Start from those in
+/// fv_default_world_def, or from fv_world_get_decal_limits.
 typedef struct fv_decal_limits {
     int max_decals; ///< 8,192.
     /// In all decals. A decal with more is cancelled, as is one with over a quarter of this that

@@ -66,7 +66,7 @@ typedef struct fv_part_id {
 
 /// The parts that a decal may mark, as they were posed when it was launched.
 typedef struct fv_targets {
-    fv_target *at;
+    fv_projection_target *at;
     fv_part_id *parts;
     int count;
 } fv_targets;

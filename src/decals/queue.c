@@ -26,7 +26,7 @@ static bool reserve_job(fv_decals *decals, int index) {
     }
     size_t size = ((size_t)index + 1) * sizeof(job);
     fv_cutter *cutter = fv_buffer_reserve(&decals->jobs, &decals->allocator, size)
-                            ? fv_cutter_create(&decals->allocator, NULL)
+                            ? fv_cutter_create(&decals->allocator)
                             : NULL;
     if (cutter) {
         *job_at(decals, decals->job_count++) = (job){.cutter = cutter};

@@ -18,11 +18,13 @@ static bool consider_part(void *user, int index) {
         return true;
     }
     size_t count = (size_t)s->count + 1;
-    if (!fv_buffer_reserve(&decals->found_targets, &decals->allocator, count * sizeof(fv_target)) ||
+    if (!fv_buffer_reserve(&decals->found_targets, &decals->allocator,
+                           count * sizeof(fv_projection_target)) ||
         !fv_buffer_reserve(&decals->found_parts, &decals->allocator, count * sizeof(fv_part_id))) {
         return false;
     }
-    ((fv_target *)decals->found_targets.data)[s->count] = (fv_target){part->geometry, part->pose};
+    ((fv_projection_target *)decals->found_targets.data)[s->count] =
+        (fv_projection_target){part->geometry, part->pose};
     ((fv_part_id *)decals->found_parts.data)[s->count++] =
         (fv_part_id){index, part->slot.generation};
     return true;
@@ -99,7 +101,7 @@ bool fv_keep_targets(fv_decals *decals, fv_request *request, const fv_targets *t
     if (targets->count == 0) {
         return true;
     }
-    size_t size = (size_t)targets->count * (sizeof(fv_target) + sizeof(fv_part_id));
+    size_t size = (size_t)targets->count * (sizeof(fv_projection_target) + sizeof(fv_part_id));
     for (int i = 0; i < targets->count; i++) {
         size += fv_pose_float_count(&targets->at[i].pose) * sizeof(float);
     }
@@ -111,9 +113,9 @@ bool fv_keep_targets(fv_decals *decals, fv_request *request, const fv_targets *t
     kept.parts = (fv_part_id *)(kept.at + kept.count);
     float *floats = (float *)(kept.parts + kept.count);
     for (int i = 0; i < kept.count; i++) {
-        const fv_target *target = &targets->at[i];
-        kept.at[i] = (fv_target){fv_geometry_snapshot(target->geometry),
-                                 fv_copy_mesh_pose(&target->pose, floats)};
+        const fv_projection_target *target = &targets->at[i];
+        kept.at[i] = (fv_projection_target){fv_geometry_snapshot(target->geometry),
+                                            fv_copy_mesh_pose(&target->pose, floats)};
         kept.parts[i] = targets->parts[i];
         floats += fv_pose_float_count(&target->pose);
     }
@@ -128,7 +130,7 @@ static bool is_dropped(const fv_receivers *receivers, fv_part_id id,
            (filter && fv_filter_has_part(filter, fv_part_at(receivers, id.index)));
 }
 
-static void release_snapshot(const fv_target *target) {
+static void release_snapshot(const fv_projection_target *target) {
     fv_geometry_release((fv_geometry *)target->geometry);
 }
 

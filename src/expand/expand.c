@@ -65,7 +65,7 @@ static bool choose_mesh(const fv_expander *expander, const fv_expand_source *sou
     job->mesh_is_closed = is_mesh && (!source->mesh || source->mesh_is_closed);
     if (is_mesh && source->mesh) {
         job->mesh = source->mesh;
-        return fv_mesh_check(job->mesh, error);
+        return fv_particle_mesh_check(job->mesh, error);
     }
     return !is_mesh || !material->mesh ||
            fv_fail(error, FV_ERROR_NOT_FOUND, "%s: give this mesh as the source's `mesh`",

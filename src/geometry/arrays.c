@@ -4,7 +4,7 @@ bool fv_array_open(fv_array *array, int width, const char *name, fv_error *error
     if (!array->data) {
         return fv_fail(error, FV_ERROR_INVALID, "%s: the array is missing", name);
     }
-    if ((unsigned)array->type > FV_NUMBER_UINT32) {
+    if ((unsigned)array->type > FV_ARRAY_UINT32) {
         return fv_fail(error, FV_ERROR_INVALID, "%s: %d is not a type of number", name,
                        (int)array->type);
     }
@@ -21,8 +21,8 @@ bool fv_array_open(fv_array *array, int width, const char *name, fv_error *error
 }
 
 bool fv_array_open_vectors(fv_array *array, const char *name, fv_error *error) {
-    if (array->type != FV_NUMBER_FLOAT) {
-        return fv_fail(error, FV_ERROR_INVALID, "%s: the type must be FV_NUMBER_FLOAT", name);
+    if (array->type != FV_ARRAY_FLOAT) {
+        return fv_fail(error, FV_ERROR_INVALID, "%s: the type must be FV_ARRAY_FLOAT", name);
     }
     return fv_array_open(array, 3, name, error);
 }

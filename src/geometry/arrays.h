@@ -6,8 +6,8 @@
 
 #include <favilla/geometry.h>
 
-static inline size_t fv_number_size(fv_number_type type) {
-    return type == FV_NUMBER_UINT8 ? 1 : type == FV_NUMBER_UINT16 ? 2 : 4;
+static inline size_t fv_number_size(fv_array_type type) {
+    return type == FV_ARRAY_UINT8 ? 1 : type == FV_ARRAY_UINT16 ? 2 : 4;
 }
 
 /// Checks that the array is there, with a known type and room for `width` numbers in each element,
@@ -36,10 +36,10 @@ static inline quad fv_array_vector(fv_array array, size_t element) {
 /// For an array of an integer type.
 static inline uint32_t fv_array_integer(fv_array array, size_t element, int part) {
     const char *at = fv_array_element(array, element) + (size_t)part * fv_number_size(array.type);
-    if (array.type == FV_NUMBER_UINT8) {
+    if (array.type == FV_ARRAY_UINT8) {
         return (unsigned char)*at;
     }
-    if (array.type == FV_NUMBER_UINT16) {
+    if (array.type == FV_ARRAY_UINT16) {
         uint16_t narrow;
         memcpy(&narrow, at, sizeof narrow);
         return narrow;
@@ -51,7 +51,7 @@ static inline uint32_t fv_array_integer(fv_array array, size_t element, int part
 
 /// For an array of any type.
 static inline double fv_array_number(fv_array array, size_t element, int part) {
-    if (array.type != FV_NUMBER_FLOAT) {
+    if (array.type != FV_ARRAY_FLOAT) {
         return fv_array_integer(array, element, part);
     }
     float number;

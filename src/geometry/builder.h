@@ -43,7 +43,7 @@ typedef struct fv_open_branch {
     uint32_t branch;
     int depth;
     bool is_sorted;
-    fv_region cells; ///< In a heightfield.
+    fv_grid_region cells; ///< In a heightfield.
 } fv_open_branch;
 
 typedef enum fv_build_stage {

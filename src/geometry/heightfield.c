@@ -52,11 +52,11 @@ quad fv_heightfield_normal(const fv_surface *surface, uint32_t vertex) {
     return q_normalize_or(q_cross(along_z, along_x), q_make(0, 1, 0, 0));
 }
 
-static fv_region cells_of_leaf(const fv_grid *grid, const fv_branch *leaf) {
+static fv_grid_region cells_of_leaf(const fv_grid *grid, const fv_branch *leaf) {
     int x = (int)leaf->first % (grid->columns - 1);
     int z = (int)leaf->first / (grid->columns - 1);
-    return (fv_region){x, z, smaller(FV_TILE_CELLS, grid->columns - 1 - x),
-                       smaller(FV_TILE_CELLS, grid->rows - 1 - z)};
+    return (fv_grid_region){x, z, smaller(FV_TILE_CELLS, grid->columns - 1 - x),
+                            smaller(FV_TILE_CELLS, grid->rows - 1 - z)};
 }
 
 static void split_cell(const fv_grid *grid, int x, int z, fv_triangle pair[2]) {
@@ -73,7 +73,7 @@ int fv_heightfield_triangles(const fv_surface *surface, const fv_branch *leaf,
                              fv_triangle *triangles) {
     const fv_grid *grid = &surface->layout.grid;
     const uint8_t *holes = surface->stores[FV_STORE_HOLES].data;
-    fv_region cells = cells_of_leaf(grid, leaf);
+    fv_grid_region cells = cells_of_leaf(grid, leaf);
     int count = 0;
     for (int z = cells.z; z < cells.z + cells.rows; z++) {
         for (int x = cells.x; x < cells.x + cells.columns; x++) {
@@ -131,7 +131,7 @@ int fv_heightfield_cells_in(const fv_surface *surface, fv_box box, fv_cell *cell
 }
 
 fv_box fv_heightfield_box(const fv_surface *surface, const fv_branch *leaf) {
-    fv_region cells = cells_of_leaf(&surface->layout.grid, leaf);
+    fv_grid_region cells = cells_of_leaf(&surface->layout.grid, leaf);
     fv_box box = fv_empty_box();
     for (int z = cells.z; z <= cells.z + cells.rows; z++) {
         for (int x = cells.x; x <= cells.x + cells.columns; x++) {
@@ -141,24 +141,24 @@ fv_box fv_heightfield_box(const fv_surface *surface, const fv_branch *leaf) {
     return box;
 }
 
-fv_region fv_all_cells(const fv_grid *grid) {
-    return (fv_region){0, 0, grid->columns - 1, grid->rows - 1};
+fv_grid_region fv_all_cells(const fv_grid *grid) {
+    return (fv_grid_region){0, 0, grid->columns - 1, grid->rows - 1};
 }
 
-bool fv_split_cells(fv_region cells, fv_region halves[2]) {
+bool fv_split_cells(fv_grid_region cells, fv_grid_region halves[2]) {
     int longest = cells.columns > cells.rows ? cells.columns : cells.rows;
     int near = (longest + FV_TILE_CELLS - 1) / FV_TILE_CELLS / 2 * FV_TILE_CELLS;
     if (cells.columns == longest) {
-        halves[0] = (fv_region){cells.x, cells.z, near, cells.rows};
-        halves[1] = (fv_region){cells.x + near, cells.z, longest - near, cells.rows};
+        halves[0] = (fv_grid_region){cells.x, cells.z, near, cells.rows};
+        halves[1] = (fv_grid_region){cells.x + near, cells.z, longest - near, cells.rows};
     } else {
-        halves[0] = (fv_region){cells.x, cells.z, cells.columns, near};
-        halves[1] = (fv_region){cells.x, cells.z + near, cells.columns, longest - near};
+        halves[0] = (fv_grid_region){cells.x, cells.z, cells.columns, near};
+        halves[1] = (fv_grid_region){cells.x, cells.z + near, cells.columns, longest - near};
     }
     return near > 0;
 }
 
-static bool check_heights(const fv_grid *grid, fv_region samples, fv_array *heights,
+static bool check_heights(const fv_grid *grid, fv_grid_region samples, fv_array *heights,
                           fv_error *error) {
     if (!fv_array_open(heights, 1, "heights", error)) {
         return false;
@@ -173,7 +173,7 @@ static bool check_heights(const fv_grid *grid, fv_region samples, fv_array *heig
     return true;
 }
 
-static void write_heights(fv_surface *surface, fv_region samples, fv_array heights) {
+static void write_heights(fv_surface *surface, fv_grid_region samples, fv_array heights) {
     const fv_grid *grid = &surface->layout.grid;
     float *stored = surface->stores[FV_STORE_HEIGHTS].data;
     size_t next = 0;
@@ -185,7 +185,8 @@ static void write_heights(fv_surface *surface, fv_region samples, fv_array heigh
     }
 }
 
-static bool write_holes(fv_surface *surface, fv_region cells, fv_array holes, fv_error *error) {
+static bool write_holes(fv_surface *surface, fv_grid_region cells, fv_array holes,
+                        fv_error *error) {
     fv_buffer *store = &surface->stores[FV_STORE_HOLES];
     if (!store->data) {
         uint64_t count = (uint64_t)surface->layout.triangle_count / 2;
@@ -229,7 +230,7 @@ static bool check_def(const fv_heightfield_def *def, fv_error *error) {
 }
 
 static bool read_heightfield(fv_surface *surface, const fv_heightfield_def *def, fv_error *error) {
-    fv_region samples = {0, 0, def->columns, def->rows};
+    fv_grid_region samples = {0, 0, def->columns, def->rows};
     fv_array heights = def->heights;
     fv_array holes = def->holes;
     if (!check_heights(&surface->layout.grid, samples, &heights, error) ||
@@ -262,7 +263,7 @@ fv_geometry *fv_geometry_from_heightfield(const fv_heightfield_def *def, fv_erro
 }
 
 // There is one cell fewer than samples each way.
-static bool check_region(const fv_geometry *geometry, fv_region region, bool of_cells,
+static bool check_region(const fv_geometry *geometry, fv_grid_region region, bool of_cells,
                          fv_error *error) {
     if (!geometry || !fv_is_heightfield(geometry->surface)) {
         return fv_fail(error, FV_ERROR_INVALID, "the geometry is not a heightfield");
@@ -279,12 +280,13 @@ static bool check_region(const fv_geometry *geometry, fv_region region, bool of_
     return true;
 }
 
-static void refit(fv_surface *surface, uint32_t branch, fv_region cells, fv_region samples) {
+static void refit(fv_surface *surface, uint32_t branch, fv_grid_region cells,
+                  fv_grid_region samples) {
     if (cells.x >= samples.x + samples.columns || cells.x + cells.columns < samples.x ||
         cells.z >= samples.z + samples.rows || cells.z + cells.rows < samples.z) {
         return;
     }
-    fv_region halves[2];
+    fv_grid_region halves[2];
     if (fv_split_cells(cells, halves)) {
         uint32_t first = fv_branches(surface)[branch].first;
         refit(surface, first, halves[0], samples);
@@ -293,7 +295,7 @@ static void refit(fv_surface *surface, uint32_t branch, fv_region cells, fv_regi
     fv_fit_box(surface, branch);
 }
 
-bool fv_geometry_set_heights(fv_geometry *geometry, fv_region samples, fv_array heights,
+bool fv_geometry_set_heights(fv_geometry *geometry, fv_grid_region samples, fv_array heights,
                              fv_error *error) {
     if (!check_region(geometry, samples, false, error) ||
         !check_heights(&geometry->surface->layout.grid, samples, &heights, error)) {
@@ -309,7 +311,7 @@ bool fv_geometry_set_heights(fv_geometry *geometry, fv_region samples, fv_array 
     return true;
 }
 
-bool fv_geometry_set_holes(fv_geometry *geometry, fv_region cells, fv_array holes,
+bool fv_geometry_set_holes(fv_geometry *geometry, fv_grid_region cells, fv_array holes,
                            fv_error *error) {
     if (!check_region(geometry, cells, true, error) || !fv_array_open(&holes, 1, "holes", error)) {
         return false;

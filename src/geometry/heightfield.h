@@ -27,9 +27,9 @@ int fv_heightfield_cells_in(const fv_surface *surface, fv_box box, fv_cell *cell
 
 fv_box fv_heightfield_box(const fv_surface *surface, const fv_branch *leaf);
 
-fv_region fv_all_cells(const fv_grid *grid);
+fv_grid_region fv_all_cells(const fv_grid *grid);
 
 /// Gives the cells of a branch's two children, or false if the branch is a leaf.
-bool fv_split_cells(fv_region cells, fv_region halves[2]);
+bool fv_split_cells(fv_grid_region cells, fv_grid_region halves[2]);
 
 #endif

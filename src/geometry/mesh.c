@@ -92,9 +92,9 @@ static bool read_morphs(fv_surface *surface, const fv_mesh_def *def, fv_error *e
 
 static bool read_indices(fv_surface *surface, const fv_mesh_def *def, fv_error *error) {
     fv_array array = def->indices;
-    if (array.data && array.type == FV_NUMBER_FLOAT) {
+    if (array.data && array.type == FV_ARRAY_FLOAT) {
         return fv_fail(error, FV_ERROR_INVALID,
-                       "indices: set the type to FV_NUMBER_UINT8, _UINT16 or _UINT32");
+                       "indices: set the type to FV_ARRAY_UINT8, _UINT16 or _UINT32");
     }
     uint32_t count = (uint32_t)corner_count(def);
     if ((array.data && !fv_array_open(&array, 1, "indices", error)) ||

@@ -81,7 +81,7 @@ static uint32_t count_low_keys(const fv_sort_item *items, uint32_t count) {
 }
 
 // Replaces the newest open branch with its children.
-static void add_children(slice *s, const fv_branch children[2], const fv_region cells[2]) {
+static void add_children(slice *s, const fv_branch children[2], const fv_grid_region cells[2]) {
     fv_open_branch parent = s->builder->open[--s->builder->open_count];
     fv_branch *branches = fv_branches(s->surface);
     uint32_t first = s->surface->branch_count;
@@ -111,11 +111,11 @@ static void split_triangles(slice *s, fv_open_branch *open) {
     uint32_t low = keys_differ && !is_deep ? count_low_keys(items, branch.count) : branch.count / 2;
     fv_branch children[2] = {{.first = branch.first, .count = low},
                              {.first = branch.first + low, .count = branch.count - low}};
-    add_children(s, children, (fv_region[2]){{0}});
+    add_children(s, children, (fv_grid_region[2]){{0}});
 }
 
 static void split_terrain(slice *s, const fv_open_branch *open) {
-    fv_region halves[2];
+    fv_grid_region halves[2];
     if (!fv_split_cells(open->cells, halves)) {
         s->builder->open_count--;
         return;

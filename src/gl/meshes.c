@@ -38,7 +38,7 @@ static GLuint make_buffer(GLenum target, const void *data, size_t size) {
 
 static bool upload(cached_mesh *entry, const fv_gl_mesh *source, const fv_allocator *allocator) {
     const fv_particle_mesh *mesh = &source->mesh;
-    if (!fv_mesh_check(mesh, &entry->failure)) {
+    if (!fv_particle_mesh_check(mesh, &entry->failure)) {
         return false;
     }
     size_t size = (size_t)mesh->vertex_count * sizeof(mesh_vertex);
@@ -65,7 +65,7 @@ static bool upload(cached_mesh *entry, const fv_gl_mesh *source, const fv_alloca
         .indices = make_buffer(GL_ELEMENT_ARRAY_BUFFER, mesh->indices,
                                (size_t)mesh->index_count * sizeof *mesh->indices),
         .index_count = mesh->index_count,
-        .is_closed = fv_mesh_is_closed(mesh),
+        .is_closed = fv_particle_mesh_is_closed(mesh),
     };
     fv_gl_give_back_vertices(&host);
     glDeleteVertexArrays(1, &vertex_array);

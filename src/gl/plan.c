@@ -66,12 +66,12 @@ static fv_gl_group *find_group(fv_gl_renderer *renderer, const fv_material *mate
 
 static void write_values(const fv_gl_renderer *renderer, const fv_pipeline *pipeline,
                          float *values) {
-    const fv_shader_info *info = fv_shader_describe(pipeline->shader);
+    const fv_shader_info *info = fv_shader_get_info(pipeline->shader);
     fv_shader_values(pipeline->shader, pipeline->material, values);
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
         const fv_gl_setting *setting =
-            input->kind == FV_SHADER_UNIFORM
+            input->kind == FV_SHADER_INPUT_UNIFORM
                 ? fv_gl_cache_find(&renderer->settings.uniforms, 0, input->name)
                 : NULL;
         if (setting && setting->count > 0) {
@@ -82,7 +82,7 @@ static void write_values(const fv_gl_renderer *renderer, const fv_pipeline *pipe
 
 static bool write_block(fv_gl_renderer *renderer, const fv_pipeline *pipeline, fv_gl_call *call) {
     const fv_shader *shader = pipeline->shader;
-    size_t rows = shader ? (size_t)fv_shader_describe(shader)->value_count : 0;
+    size_t rows = shader ? (size_t)fv_shader_get_info(shader)->value_count : 0;
     fv_batch_uniforms *uniforms =
         add_block(renderer, sizeof *uniforms + rows * 4 * sizeof(float), &call->block);
     if (!uniforms) {

@@ -62,10 +62,10 @@ static void bind_inputs(GLuint program, const fv_shader *shader) {
     glUniform1i(glGetUniformLocation(program, "fv_depth"), FV_BINDING_DEPTH);
     glUniform1i(glGetUniformLocation(program, "fv_backdrop"), FV_BINDING_BACKDROP);
     glUniform1i(glGetUniformLocation(program, "fv_texture"), FV_BINDING_TEXTURE);
-    const fv_shader_info *info = shader ? fv_shader_describe(shader) : &(fv_shader_info){0};
+    const fv_shader_info *info = shader ? fv_shader_get_info(shader) : &(fv_shader_info){0};
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
-        if (input->kind == FV_SHADER_TEXTURE) {
+        if (input->kind == FV_SHADER_INPUT_TEXTURE) {
             glUniform1i(glGetUniformLocation(program, input->name),
                         FV_BINDING_USER_TEXTURES + input->slot);
         }

@@ -44,11 +44,11 @@ static bool find_own_texture(fv_gl_renderer *renderer, const fv_material *materi
 }
 
 static bool find_own_textures(fv_gl_renderer *renderer, fv_gl_setup *setup) {
-    const fv_shader_info *info = fv_shader_describe(setup->pipeline.shader);
+    const fv_shader_info *info = fv_shader_get_info(setup->pipeline.shader);
     setup->texture_count += info->texture_count;
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
-        if (input->kind == FV_SHADER_TEXTURE &&
+        if (input->kind == FV_SHADER_INPUT_TEXTURE &&
             !find_own_texture(renderer, setup->pipeline.material, input,
                               &setup->textures[1 + input->slot])) {
             return false;

@@ -59,7 +59,7 @@ static GLuint program_of(fv_gl_shader_version *version, fv_pipeline *pipeline, f
     }
     bool is_new = false;
     cached_program *program =
-        fv_gl_cache_get(&version->programs, fv_program_key(pipeline), "", &is_new);
+        fv_gl_cache_get(&version->programs, fv_pipeline_program_key(pipeline), "", &is_new);
     if (!program) {
         fv_gl_fail_memory(error);
         return 0;
@@ -122,7 +122,7 @@ bool fv_gl_find_program(fv_gl_shaders *shaders, fv_pipeline *pipeline, GLuint *p
 
 /// What a file that could not be read includes is not known.
 static bool may_include(const fv_shader *shader, const char *name) {
-    const fv_shader_info *info = shader ? fv_shader_describe(shader) : NULL;
+    const fv_shader_info *info = shader ? fv_shader_get_info(shader) : NULL;
     for (int i = 0; info && i < info->file_count; i++) {
         if (strcmp(info->files[i], name) == 0) {
             return true;

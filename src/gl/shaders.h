@@ -9,7 +9,7 @@
 /// One reading of a file.
 typedef struct fv_gl_shader_version {
     fv_shader *shader;
-    fv_gl_cache programs; ///< By fv_program_key.
+    fv_gl_cache programs; ///< By fv_pipeline_program_key.
     bool has_compiled;
     bool has_failed;
 } fv_gl_shader_version;

@@ -201,7 +201,7 @@ static int replace_target(const char *path, const void *bytes, size_t size) {
 
 bool fv_file_replace(const char *path, const void *bytes, size_t size, fv_link_rule rule,
                      fv_error *error) {
-    int failure = rule == FV_REPLACE_LINK ? replace_entry(path, bytes, size)
+    int failure = rule == FV_LINK_REPLACE ? replace_entry(path, bytes, size)
                                           : replace_target(path, bytes, size);
     return failure == 0 ||
            fv_fail(error, FV_ERROR_FILE, "%s: cannot write: %s", path, strerror(failure));

@@ -158,7 +158,7 @@ static bool save_tree(const fv_tree *tree, const char *old_path, const char *pat
     }
     size_t size = strlen(text);
     bool ok = check_saved_text(text, size, path, error) &&
-              fv_file_replace(path, text, size, FV_FOLLOW_LINK, error);
+              fv_file_replace(path, text, size, FV_LINK_FOLLOW, error);
     fv_json_free(text);
     return ok;
 }

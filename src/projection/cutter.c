@@ -7,13 +7,11 @@
 // A face this near to edge-on is never marked: rounding alone would decide which way it faces.
 #define EDGE_ON_COSINE 1e-4
 
-fv_cutter *fv_cutter_create(const fv_allocator *allocator, fv_error *error) {
+fv_cutter *fv_cutter_create(const fv_allocator *allocator) {
     fv_cutter *cutter = fv_allocate(allocator, sizeof *cutter);
-    if (!cutter) {
-        fv_fail_memory(error);
-        return NULL;
+    if (cutter) {
+        *cutter = (fv_cutter){.allocator = fv_allocator_or_default(allocator)};
     }
-    *cutter = (fv_cutter){.allocator = fv_allocator_or_default(allocator)};
     return cutter;
 }
 
@@ -91,7 +89,7 @@ static bool place_bones(fv_cutter *cutter, fv_part *part, const fv_poser *poser)
     return true;
 }
 
-static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_target *target) {
+static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_projection_target *target) {
     *part = (fv_part){.is_mirrored = false};
     if (!fv_matrix_has_inverse(&target->pose.matrix)) {
         return true;
@@ -106,7 +104,7 @@ static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_target *tar
            (fv_add_corners(cutter, part, &poser) && fv_add_faces(cutter, part, &poser));
 }
 
-static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_target *target) {
+static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_projection_target *target) {
     if (part->marked.begin == part->marked.end) {
         return true;
     }
@@ -120,7 +118,7 @@ static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_target *target
             (poser.surface->layout.influences == 0 || fv_write_skins(cutter, part, &poser)));
 }
 
-static bool run_stages(fv_cutter *cutter, const fv_target *targets, int target_count) {
+static bool run_stages(fv_cutter *cutter, const fv_projection_target *targets, int target_count) {
     if (!fv_make_room(cutter, FV_LIST_PARTS, (uint64_t)target_count, sizeof(fv_part))) {
         return false;
     }
@@ -145,7 +143,7 @@ static bool run_stages(fv_cutter *cutter, const fv_target *targets, int target_c
     return true;
 }
 
-static bool ready_targets(const fv_target *targets, int count, fv_error *error) {
+static bool ready_targets(const fv_projection_target *targets, int count, fv_error *error) {
     if (count < 0 || (count > 0 && !targets)) {
         return fv_fail(error, FV_ERROR_INVALID, "the targets are NULL, or their count is negative");
     }
@@ -159,8 +157,8 @@ static bool ready_targets(const fv_target *targets, int count, fv_error *error) 
     return true;
 }
 
-bool fv_cutter_project(fv_cutter *cutter, const fv_projection *projection, const fv_target *targets,
-                       int target_count, fv_error *error) {
+bool fv_cutter_project(fv_cutter *cutter, const fv_projection *projection,
+                       const fv_projection_target *targets, int target_count, fv_error *error) {
     cutter->work = 0;
     for (int name = 0; name < FV_LIST_COUNT; name++) {
         cutter->lists[name].count = 0;

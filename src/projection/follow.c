@@ -134,8 +134,8 @@ static bool check_sources(const fv_decal_mesh *decal, int vertex_count, fv_error
     return true;
 }
 
-bool fv_decal_follow_pose(const fv_decal_mesh *decal, const fv_geometry *geometry,
-                          const fv_mesh_pose *pose, fv_decal_vertex *moved, fv_error *error) {
+bool fv_decal_mesh_follow_pose(const fv_decal_mesh *decal, const fv_geometry *geometry,
+                               const fv_mesh_pose *pose, fv_decal_vertex *moved, fv_error *error) {
     if (!fv_mesh_pose_check(pose, geometry, error) ||
         !check_sources(decal, geometry->surface->layout.vertex_count, error)) {
         return false;
@@ -154,8 +154,8 @@ bool fv_decal_follow_pose(const fv_decal_mesh *decal, const fv_geometry *geometr
     return true;
 }
 
-bool fv_decal_follow_arrays(const fv_decal_mesh *decal, fv_array positions, fv_array normals,
-                            int vertex_count, fv_decal_vertex *moved, fv_error *error) {
+bool fv_decal_mesh_follow_arrays(const fv_decal_mesh *decal, fv_array positions, fv_array normals,
+                                 int vertex_count, fv_decal_vertex *moved, fv_error *error) {
     if (!fv_array_open_vectors(&positions, "positions", error) ||
         (normals.data && !fv_array_open_vectors(&normals, "normals", error)) ||
         !check_sources(decal, vertex_count, error)) {

@@ -42,9 +42,13 @@ bool fv_project_mesh(const fv_mesh_def *mesh, const fv_mesh_pose *pose,
         return false;
     }
     fv_geometry *geometry = fv_geometry_from_mesh(mesh, error);
-    fv_cutter *cutter = geometry ? fv_cutter_create(&mesh->allocator, error) : NULL;
-    fv_target target = {geometry, pose ? *pose : fv_default_mesh_pose()};
-    bool has_worked = cutter && fv_cutter_project(cutter, projection, &target, 1, error) &&
+    if (!geometry) {
+        return false;
+    }
+    fv_cutter *cutter = fv_cutter_create(&mesh->allocator);
+    fv_projection_target target = {geometry, pose ? *pose : fv_default_mesh_pose()};
+    bool has_worked = (cutter || fv_fail_memory(error)) &&
+                      fv_cutter_project(cutter, projection, &target, 1, error) &&
                       copy_decal(fv_cutter_mesh(cutter, 0), &mesh->allocator, decal, error);
     fv_cutter_destroy(cutter);
     fv_geometry_release(geometry);

@@ -72,7 +72,7 @@ static const fv_shader_input *read_function(const fv_shader *shader, const char 
     long slot = strtol(number, NULL, 10);
     for (int i = 0; i < shader->info.input_count; i++) {
         const fv_shader_input *input = &shader->info.inputs[i];
-        if (input->kind == (is_channel ? FV_SHADER_CHANNEL : FV_SHADER_PALETTE) &&
+        if (input->kind == (is_channel ? FV_SHADER_INPUT_CHANNEL : FV_SHADER_INPUT_PALETTE) &&
             input->slot == slot) {
             *at = number + strspn(number, DIGITS);
             return input;
@@ -89,7 +89,7 @@ static void translate(const fv_shader *shader, const char *text, char *result, s
         const fv_shader_input *input = shader ? read_function(shader, &text) : NULL;
         if (input) {
             snprintf(result + length, capacity - length, "%s_%s",
-                     input->kind == FV_SHADER_CHANNEL ? "data" : "palette", input->name);
+                     input->kind == FV_SHADER_INPUT_CHANNEL ? "data" : "palette", input->name);
         } else {
             snprintf(result + length, capacity - length, "%c", *text++);
         }
@@ -103,7 +103,7 @@ static const fv_shader_input *missing_channel(const fv_pipeline *pipeline, const
     for (const fv_token *token = last; token->line == last->line; token--) {
         int index = fv_symbol_of(shader, token)->input;
         const fv_shader_input *input = index >= 0 ? &shader->info.inputs[index] : NULL;
-        if (input && input->kind == FV_SHADER_CHANNEL &&
+        if (input && input->kind == FV_SHADER_INPUT_CHANNEL &&
             !fv_channel_uses(shader)[input->slot].is_color &&
             fv_material_find_input(pipeline->material, input) < 0) {
             return input;

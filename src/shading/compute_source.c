@@ -156,9 +156,9 @@ static void put_kernel(fv_compute_text *out, const fv_compute_program *program) 
 }
 
 size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dialect, char *text,
-                         size_t size) {
+                         size_t capacity) {
     fv_words counter = {0};
-    fv_compute_text out = {.text = text, .capacity = size, .constants = &counter};
+    fv_compute_text out = {.text = text, .capacity = capacity, .constants = &counter};
     if ((unsigned)dialect <= FV_GLSL_450_VULKAN && (unsigned)program->kernel < FV_KERNEL_COUNT &&
         (program->emitter || program->kernel > FV_KERNEL_DRAW)) {
         fv_text_put(&out, preambles[dialect]);
@@ -167,8 +167,8 @@ size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dial
         fv_text_put(&out, buffers_glsl);
         put_kernel(&out, program);
     }
-    if (size > 0) {
-        text[out.length < size ? out.length : size - 1] = '\0';
+    if (capacity > 0) {
+        text[out.length < capacity ? out.length : capacity - 1] = '\0';
     }
     return out.length;
 }

@@ -1,11 +1,11 @@
 // What a renderer asks about a mesh before it draws it.
 #include "base/text.h"
 
-#include <favilla/shading.h>
+#include <favilla/mesh.h>
 
 #include <math.h>
 
-bool fv_mesh_check(const fv_particle_mesh *mesh, fv_error *error) {
+bool fv_particle_mesh_check(const fv_particle_mesh *mesh, fv_error *error) {
     if (!mesh->positions || !mesh->indices || mesh->vertex_count < 1 || mesh->index_count < 3 ||
         mesh->index_count % 3 != 0) {
         return fv_fail(error, FV_ERROR_INVALID, "the mesh needs positions and whole triangles");
@@ -38,7 +38,7 @@ static uint64_t hash_edge(const fv_particle_mesh *mesh, int from, int to) {
 
 // A mesh is closed if each edge is run as often one way as the other. Then a sum of hashes that
 // changes sign with the edge's direction comes to zero, which takes no memory to find.
-bool fv_mesh_is_closed(const fv_particle_mesh *mesh) {
+bool fv_particle_mesh_is_closed(const fv_particle_mesh *mesh) {
     uint64_t sum = 0;
     for (int corner = 0; corner < mesh->index_count / 3 * 3; corner++) {
         int next = corner % 3 == 2 ? corner - 2 : corner + 1;

@@ -93,7 +93,7 @@ void fv_find_color_channels(const fv_pipeline *pipeline, bool is_color[FV_MAX_SH
     }
 }
 
-uint64_t fv_program_key(const fv_pipeline *pipeline) {
+uint64_t fv_pipeline_program_key(const fv_pipeline *pipeline) {
     const fv_shader *shader = pipeline->shader;
     fv_features features = fv_features_of(pipeline);
     uint64_t key = fv_hash_string(shader ? shader->hash : FV_HASH_START, FV_VERSION);
@@ -114,7 +114,7 @@ uint64_t fv_pipeline_key(const fv_pipeline *pipeline) {
         blend.source_alpha,   blend.destination_alpha,
         blend.color_equation, reads_written ? fv_written_floats(pipeline->material) : 0,
     };
-    return fv_hash_bytes(fv_program_key(pipeline), state, sizeof state);
+    return fv_hash_bytes(fv_pipeline_program_key(pipeline), state, sizeof state);
 }
 
 fv_batch_uniforms fv_material_uniforms(const fv_material *material) {

@@ -32,7 +32,7 @@ bool fv_rewrite(fv_shader *shader, fv_token *token, fv_error *error, const char 
     return true;
 }
 
-fv_shader_input *fv_add_input(fv_shader *shader, fv_input_kind kind, const char *name,
+fv_shader_input *fv_add_input(fv_shader *shader, fv_shader_input_kind kind, const char *name,
                               const fv_token *token, int slot) {
     size_t size = ((size_t)shader->info.input_count + 1) * sizeof(fv_shader_input);
     if (!fv_buffer_reserve(&shader->inputs, &shader->arena.allocator, size)) {
@@ -137,20 +137,20 @@ void fv_shader_destroy(fv_shader *shader) {
     fv_arena_free(shader->arena);
 }
 
-const fv_shader_info *fv_shader_describe(const fv_shader *shader) {
+const fv_shader_info *fv_shader_get_info(const fv_shader *shader) {
     return &shader->info;
 }
 
 /// The name of one of the material's things of a kind. NULL past the last.
-static const char *name_at(const fv_material *material, fv_input_kind kind, int i) {
+static const char *name_at(const fv_material *material, fv_shader_input_kind kind, int i) {
     switch (kind) {
-    case FV_SHADER_CHANNEL:
+    case FV_SHADER_INPUT_CHANNEL:
         return i < material->channel_count ? material->channels[i].name : NULL;
-    case FV_SHADER_PALETTE:
+    case FV_SHADER_INPUT_PALETTE:
         return i < material->palette_count ? material->palette_names[i] : NULL;
-    case FV_SHADER_TEXTURE:
+    case FV_SHADER_INPUT_TEXTURE:
         return i < material->texture_count ? material->textures[i].name : NULL;
-    case FV_SHADER_UNIFORM:
+    case FV_SHADER_INPUT_UNIFORM:
         return i < material->uniform_count ? material->uniforms[i].name : NULL;
     }
     return NULL;
@@ -198,7 +198,7 @@ static void set_from_material(const fv_shader_input *uniform, const fv_material 
 
 void fv_shader_values(const fv_shader *shader, const fv_material *material, float *values) {
     for (int i = 0; i < shader->info.input_count; i++) {
-        if (shader->info.inputs[i].kind == FV_SHADER_UNIFORM) {
+        if (shader->info.inputs[i].kind == FV_SHADER_INPUT_UNIFORM) {
             set_from_material(&shader->info.inputs[i], material, values);
         }
     }

@@ -149,7 +149,7 @@ bool fv_rewrite(fv_shader *shader, fv_token *token, fv_error *error, const char 
     FV_PRINTF(4, 5);
 
 /// Adds an input that first appears at `token`. NULL if there is no memory.
-fv_shader_input *fv_add_input(fv_shader *shader, fv_input_kind kind, const char *name,
+fv_shader_input *fv_add_input(fv_shader *shader, fv_shader_input_kind kind, const char *name,
                               const fv_token *token, int slot);
 
 /// The bracket that closes `open`, or the end.

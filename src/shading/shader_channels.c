@@ -94,7 +94,7 @@ static bool add_channel(fv_shader *shader, const fv_token *token, fv_error *erro
     size_t size = ((size_t)shader->channel_count + 1) * sizeof(fv_channel_use);
     if (!fv_buffer_reserve(&shader->channels, allocator, size) ||
         !fv_index_reserve(&shader->channels_by_name, allocator) ||
-        !fv_add_input(shader, FV_SHADER_CHANNEL, name, token, shader->channel_count)) {
+        !fv_add_input(shader, FV_SHADER_INPUT_CHANNEL, name, token, shader->channel_count)) {
         return fv_fail_memory(error);
     }
     fv_index_add(&shader->channels_by_name, fv_hash_string(FV_HASH_START, name),
@@ -108,8 +108,8 @@ static bool add_palette(fv_shader *shader, const fv_token *token, fv_error *erro
         return fv_fail_at(shader, token, error, FV_ERROR_LIMIT, "a shader can read %d palettes",
                           FV_MAX_PALETTES);
     }
-    return fv_add_input(shader, FV_SHADER_PALETTE, token->text + strlen(PALETTE_PREFIX), token,
-                        shader->palette_count++) ||
+    return fv_add_input(shader, FV_SHADER_INPUT_PALETTE, token->text + strlen(PALETTE_PREFIX),
+                        token, shader->palette_count++) ||
            fv_fail_memory(error);
 }
 

@@ -49,7 +49,7 @@ static bool add_sampler(const declaration *d, fv_token *name) {
         return fv_fail_at(shader, name, d->error, FV_ERROR_LIMIT,
                           "a shader can have %d textures of its own", FV_MAX_TEXTURES);
     }
-    if (!fv_add_input(shader, FV_SHADER_TEXTURE, name->text, name, slot)) {
+    if (!fv_add_input(shader, FV_SHADER_INPUT_TEXTURE, name->text, name, slot)) {
         return fv_fail_memory(d->error);
     }
     shader->info.texture_count++;
@@ -72,7 +72,7 @@ static bool add_uniform(const declaration *d, fv_token *name, fv_token *end) {
         return fv_fail_at(shader, name, d->error, FV_ERROR_LIMIT, "a shader can have %d uniforms",
                           FV_MAX_SHADER_VALUES);
     }
-    fv_shader_input *input = fv_add_input(shader, FV_SHADER_UNIFORM, name->text, name, slot);
+    fv_shader_input *input = fv_add_input(shader, FV_SHADER_INPUT_UNIFORM, name->text, name, slot);
     if (!input) {
         return fv_fail_memory(d->error);
     }

@@ -229,7 +229,7 @@ static void put_uniform_loader(fv_source *source, const fv_shader *shader) {
     fv_put(source, "\nvoid fv_load_uniforms() {\n");
     for (int i = 0; shader && i < shader->info.input_count; i++) {
         const fv_shader_input *input = &shader->info.inputs[i];
-        if (input->kind == FV_SHADER_UNIFORM) {
+        if (input->kind == FV_SHADER_INPUT_UNIFORM) {
             fv_print(source, "#ifdef FV_LOAD_%d\n    FV_LOAD_%d;\n#endif\n", input->slot,
                      input->slot);
         }

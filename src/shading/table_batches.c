@@ -27,7 +27,7 @@ static void note_palettes(adding *a) {
     }
     for (int i = 0; a->shader && a->shader->palette_count > 0 && i < a->shader->info.input_count;
          i++) {
-        if (a->shader->info.inputs[i].kind == FV_SHADER_PALETTE) {
+        if (a->shader->info.inputs[i].kind == FV_SHADER_INPUT_PALETTE) {
             note_palette(a, fv_material_find_input(a->material, &a->shader->info.inputs[i]));
         }
     }
@@ -60,10 +60,10 @@ static int put_inputs(const adding *a) {
     place = fv_texels_grow(builder, (size_t)shader->channel_count + (size_t)shader->palette_count);
     for (int i = 0; place > 0 && i < shader->info.input_count; i++) {
         const fv_shader_input *input = &shader->info.inputs[i];
-        if (input->kind == FV_SHADER_CHANNEL) {
+        if (input->kind == FV_SHADER_INPUT_CHANNEL) {
             fv_texel texel = describe_channel(a, a->matches[input->slot]);
             *fv_texels_at(builder, place + input->slot) = texel;
-        } else if (input->kind == FV_SHADER_PALETTE) {
+        } else if (input->kind == FV_SHADER_INPUT_PALETTE) {
             *fv_texels_at(builder, place + shader->channel_count + input->slot) =
                 (fv_texel){.x = (float)fv_material_find_input(a->material, input)};
         }

@@ -123,7 +123,7 @@ static int pose_vertices(const fv_decals *decals, const fv_mark *mark, int first
                                                 left < VERTICES_AT_ONCE ? left : VERTICES_AT_ONCE);
     fv_decal_vertex moved[VERTICES_AT_ONCE];
     if (part->pose.bones || fv_batch_is_reshaped(decals, batch)) {
-        if (!fv_decal_follow_pose(&mesh, part->geometry, &part->pose, moved, error)) {
+        if (!fv_decal_mesh_follow_pose(&mesh, part->geometry, &part->pose, moved, error)) {
             return 0;
         }
         mesh.vertices = moved;

@@ -29,7 +29,7 @@ static bool derive_range(fv_decal_mirror *mirror, const fv_part *part, bool is_r
     }
     fv_decal_vertex *moved = (fv_decal_vertex *)mirror->moved.data + change.first_vertex;
     *copied += (size_t)cut.vertex_count * sizeof *moved;
-    return fv_decal_follow_pose(&cut, part->geometry, &unskinned, moved, error);
+    return fv_decal_mesh_follow_pose(&cut, part->geometry, &unskinned, moved, error);
 }
 
 // The moved vertices and the corners keep up with the copy as any consumer would.
@@ -138,7 +138,7 @@ bool fv_decal_batch_expand(const fv_decal_batch *batch, fv_decal_vertex *vertice
                            fv_error *error) {
     const fv_decal_mirror *mirror = batch->mirror;
     if (mirror->geometry &&
-        !fv_decal_follow_pose(&batch->cut, mirror->geometry, &mirror->pose, vertices, error)) {
+        !fv_decal_mesh_follow_pose(&batch->cut, mirror->geometry, &mirror->pose, vertices, error)) {
         return false;
     }
     const fv_decal_vertex *posed = mirror->geometry ? vertices : batch->vertices;

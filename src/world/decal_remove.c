@@ -70,3 +70,7 @@ bool fv_world_set_decal_limits(fv_world *world, const fv_decal_limits *limits) {
     fv_enforce_limits(&world->decals);
     return true;
 }
+
+fv_decal_limits fv_world_get_decal_limits(const fv_world *world) {
+    return world->decals.limits;
+}

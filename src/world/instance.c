@@ -311,13 +311,13 @@ bool fv_instance_teleport(fv_world *world, fv_instance instance, fv_transform tr
     return record && fv_node_teleport(world, fv_node_id(world, record->node), transform);
 }
 
-bool fv_instance_get_state(const fv_world *world, fv_instance instance, fv_instance_state *state) {
+bool fv_instance_get_info(const fv_world *world, fv_instance instance, fv_instance_info *info) {
     const fv_instance_record *record = fv_find_instance(world, instance);
     if (!record) {
         return false;
     }
     fv_ticks now = record->is_asleep ? record->sleep.clock.now : record->clock.now;
-    *state = (fv_instance_state){
+    *info = (fv_instance_info){
         .effect = record->effect,
         .time = fv_seconds_from_ticks(now - record->started_at),
         .time_scale = record->time_scale,

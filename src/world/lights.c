@@ -98,8 +98,8 @@ static void list_instance(listing *list, const fv_instance_record *instance) {
     }
 }
 
-int fv_world_lights(const fv_world *world, const fv_camera *camera, fv_particle_light *lights,
-                    int capacity) {
+int fv_world_get_lights(const fv_world *world, const fv_camera *camera, fv_particle_light *lights,
+                        int capacity) {
     listing list = {
         .world = world, .lights = lights, .capacity = lights && capacity > 0 ? capacity : 0};
     fv_frustum frustum;

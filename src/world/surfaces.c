@@ -77,7 +77,7 @@ static fv_geometry *make_builtin(const fv_world *world, fv_builtin_mesh which) {
                        .positions.data = mesh.positions,
                        .normals.data = mesh.normals,
                        .index_count = mesh.index_count,
-                       .indices = {.data = mesh.indices, .type = FV_NUMBER_UINT32},
+                       .indices = {.data = mesh.indices, .type = FV_ARRAY_UINT32},
                        .allocator = world->allocator};
     return fv_geometry_from_mesh(&def, NULL);
 }

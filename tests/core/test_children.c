@@ -318,7 +318,7 @@ TEST(a_light_has_its_particles_colour_and_brightness) {
     fv_instance_emit(world, instance, NULL, 1);
     step(world, 0.5);
     fv_particle_light light;
-    assert_int_equal(fv_world_lights(world, NULL, &light, 1), 1);
+    assert_int_equal(fv_world_get_lights(world, NULL, &light, 1), 1);
     assert_near_vector(light.position, vec(0, 1, 0), 1e-6);
     assert_near_vector(vec(light.color[1], light.intensity, light.range), vec(0.5, 6, 6), 1e-5);
 
@@ -327,7 +327,7 @@ TEST(a_light_has_its_particles_colour_and_brightness) {
     fv_camera_orthographic(&camera, 2, 1, -1, 1);
     for (int x = 6; x <= 8; x += 2) {
         fv_instance_set_transform(world, instance, fv_transform_at(x, 0, 0));
-        assert_int_equal(fv_world_lights(world, &camera, NULL, 0), x == 6);
+        assert_int_equal(fv_world_get_lights(world, &camera, NULL, 0), x == 6);
     }
 }
 
@@ -339,10 +339,10 @@ TEST(lights_keep_to_their_share_and_the_strongest_are_listed) {
              new_emitter("'light': {'share': 0.25, 'most': 9999, 'range': {'min': 0, 'max': 1}}")),
         NULL, 4000);
     static fv_particle_light lights[2000];
-    int count = fv_world_lights(world, NULL, lights, 2000);
+    int count = fv_world_get_lights(world, NULL, lights, 2000);
     assert_near(count, 1000, 100);
     fv_particle_light best[10];
-    assert_int_equal(fv_world_lights(world, NULL, best, 10), count);
+    assert_int_equal(fv_world_get_lights(world, NULL, best, 10), count);
     for (int n = 0; n < 10; n++) {
         int stronger = 0;
         for (int i = 0; i < count; i++) {
@@ -351,7 +351,7 @@ TEST(lights_keep_to_their_share_and_the_strongest_are_listed) {
         assert_true(stronger < 10);
     }
     fv_instance_emit(world, play(world, new_emitter("'light': {'most': 3}")), NULL, 50);
-    assert_int_equal(fv_world_lights(world, NULL, NULL, 0), count + 3);
+    assert_int_equal(fv_world_get_lights(world, NULL, NULL, 0), count + 3);
 }
 
 int main(void) {

@@ -17,9 +17,9 @@ static int events_in(fv_world *world, double seconds, fv_event *last) {
     return count;
 }
 
-static fv_instance_state state_of(const fv_world *world, fv_instance instance) {
-    fv_instance_state result;
-    assert_true(fv_instance_get_state(world, instance, &result));
+static fv_instance_info state_of(const fv_world *world, fv_instance instance) {
+    fv_instance_info result;
+    assert_true(fv_instance_get_info(world, instance, &result));
     return result;
 }
 

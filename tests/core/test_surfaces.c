@@ -21,9 +21,9 @@ static fv_mesh_def squares(bool has_normals) {
         .positions.data = positions,
         .normals.data = has_normals ? ups : NULL,
         .index_count = COUNT_OF(indices),
-        .indices = {.data = indices, .type = FV_NUMBER_UINT32},
+        .indices = {.data = indices, .type = FV_ARRAY_UINT32},
         .bone_count = 2,
-        .influences[0] = {{.data = bones, .type = FV_NUMBER_UINT8}, {.data = weights}, 1},
+        .influences[0] = {{.data = bones, .type = FV_ARRAY_UINT8}, {.data = weights}, 1},
         .morph_count = 1,
         .morphs = &morph};
 }
@@ -189,7 +189,7 @@ TEST(terrain_has_no_births_in_its_holes) {
     fv_heightfield_def terrain = {.columns = 3,
                                   .rows = 2,
                                   .heights.data = (float[]){0, 1, 2, 0, 1, 2},
-                                  .holes = {(uint8_t[]){1, 0}, 0, FV_NUMBER_UINT8},
+                                  .holes = {(uint8_t[]){1, 0}, 0, FV_ARRAY_UINT8},
                                   .scale = {1, 1, 1},
                                   .prepare_later = true};
     fv_world *world = new_world();

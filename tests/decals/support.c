@@ -45,19 +45,19 @@ static uint32_t *sheet_indices(int cells) {
 fv_geometry *try_sheet(sheet def) {
     sheet_vertex *vertices = sheet_vertices(def.cells, 0);
     uint32_t *indices = sheet_indices(def.cells);
-    fv_morph_def morph = {.positions = {vertices->offset, sizeof *vertices, FV_NUMBER_FLOAT}};
+    fv_morph_def morph = {.positions = {vertices->offset, sizeof *vertices, FV_ARRAY_FLOAT}};
     fv_mesh_def mesh = {.vertex_count = (def.cells + 1) * (def.cells + 1),
-                        .positions = {vertices->position, sizeof *vertices, FV_NUMBER_FLOAT},
+                        .positions = {vertices->position, sizeof *vertices, FV_ARRAY_FLOAT},
                         .index_count = 6 * def.cells * def.cells,
-                        .indices = {indices, 0, FV_NUMBER_UINT32},
+                        .indices = {indices, 0, FV_ARRAY_UINT32},
                         .morph_count = def.has_morph,
                         .morphs = def.has_morph ? &morph : NULL,
                         .prepare_later = def.prepare_later,
                         .allocator = def.allocator};
     if (def.has_bones) {
         mesh.bone_count = 2;
-        mesh.influences[0] = (fv_influences){{vertices->bones, sizeof *vertices, FV_NUMBER_UINT8},
-                                             {vertices->weights, sizeof *vertices, FV_NUMBER_FLOAT},
+        mesh.influences[0] = (fv_influences){{vertices->bones, sizeof *vertices, FV_ARRAY_UINT8},
+                                             {vertices->weights, sizeof *vertices, FV_ARRAY_FLOAT},
                                              2};
     }
     fv_geometry *geometry = fv_geometry_from_mesh(&mesh, NULL);
@@ -68,7 +68,7 @@ fv_geometry *try_sheet(sheet def) {
 
 void raise_sheet(fv_geometry *geometry, int cells, float z) {
     sheet_vertex *vertices = sheet_vertices(cells, z);
-    fv_array positions = {vertices->position, sizeof *vertices, FV_NUMBER_FLOAT};
+    fv_array positions = {vertices->position, sizeof *vertices, FV_ARRAY_FLOAT};
     bool is_set = fv_geometry_set_vertices(geometry, positions, (fv_array){0}, NULL);
     free(vertices);
     assert_true(is_set);

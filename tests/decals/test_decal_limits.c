@@ -137,7 +137,7 @@ TEST(the_two_sides_of_a_thin_wall_are_not_one_spot) {
     fv_mesh_def mesh = {.vertex_count = 3,
                         .positions.data = corners,
                         .index_count = 6,
-                        .indices = {both_ways, 0, FV_NUMBER_UINT8}};
+                        .indices = {both_ways, 0, FV_ARRAY_UINT8}};
     fv_decal_limits limits = fv_default_world_def().decals;
     limits.max_overlap = 1;
     fv_world *world = world_with_limits(limits);
@@ -190,7 +190,7 @@ TEST(lower_limits_take_effect_at_once_and_wrong_ones_are_refused) {
     add_sheet(world, 4);
     dice d = {3};
     stamp_many(world, &d, 20);
-    fv_decal_limits limits = fv_default_world_def().decals;
+    fv_decal_limits limits = fv_world_get_decal_limits(world);
     limits.max_decals = 5;
     assert_true(fv_world_set_decal_limits(world, &limits));
     assert_int_equal(stats_of(world).decals, 5);
@@ -200,6 +200,7 @@ TEST(lower_limits_take_effect_at_once_and_wrong_ones_are_refused) {
     assert_contains(fv_world_error(world)->message, "fade_time");
     assert_false(fv_world_set_decal_limits(world, &(fv_decal_limits){0}));
     assert_contains(fv_world_error(world)->message, "max_decals");
+    assert_int_equal(fv_world_get_decal_limits(world).max_decals, 5);
 }
 
 TEST(a_lifetime_ends_in_a_fade_and_a_faster_fade_carries_on_from_it) {

@@ -297,10 +297,10 @@ void play_frame(game *g, fv_world *world) {
     hash_bytes(hash, (double[]){__VA_ARGS__}, sizeof((double[]){__VA_ARGS__}))
 
 static uint64_t hash_slot(uint64_t hash, const game *g, const fv_world *world, int slot) {
-    fv_instance_state state = {0};
+    fv_instance_info state = {0};
     fv_decal_info decal = {0};
     fv_matrix matrix = {0};
-    fv_instance_get_state(world, g->instances[slot], &state);
+    fv_instance_get_info(world, g->instances[slot], &state);
     fv_decal_get_info(world, g->decals[slot], &decal);
     fv_node_world_matrix(world, g->nodes[slot], &matrix);
     return HASH_NUMBERS(hash_bytes(hash, &matrix, sizeof matrix), state.time, state.seed,

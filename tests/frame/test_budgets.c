@@ -18,8 +18,8 @@ static int alive_in(const fv_world *world, const char *emitter) {
 }
 
 static int alive_of(const fv_world *world, fv_instance instance) {
-    fv_instance_state state;
-    assert_true(fv_instance_get_state(world, instance, &state));
+    fv_instance_info state;
+    assert_true(fv_instance_get_info(world, instance, &state));
     return state.alive;
 }
 

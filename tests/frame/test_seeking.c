@@ -98,11 +98,11 @@ TEST(the_way_there_leaves_no_trace_and_the_end_is_reported_once) {
     assert_int_equal(all.count, 10);
     assert_near_vector(all.at[0].position, vec(0, 0, 0.7), 5e-3);
     assert_near(all.at[0].age, 0.95, 1e-6);
-    fv_instance_state now;
-    assert_true(fv_instance_get_state(world, other, &now) && now.time == 0);
+    fv_instance_info now;
+    assert_true(fv_instance_get_info(world, other, &now) && now.time == 0);
 
     seek(world, instance, 1e6);
-    assert_true(fv_instance_get_state(world, instance, &now) && now.paused);
+    assert_true(fv_instance_get_info(world, instance, &now) && now.paused);
     assert_near(now.time, 1e6, 1e-6);
     for (int i = 0; i < 2; i++) {
         step(world, 0);

@@ -18,9 +18,9 @@ static void look_away(fv_world *world) {
     look(world, vec(0, 0, 30), vec(0, 0, 31));
 }
 
-static fv_instance_state state_of(const fv_world *world, fv_instance instance) {
-    fv_instance_state state;
-    assert_true(fv_instance_get_state(world, instance, &state));
+static fv_instance_info state_of(const fv_world *world, fv_instance instance) {
+    fv_instance_info state;
+    assert_true(fv_instance_get_info(world, instance, &state));
     return state;
 }
 

@@ -65,10 +65,10 @@ fv_mesh_def def_of(test_mesh *mesh) {
         .positions = {.data = mesh->positions},
         .normals = {.data = mesh->has_normals ? mesh->normals : NULL},
         .index_count = 3 * mesh->triangle_count,
-        .indices = {.data = mesh->triangles, .type = FV_NUMBER_UINT16},
+        .indices = {.data = mesh->triangles, .type = FV_ARRAY_UINT16},
         .clockwise = mesh->clockwise,
         .bone_count = mesh->bone_count,
-        .influences = {{.bones = {.data = mesh->bones, .type = FV_NUMBER_UINT8},
+        .influences = {{.bones = {.data = mesh->bones, .type = FV_ARRAY_UINT8},
                         .weights = {.data = mesh->weights},
                         .count = mesh->bone_count > 0 ? FV_MAX_INFLUENCES : 0}},
         .morph_count = mesh->morph_count,
@@ -222,7 +222,7 @@ uint64_t hash_random_decal(uint64_t seed) {
     projection.occlusion = seed % 2 == 0;
 
     fv_mesh_def def = def_of(&mesh);
-    fv_target target = {fv_geometry_from_mesh(&def, NULL), mesh_pose_of(&poses[0])};
+    fv_projection_target target = {fv_geometry_from_mesh(&def, NULL), mesh_pose_of(&poses[0])};
     fv_mesh_pose later = mesh_pose_of(&poses[1]);
     fv_ray ray = {projection.position, projection.direction, INFINITY, true};
     fv_ray_hit hit;
@@ -233,7 +233,7 @@ uint64_t hash_random_decal(uint64_t seed) {
     }
     size_t count = (size_t)decal.vertex_count;
     fv_decal_vertex *moved = calloc(count + 1, sizeof *moved);
-    if (!moved || !fv_decal_follow_pose(&decal, target.geometry, &later, moved, NULL)) {
+    if (!moved || !fv_decal_mesh_follow_pose(&decal, target.geometry, &later, moved, NULL)) {
         abort();
     }
     uint64_t hash = hash_bytes(1, decal.vertices, count * sizeof *decal.vertices);

@@ -36,7 +36,7 @@ fv_geometry *new_geometry(test_mesh *mesh) {
 }
 
 fv_cutter *the_cutter(void) {
-    cutter = cutter ? cutter : fv_cutter_create(NULL, NULL);
+    cutter = cutter ? cutter : fv_cutter_create(NULL);
     assert_non_null(cutter);
     return cutter;
 }
@@ -44,7 +44,8 @@ fv_cutter *the_cutter(void) {
 fv_decal_mesh project(const fv_projection *projection, const fv_geometry *geometry,
                       fv_mesh_pose pose) {
     fv_error error;
-    if (!fv_cutter_project(the_cutter(), projection, &(fv_target){geometry, pose}, 1, &error)) {
+    if (!fv_cutter_project(the_cutter(), projection, &(fv_projection_target){geometry, pose}, 1,
+                           &error)) {
         fail_msg("%s", error.message);
     }
     return fv_cutter_mesh(cutter, 0);
@@ -71,7 +72,7 @@ const fv_decal_vertex *follow(const fv_decal_mesh *decal, const fv_geometry *geo
     free(followed);
     followed = calloc((size_t)decal->vertex_count + 1, sizeof *followed);
     assert_non_null(followed);
-    assert_true(fv_decal_follow_pose(decal, geometry, &pose, followed, NULL));
+    assert_true(fv_decal_mesh_follow_pose(decal, geometry, &pose, followed, NULL));
     return followed;
 }
 

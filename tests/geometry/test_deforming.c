@@ -288,8 +288,9 @@ TEST(a_decal_follows_the_hosts_own_arrays_and_an_update) {
     fv_decal_vertex bare[64];
     fv_decal_vertex with_normals[64];
     assert_in_range(decal.vertex_count, 9, 64);
-    assert_true(fv_decal_follow_arrays(&decal, def.positions, (fv_array){0}, 24, bare, NULL));
-    assert_true(fv_decal_follow_arrays(&decal, def.positions, def.normals, 24, with_normals, NULL));
+    assert_true(fv_decal_mesh_follow_arrays(&decal, def.positions, (fv_array){0}, 24, bare, NULL));
+    assert_true(
+        fv_decal_mesh_follow_arrays(&decal, def.positions, def.normals, 24, with_normals, NULL));
     assert_true(fv_geometry_set_vertices(geometry, def.positions, def.normals, NULL));
     const fv_decal_vertex *ways[3] = {bare, with_normals,
                                       follow(&decal, geometry, fv_default_mesh_pose())};
@@ -305,7 +306,7 @@ TEST(a_decal_follows_the_hosts_own_arrays_and_an_update) {
         assert_memory_equal(after->uv, before->uv, sizeof before->uv);
     }
     fv_error error;
-    assert_false(fv_decal_follow_arrays(&decal, def.positions, def.normals, 3, bare, &error));
+    assert_false(fv_decal_mesh_follow_arrays(&decal, def.positions, def.normals, 3, bare, &error));
     assert_contains(error.message, "this mesh has 3 vertices");
 }
 
@@ -324,7 +325,7 @@ TEST(a_wrong_pose_is_refused) {
     make_joint();
     mesh.morph_count = 2;
     test_pose now = rest_pose();
-    fv_target targets[2] = {{new_geometry(&mesh), mesh_pose_of(&now)}};
+    fv_projection_target targets[2] = {{new_geometry(&mesh), mesh_pose_of(&now)}};
     fv_projection p = fv_default_projection();
     fv_error error;
     assert_false(fv_cutter_project(the_cutter(), &p, targets, 2, &error));

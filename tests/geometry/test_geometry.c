@@ -40,16 +40,16 @@ TEST(interleaved_unaligned_and_unindexed_arrays_are_read) {
     }
     fv_mesh_def def = {
         .vertex_count = 3,
-        .positions = {bytes + 1, STRIDE, FV_NUMBER_FLOAT},
+        .positions = {bytes + 1, STRIDE, FV_ARRAY_FLOAT},
         .bone_count = 301,
         .influences =
-            {{{bytes + 13, STRIDE, FV_NUMBER_UINT16}, {bytes + 19, STRIDE, FV_NUMBER_UINT8}, 2},
-             {{bytes + 17, STRIDE, FV_NUMBER_UINT16}, {bytes + 21, STRIDE, FV_NUMBER_UINT8}, 1}},
+            {{{bytes + 13, STRIDE, FV_ARRAY_UINT16}, {bytes + 19, STRIDE, FV_ARRAY_UINT8}, 2},
+             {{bytes + 17, STRIDE, FV_ARRAY_UINT16}, {bytes + 21, STRIDE, FV_ARRAY_UINT8}, 1}},
     };
     const fv_array indices[4] = {{0},
-                                 {(uint8_t[3]){1, 2, 0}, 0, FV_NUMBER_UINT8},
-                                 {(uint16_t[3]){1, 2, 0}, 0, FV_NUMBER_UINT16},
-                                 {(uint32_t[3]){1, 2, 0}, 0, FV_NUMBER_UINT32}};
+                                 {(uint8_t[3]){1, 2, 0}, 0, FV_ARRAY_UINT8},
+                                 {(uint16_t[3]){1, 2, 0}, 0, FV_ARRAY_UINT16},
+                                 {(uint32_t[3]){1, 2, 0}, 0, FV_ARRAY_UINT32}};
     for (int i = 0; i < 4; i++) {
         def.indices = indices[i];
         def.index_count = i == 0 ? 0 : 3;
@@ -81,7 +81,7 @@ TEST(a_wrong_mesh_is_refused_with_its_cause) {
     expect_refusal(&def, "at most 8");
     mesh.triangles[2][1] = 5000;
     expect_refusal(&def, "number 7 is vertex 5000, but there are 986");
-    def.indices.type = FV_NUMBER_FLOAT;
+    def.indices.type = FV_ARRAY_FLOAT;
     expect_refusal(&def, "indices: set the type");
     def.normals.stride = 3;
     expect_refusal(&def, "normals: the stride is 3 bytes");
@@ -228,11 +228,14 @@ static int use_everything(fv_allocator allocator) {
     fv_decal_mesh plain;
     RETRY((wall = fv_geometry_from_mesh(&def, &error)) != NULL)
     RETRY((ground = fv_geometry_from_heightfield(&floor, &error)) != NULL)
-    RETRY((cutter = fv_cutter_create(&allocator, &error)) != NULL)
+    while ((cutter = fv_cutter_create(&allocator)) == NULL) {
+        assert_int_equal(failures++, 0);
+    }
     fv_geometry *snapshot = fv_geometry_snapshot(wall);
     RETRY(fv_geometry_set_vertices(wall, def.positions, def.normals, &error))
-    RETRY(fv_geometry_set_holes(ground, (fv_region){0, 0, 1, 1}, floor.heights, &error))
-    fv_target targets[2] = {{wall, fv_default_mesh_pose()}, {ground, fv_default_mesh_pose()}};
+    RETRY(fv_geometry_set_holes(ground, (fv_grid_region){0, 0, 1, 1}, floor.heights, &error))
+    fv_projection_target targets[2] = {{wall, fv_default_mesh_pose()},
+                                       {ground, fv_default_mesh_pose()}};
     RETRY(fv_cutter_project(cutter, &p, targets, 2, &error))
     RETRY(fv_project_mesh(&def, NULL, &p, &plain, &error))
     assert_near(area_of(fv_cutter_mesh(cutter, 0)), 1, 1e-5);
@@ -262,14 +265,14 @@ TEST(a_steady_state_allocates_nothing) {
     fv_mesh_def def = busy_wall();
     def.allocator = allocator_of(&books);
     fv_geometry *geometry = fv_geometry_from_mesh(&def, NULL);
-    fv_cutter *cutter = fv_cutter_create(&def.allocator, NULL);
+    fv_cutter *cutter = fv_cutter_create(&def.allocator);
     long settled = 0;
     for (int i = 0; i < 40; i++) {
         settled = i == 20 ? books.allocations : settled;
         fv_projection p = box_at(vec(0.02 * (i % 20), 0, 0), forward, vec(0.5, 0.5, 0.5));
         p.occlusion = i % 2 == 0;
         fv_geometry *snapshot = fv_geometry_snapshot(geometry);
-        fv_target target = {snapshot, fv_default_mesh_pose()};
+        fv_projection_target target = {snapshot, fv_default_mesh_pose()};
         assert_true(fv_cutter_project(cutter, &p, &target, 1, NULL));
         fv_geometry_release(snapshot);
         assert_true(fv_geometry_set_vertices(geometry, def.positions, def.normals, NULL));

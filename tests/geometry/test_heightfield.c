@@ -16,7 +16,7 @@ static fv_heightfield_def terrain(int columns, int rows) {
     memset(holes, 0, sizeof holes);
     return (fv_heightfield_def){.columns = columns,
                                 .rows = rows,
-                                .heights = {.data = heights, .type = FV_NUMBER_UINT16},
+                                .heights = {.data = heights, .type = FV_ARRAY_UINT16},
                                 .scale = {2, 0.01, 0.5}};
 }
 
@@ -96,7 +96,7 @@ TEST(no_ray_slips_through_at_an_edge_or_a_sample) {
 
 TEST(holes_take_no_decal_and_stop_no_ray) {
     fv_heightfield_def def = terrain(10, 10);
-    def.holes = (fv_array){.data = holes, .type = FV_NUMBER_UINT8};
+    def.holes = (fv_array){.data = holes, .type = FV_ARRAY_UINT8};
     holes[4 * 9 + 3] = 1;
     fv_geometry *geometry = new_terrain(&def);
     fv_projection p = box_at(vec(7, 0, 2.25), down, vec(4, 2, 1));
@@ -104,8 +104,8 @@ TEST(holes_take_no_decal_and_stop_no_ray) {
     assert_false(drop(geometry, 7, 2.25).found);
 
     const uint8_t moved[2] = {0, 1};
-    fv_array array = {.data = moved, .type = FV_NUMBER_UINT8};
-    assert_true(fv_geometry_set_holes(geometry, (fv_region){3, 4, 1, 2}, array, NULL));
+    fv_array array = {.data = moved, .type = FV_ARRAY_UINT8};
+    assert_true(fv_geometry_set_holes(geometry, (fv_grid_region){3, 4, 1, 2}, array, NULL));
     assert_true(drop(geometry, 7, 2.25).found);
     assert_false(drop(geometry, 7, 2.75).found);
 }
@@ -115,7 +115,7 @@ TEST(updated_heights_are_found_and_a_snapshot_keeps_the_old) {
     fv_geometry *geometry = new_terrain(&def);
     fv_geometry *before = own_geometry(fv_geometry_snapshot(geometry), NULL);
     for (int i = 0; i < 30 * 21; i++) {
-        fv_region sample = {i % 30, i / 30, 1, 1};
+        fv_grid_region sample = {i % 30, i / 30, 1, 1};
         assert_true(
             fv_geometry_set_heights(geometry, sample, (fv_array){.data = &(float){500}}, NULL));
         // A thin box at the new peak meets every triangle that has the sample as a corner.
@@ -147,9 +147,9 @@ TEST(wrong_terrain_is_refused) {
     assert_contains(error.message, "scale");
 
     fv_array broken = {.data = (float[2]){100, NAN}};
-    assert_false(fv_geometry_set_heights(geometry, (fv_region){3, 0, 2, 1}, broken, &error));
+    assert_false(fv_geometry_set_heights(geometry, (fv_grid_region){3, 0, 2, 1}, broken, &error));
     assert_contains(error.message, "not within the 4 by 4 samples");
-    assert_false(fv_geometry_set_heights(geometry, (fv_region){1, 2, 2, 1}, broken, &error));
+    assert_false(fv_geometry_set_heights(geometry, (fv_grid_region){1, 2, 2, 1}, broken, &error));
     assert_contains(error.message, "sample (2, 2)");
     assert_near(drop(geometry, 2, 1).point.y, 0, 1e-9);
     assert_false(fv_geometry_set_vertices(geometry, broken, broken, &error));

@@ -100,8 +100,8 @@ TEST(a_tiny_triangle_gets_the_facing_test) {
 static fv_vec3 areas_with_a_screen(const fv_projection *p, fv_vec3 offset) {
     make_wall(3);
     fv_geometry *wall = new_geometry(&mesh);
-    fv_target targets[2] = {{wall, fv_default_mesh_pose()},
-                            {wall, placed(pose(offset, origin, vec(0.5, 0.5, 1)))}};
+    fv_projection_target targets[2] = {{wall, fv_default_mesh_pose()},
+                                       {wall, placed(pose(offset, origin, vec(0.5, 0.5, 1)))}};
     assert_true(fv_cutter_project(the_cutter(), p, targets, 2, NULL));
     return vec(area_of(fv_cutter_mesh(the_cutter(), 0)),
                area_of(fv_cutter_mesh(the_cutter(), 1)) / 4, 0);
@@ -207,12 +207,12 @@ TEST(the_lift_opens_no_crack_at_the_corner_of_a_cube) {
 }
 
 TEST(the_lift_opens_no_crack_between_two_targets) {
-    fv_target roof[2];
+    fv_projection_target roof[2];
     for (int i = 0; i < 2; i++) {
         double side = i == 0 ? -1 : 1;
         clear_mesh(&mesh);
         add_sheet(&mesh, vec(side, -0.5, 0), vec(0, 0, 1), vec(1, -0.5 * side, 0), 1);
-        roof[i] = (fv_target){new_geometry(&mesh), fv_default_mesh_pose()};
+        roof[i] = (fv_projection_target){new_geometry(&mesh), fv_default_mesh_pose()};
     }
     fv_projection p = box_at(origin, down, vec(1, 1, 1));
     assert_true(fv_cutter_project(the_cutter(), &p, roof, 2, NULL));
@@ -292,7 +292,7 @@ TEST(a_bullet_hole_is_right_on_a_huge_triangle_and_far_out_in_a_mesh) {
 
 static void expect_refusal(fv_projection p, const char *cause) {
     fv_error error;
-    fv_target target = {new_geometry(&mesh), fv_default_mesh_pose()};
+    fv_projection_target target = {new_geometry(&mesh), fv_default_mesh_pose()};
     assert_false(fv_cutter_project(the_cutter(), &p, &target, 1, &error));
     assert_int_equal(error.status, FV_ERROR_INVALID);
     assert_contains(error.message, cause);

@@ -86,7 +86,7 @@ static fv_receiver add_many_boned_triangle(fv_world *world) {
         .vertex_count = 3,
         .positions = {.data = positions},
         .bone_count = BONES,
-        .influences = {{{joints, 0, FV_NUMBER_UINT16}, {.data = weights}, 8}},
+        .influences = {{{joints, 0, FV_ARRAY_UINT16}, {.data = weights}, 8}},
     };
     fv_receiver_def def = fv_default_receiver_def();
     def.geometry = fv_geometry_from_mesh(&mesh, NULL);

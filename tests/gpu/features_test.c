@@ -156,7 +156,7 @@ TEST(particles_rest_on_a_heightfield_and_fall_through_its_holes) {
     fv_heightfield_def ground = {7,
                                  7,
                                  {.data = heights},
-                                 {holes, 0, FV_NUMBER_UINT8},
+                                 {holes, 0, FV_ARRAY_UINT8},
                                  {1, 1, 1},
                                  .diagonal = FV_DIAGONAL_ALTERNATING};
     fv_receiver_def def = fv_default_receiver_def();

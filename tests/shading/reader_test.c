@@ -41,7 +41,7 @@ static void assert_refused(const char *text, const char *message) {
 }
 
 static uint64_t key_of(const char *text, const fv_material *material) {
-    return fv_program_key(&(fv_pipeline){material, load(text), 0});
+    return fv_pipeline_program_key(&(fv_pipeline){material, load(text), 0});
 }
 
 TEST(files_as_people_save_them_give_the_same_program) {
@@ -113,7 +113,7 @@ TEST(what_would_read_a_value_that_nothing_set_is_refused) {
 TEST(each_include_is_read_once_however_it_is_spelt) {
     put_memory_file("fx/lib/a.glsl", "#include \"../../shared.glsl\"");
     put_memory_file("fx/lib/../../shared.glsl", HOOK);
-    const fv_shader_info *info = fv_shader_describe(
+    const fv_shader_info *info = fv_shader_get_info(
         load("#include \"lib\\a.glsl\"\n  # include \"./../shared.glsl\" // again"));
     assert_int_equal(info->file_count, 3);
     assert_string_equal(info->files[1], "fx/lib/a.glsl");
@@ -148,7 +148,7 @@ TEST(what_a_material_lacks_can_be_listed) {
                    "'render': {'uniforms': {'gain': 2}}}]"),
         0);
     const fv_shader_info *info =
-        fv_shader_describe(load("uniform float gain;\nuniform sampler2D mask;\n"
+        fv_shader_get_info(load("uniform float gain;\nuniform sampler2D mask;\n"
                                 "float data_own() { return 1.0; } // data_comment()\n"
                                 "void fragment(inout Fragment f) {\n"
                                 "    float data_variable = data_x() + data_own();\n"

@@ -276,8 +276,8 @@ TEST(the_limit_drops_nothing_until_the_world_is_full) {
         play(world, small);
     }
     step(world, 0.01);
-    fv_instance_state first;
-    assert_true(fv_instance_get_state(world, large, &first));
+    fv_instance_info first;
+    assert_true(fv_instance_get_info(world, large, &first));
     assert_int_equal(alive(world), 1000);
     assert_int_equal(first.alive, 910);
     assert_int_equal(fv_world_get_stats(world).dropped, 4090);

@@ -16,7 +16,7 @@ typedef struct decal_job {
     model *source;
     model_pose pose;
     fv_geometry **geometries; // For each mesh.
-    fv_target *targets;       // For each part.
+    fv_projection_target *targets; // For each part.
     fv_projection box;
     fv_cutter *cutter;
     flat_mesh result;
@@ -59,8 +59,8 @@ static bool make_targets(decal_job *job, fv_error *error) {
     }
     job->targets = calloc((size_t)source->part_count, sizeof *job->targets);
     for (int p = 0; job->targets && p < source->part_count; p++) {
-        job->targets[p] =
-            (fv_target){job->geometries[source->parts[p].mesh], model_part_pose(&job->pose, p)};
+        job->targets[p] = (fv_projection_target){job->geometries[source->parts[p].mesh],
+                                                 model_part_pose(&job->pose, p)};
     }
     return job->targets || fail_memory(error);
 }
@@ -127,9 +127,9 @@ static void add_vertex(flat_mesh *flat, const fv_decal_vertex *vertex, const fv_
 
 static bool add_part(decal_job *job, int part, fv_error *error) {
     fv_decal_mesh cut = fv_cutter_mesh(job->cutter, part);
-    const fv_target *target = &job->targets[part];
+    const fv_projection_target *target = &job->targets[part];
     fv_decal_vertex *posed = calloc((size_t)cut.vertex_count + 1, sizeof *posed);
-    bool ok = posed ? fv_decal_follow_pose(&cut, target->geometry, &target->pose, posed, error)
+    bool ok = posed ? fv_decal_mesh_follow_pose(&cut, target->geometry, &target->pose, posed, error)
                     : fail_memory(error);
     if (ok) {
         flat_mesh_add_triangles(&job->result, cut.indices, cut.index_count,
@@ -159,8 +159,11 @@ static bool gather_parts(decal_job *job, fv_error *error) {
 static bool project(decal_job *job, fv_error *error) {
     fv_matrix identity = matrix_identity();
     fv_bounds bounds = model_pose_bounds(&job->pose, &identity);
-    job->cutter = fv_cutter_create(NULL, error);
-    if (!job->cutter || !make_targets(job, error) || !place_box(job, bounds, error) ||
+    job->cutter = fv_cutter_create(NULL);
+    if (!job->cutter) {
+        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    }
+    if (!make_targets(job, error) || !place_box(job, bounds, error) ||
         !fv_cutter_project(job->cutter, &job->box, job->targets, job->source->part_count, error) ||
         !gather_parts(job, error)) {
         return false;

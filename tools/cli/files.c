@@ -19,7 +19,7 @@ bool file_read(const char *path, file_data *data, fv_error *error) {
 }
 
 bool file_replace(const char *path, const void *bytes, size_t size, fv_error *error) {
-    return fv_file_replace(path, bytes, size, FV_FOLLOW_LINK, error);
+    return fv_file_replace(path, bytes, size, FV_LINK_FOLLOW, error);
 }
 
 bool file_check_writable(const char *path, fv_error *error) {

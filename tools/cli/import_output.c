@@ -112,7 +112,7 @@ static bool write_files(output_file *files, int count, fv_error *error) {
         bool is_there = file->exists && !file->is_taken;
         if (is_there ||
             (file_make_folders(file->path, error) &&
-             fv_file_replace(file->path, file->bytes, file->size, FV_REPLACE_LINK, error))) {
+             fv_file_replace(file->path, file->bytes, file->size, FV_LINK_REPLACE, error))) {
             continue;
         }
         for (int written = 0; written < i; written++) {

@@ -67,7 +67,7 @@ static json_t *binding_json(const char *name, int binding) {
 
 static const fv_shader_info *info_of(const fv_pipeline *pipeline) {
     static const fv_shader_info none = {0};
-    return pipeline->shader ? fv_shader_describe(pipeline->shader) : &none;
+    return pipeline->shader ? fv_shader_get_info(pipeline->shader) : &none;
 }
 
 static json_t *bindings_json(const fv_pipeline *pipeline) {
@@ -92,7 +92,7 @@ static json_t *bindings_json(const fv_pipeline *pipeline) {
     const fv_shader_info *info = info_of(pipeline);
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
-        if (input->kind == FV_SHADER_TEXTURE) {
+        if (input->kind == FV_SHADER_INPUT_TEXTURE) {
             list = append(list, binding_json(input->name, FV_BINDING_USER_TEXTURES + input->slot));
         }
     }
@@ -105,7 +105,7 @@ static json_t *uniforms_json(const fv_pipeline *pipeline) {
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
         int offset = (int)(sizeof(fv_batch_uniforms) + 4 * sizeof(float) * input->slot);
-        if (input->kind == FV_SHADER_UNIFORM) {
+        if (input->kind == FV_SHADER_INPUT_UNIFORM) {
             list = append(list, json_pack("{ss si si}", "name", input->name, "offset", offset,
                                           "floats", input->components));
         }

@@ -5,7 +5,7 @@
 
 // A channel that the input's name matches but for its case, or NULL.
 static const char *likely_channel(const fv_material *material, const fv_shader_input *input) {
-    for (int i = 0; input->kind == FV_SHADER_CHANNEL && i < material->channel_count; i++) {
+    for (int i = 0; input->kind == FV_SHADER_INPUT_CHANNEL && i < material->channel_count; i++) {
         if (strcasecmp(material->channels[i].name, input->name) == 0) {
             return material->channels[i].name;
         }
@@ -15,13 +15,13 @@ static const char *likely_channel(const fv_material *material, const fv_shader_i
 
 static void print_notes(const listed_material *item, const char *path) {
     static const char *const results[][2] = {
-        [FV_SHADER_CHANNEL] = {"channel", "reads zero"},
-        [FV_SHADER_PALETTE] = {"palette", "reads zero"},
-        [FV_SHADER_TEXTURE] = {"texture", "reads white unless the game gives one"},
-        [FV_SHADER_UNIFORM] = {"uniform", "is zero unless the game sets it"},
+        [FV_SHADER_INPUT_CHANNEL] = {"channel", "reads zero"},
+        [FV_SHADER_INPUT_PALETTE] = {"palette", "reads zero"},
+        [FV_SHADER_INPUT_TEXTURE] = {"texture", "reads white unless the game gives one"},
+        [FV_SHADER_INPUT_UNIFORM] = {"uniform", "is zero unless the game sets it"},
     };
     const fv_material *material = item->pipeline.material;
-    const fv_shader_info *info = fv_shader_describe(item->pipeline.shader);
+    const fv_shader_info *info = fv_shader_get_info(item->pipeline.shader);
     for (int i = 0; i < info->input_count; i++) {
         const fv_shader_input *input = &info->inputs[i];
         if (!input->has_default && fv_material_find_input(material, input) < 0) {

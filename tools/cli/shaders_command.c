@@ -40,8 +40,8 @@ static bool path_in_folder(const shader_writer *writer, const char *name, int le
 
 static bool write_stage(shader_writer *writer, const fv_pipeline *pipeline, fv_glsl_dialect dialect,
                         fv_shader_stage stage, char name[NAME_SIZE]) {
-    snprintf(name, NAME_SIZE, "%016" PRIx64 ".%s.%s", fv_program_key(pipeline), dialects[dialect],
-             endings[stage]);
+    snprintf(name, NAME_SIZE, "%016" PRIx64 ".%s.%s", fv_pipeline_program_key(pipeline),
+             dialects[dialect], endings[stage]);
     if (name_list_find(&writer->written, name)) {
         return true;
     }
@@ -53,7 +53,7 @@ static bool write_stage(shader_writer *writer, const fv_pipeline *pipeline, fv_g
     fv_shader_source(pipeline, dialect, stage, text, length + 1);
     char path[FV_MAX_PATH + 1];
     bool ok = path_in_folder(writer, name, NAME_SIZE, "", path) &&
-              fv_file_replace(path, text, length, FV_REPLACE_LINK, writer->error) &&
+              fv_file_replace(path, text, length, FV_LINK_REPLACE, writer->error) &&
               name_list_add(&writer->written, name, writer->error);
     free(text);
     return ok;
@@ -110,7 +110,7 @@ static bool write_all(shader_writer *writer, const material_list *list, const ch
         text =
             json_to_text(json_pack("{sO}", "pipelines", writer->entries), manifest, writer->error);
     }
-    ok = text && fv_file_replace(manifest, text, strlen(text), FV_REPLACE_LINK, writer->error);
+    ok = text && fv_file_replace(manifest, text, strlen(text), FV_LINK_REPLACE, writer->error);
     free(text);
     return ok;
 }

@@ -46,8 +46,8 @@ static bool log_name(FILE *stream, const char *key, const char *name, fv_error *
 }
 
 static bool log_particle(FILE *stream, const scene *stage, const fv_event *event, fv_error *error) {
-    fv_instance_state state;
-    const char *emitter = fv_instance_get_state(scene_world(stage), event->instance, &state)
+    fv_instance_info state;
+    const char *emitter = fv_instance_get_info(scene_world(stage), event->instance, &state)
                               ? fv_effect_emitter_name(state.effect, event->emitter)
                               : NULL;
     if (emitter && !log_name(stream, "emitter", emitter, error)) {

@@ -184,7 +184,7 @@ bool flat_mesh_write(const flat_mesh *flat, const char *path, fv_error *error) {
     FILE *out = open_memstream(&bytes, &size);
     bool ok = out && write_format(out, flat, path) && !ferror(out);
     ok = out && fclose(out) == 0 && ok;
-    ok = ok ? fv_file_replace(path, bytes, size, FV_FOLLOW_LINK, error)
+    ok = ok ? fv_file_replace(path, bytes, size, FV_LINK_FOLLOW, error)
             : fv_fail(error, FV_ERROR_MEMORY, "%s: out of memory", path);
     free(bytes);
     return ok;

@@ -55,6 +55,6 @@ export function isMeshClosed({ positions, indices }: ParticleMesh): boolean {
   const vertexCount = Math.ceil(positions.length / 3);
   checkLength('positions', positions, 3 * vertexCount);
   const mesh = { positions: toFloats(positions), vertexCount, indices, indexCount: indices.length };
-  c.fv_mesh_check(mesh);
-  return c.fv_mesh_is_closed(mesh);
+  c.fv_particle_mesh_check(mesh);
+  return c.fv_particle_mesh_is_closed(mesh);
 }

@@ -122,13 +122,13 @@ export class Geometry extends Owner {
   }
 
   /** Replaces a rectangle of a heightfield's samples. `heights` holds that alone, row by row. */
-  setHeights(samples: c.Region, heights: ArrayLike<number>): void {
+  setHeights(samples: c.GridRegion, heights: ArrayLike<number>): void {
     const count = samples.columns * samples.rows;
     c.fv_geometry_set_heights(this.address, samples, floats('heights', heights, count));
   }
 
   /** The same for the holes of a rectangle of cells. */
-  setHoles(cells: c.Region, holes: ArrayLike<number>): void {
+  setHoles(cells: c.GridRegion, holes: ArrayLike<number>): void {
     const count = cells.columns * cells.rows;
     c.fv_geometry_set_holes(this.address, cells, floats('holes', holes, count));
   }

@@ -33,7 +33,7 @@ export interface PlayOptions extends math.Transform {
   userData?: unknown;
 }
 
-export type InstanceState = Omit<c.InstanceState, 'effect' | 'userData'>;
+export type InstanceState = Omit<c.InstanceInfo, 'effect' | 'userData'>;
 
 function toSpace(world: World, space: Space | null | undefined): c.SpaceInput | null {
   if (space instanceof WorldNode) {
@@ -70,7 +70,7 @@ export class Instance extends Handle {
   /** Undefined once it has gone. */
   get state(): InstanceState | undefined {
     const { address } = this.world;
-    return m.written(c.fv_instance_state, (at) => c.fv_instance_get_state(address, this.id, at));
+    return m.written(c.fv_instance_info, (at) => c.fv_instance_get_info(address, this.id, at));
   }
 
   /** A box in the root's frame around all that it would draw, or null if that is nothing. */

@@ -45,7 +45,7 @@ export class Pipeline {
 
   /** Pipelines with one of these have the same GLSL. */
   get programKey(): bigint {
-    return c.fv_program_key(this.#input);
+    return c.fv_pipeline_program_key(this.#input);
   }
 
   /** The same, and they also have the same attributes and blend factors. */

@@ -53,7 +53,7 @@ export class Shader extends Owner {
 
   private constructor(address: number) {
     super(address, c.fv_shader_destroy);
-    const info = c.fv_shader_info.read(c.fv_shader_describe(address));
+    const info = c.fv_shader_info.read(c.fv_shader_get_info(address));
     this.files = m.getStrings(info.files, info.fileCount);
     this.inputs = m.getStructs(c.fv_shader_input, info.inputs, info.inputCount) as ShaderInput[];
     this.valueCount = info.valueCount;

@@ -237,7 +237,7 @@ export class World extends Owner {
     }
     return m.scoped(() => {
       const lights = m.temporary(most * c.fv_particle_light.size);
-      const count = c.fv_world_lights(this.address, toCamera(camera), lights, most);
+      const count = c.fv_world_get_lights(this.address, toCamera(camera), lights, most);
       return m
         .getStructs(c.fv_particle_light, lights, Math.min(count, most))
         .map((light) => ({ ...light, instance: this.handles.instances.get(light.instance) }));

@@ -75,8 +75,8 @@ bool gpu_get_stats(fv_gl_renderer *renderer, const scene *stage, fv_world_stats 
 
 static void note_instance(void *user, const char *name, fv_instance instance) {
     const scene *stage = user;
-    fv_instance_state state;
-    if (!fv_instance_get_state(scene_world(stage), instance, &state)) {
+    fv_instance_info state;
+    if (!fv_instance_get_info(scene_world(stage), instance, &state)) {
         return;
     }
     const char *emitter = NULL;

@@ -15,7 +15,7 @@ fv_lighting picture_lighting(const fv_world *world, const fv_camera *camera) {
         ROOM = FV_MAX_LIGHTS - 1
     };
     fv_particle_light found[ROOM];
-    int count = fv_world_lights(world, camera, found, ROOM);
+    int count = fv_world_get_lights(world, camera, found, ROOM);
 
     fv_lighting lighting = default_lighting(camera);
     for (int i = 0; i < count && i < ROOM; i++) {

@@ -58,8 +58,8 @@ static fv_effect *copy_into_scene(const scene_script *script, const scene_thing 
 
 bool stage_edit_effect(scene_stage *stage, stage_actor *actor, const scene_entry *entry,
                        fv_error *error) {
-    fv_instance_state state = {0};
-    fv_instance_get_state(stage->world, actor->instance, &state);
+    fv_instance_info state = {0};
+    fv_instance_get_info(stage->world, actor->instance, &state);
     fv_effect *effect = actor->thing->effect_file && !actor->is_edited
                             ? copy_into_scene(stage->script, actor->thing, error)
                             : fv_effect_clone(state.effect, error);

@@ -4,9 +4,9 @@
 
 #include <math.h>
 
-static fv_instance_state state_of(const scene_stage *stage, const stage_actor *actor) {
-    fv_instance_state state = {0};
-    fv_instance_get_state(stage->world, actor->instance, &state);
+static fv_instance_info state_of(const scene_stage *stage, const stage_actor *actor) {
+    fv_instance_info state = {0};
+    fv_instance_get_info(stage->world, actor->instance, &state);
     return state;
 }
 
@@ -20,7 +20,7 @@ static bool begin_move(scene_stage *stage, stage_actor *actor, const scene_entry
 
 // Lifts any pause. Unless that leaves something to go on with, it starts from the beginning.
 static bool play(scene_stage *stage, stage_actor *actor) {
-    fv_instance_state state = state_of(stage, actor);
+    fv_instance_info state = state_of(stage, actor);
     bool resumes = state.paused && !actor->is_stopped && (state.emitting || state.alive > 0);
     actor->is_stopped = false;
     return fv_instance_set_paused(stage->world, actor->instance, false) &&

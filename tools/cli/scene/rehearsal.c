@@ -162,8 +162,8 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
     if (actor->shown) {
         note_model(rehearsal, actor->shown);
     }
-    fv_instance_state state;
-    if (!fv_instance_get_state(world, actor->instance, &state)) {
+    fv_instance_info state;
+    if (!fv_instance_get_info(world, actor->instance, &state)) {
         return true;
     }
     script_facts *facts = rehearsal->facts;

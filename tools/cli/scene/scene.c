@@ -245,8 +245,8 @@ bool scene_effects_are_over(const scene *self) {
         return false;
     }
     for (int i = 0; i < stage->copies * self->script.thing_count; i++) {
-        fv_instance_state state;
-        if (fv_instance_get_state(stage->world, stage->actors[i].instance, &state) &&
+        fv_instance_info state;
+        if (fv_instance_get_info(stage->world, stage->actors[i].instance, &state) &&
             (state.emitting || state.alive > 0)) {
             return false;
         }

@@ -12,7 +12,7 @@ static fv_geometry *make_geometry(const model *source, fv_error *error) {
                            .positions.data = flat.positions,
                            .normals.data = flat.normals,
                            .index_count = flat.index_count,
-                           .indices = {.data = flat.indices, .type = FV_NUMBER_UINT32}};
+                           .indices = {.data = flat.indices, .type = FV_ARRAY_UINT32}};
         geometry = fv_geometry_from_mesh(&def, error);
     }
     flat_mesh_free(&flat);
