@@ -87,16 +87,12 @@ static mesh subdivide(mesh from) {
     return to;
 }
 
-static fv_vec3 cross(fv_vec3 a, fv_vec3 b) {
-    return (fv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 // Straight at a triangle's centre. Its direction is zero if the triangle has no area.
 static shot aim_at(const mesh *m, const uint32_t *corners, const fv_mesh_pose *pose, double size) {
     fv_vec3 a = skin_vertex(m, corners[0], pose);
     fv_vec3 ab = fv_subtract(skin_vertex(m, corners[1], pose), a);
     fv_vec3 ac = fv_subtract(skin_vertex(m, corners[2], pose), a);
-    return (shot){fv_add(a, fv_scale(fv_add(ab, ac), 1.0 / 3)), cross(ac, ab), ab, size};
+    return (shot){fv_add(a, fv_scale(fv_add(ab, ac), 1.0 / 3)), fv_cross(ac, ab), ab, size};
 }
 
 static void add_shots(workload *self, const model *source, double size) {

@@ -58,13 +58,31 @@ static inline double fv_length(fv_vec3 v) {
     return sqrt(fv_dot(v, v));
 }
 
+static inline fv_vec3 fv_cross(fv_vec3 a, fv_vec3 b) {
+    fv_vec3 product = {a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
+    return product;
+}
+
+/// Zero stays zero.
+static inline fv_vec3 fv_normalize(fv_vec3 v) {
+    double length = fv_length(v);
+    return fv_scale(v, length > 0 ? 1 / length : 0);
+}
+
 /// A transform that only moves.
 FV_API fv_transform fv_transform_at(double x, double y, double z);
 
 /// Turns about x, then y, then z (Rz * Ry * Rx), by degrees.
 FV_API fv_quat fv_quat_from_euler(fv_vec3 degrees);
 
+/// The shortest turn from one direction to another, such as from an effect's +y to the normal of a
+/// hit. They may have any length. If either is zero there is no turn.
+FV_API fv_quat fv_quat_between(fv_vec3 from, fv_vec3 to);
+
 FV_API fv_matrix fv_matrix_from_transform(fv_transform transform);
+
+/// Writes a 4 by 4 matrix column by column, as GLSL and a receiver's bones have it.
+FV_API void fv_matrix_to_floats(const fv_matrix *matrix, float floats[16]);
 
 FV_API fv_vec3 fv_matrix_map_point(const fv_matrix *matrix, fv_vec3 point);
 

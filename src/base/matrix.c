@@ -15,6 +15,23 @@ fv_quat fv_quat_from_euler(fv_vec3 degrees) {
                      cx * cy * sz - sx * sy * cz, cx * cy * cz + sx * sy * sz};
 }
 
+static fv_vec3 perpendicular_to(fv_vec3 v) {
+    return fabs(v.x) > fabs(v.z) ? (fv_vec3){-v.y, v.x, 0} : (fv_vec3){0, -v.z, v.y};
+}
+
+fv_quat fv_quat_between(fv_vec3 from, fv_vec3 to) {
+    from = fv_normalize(from);
+    to = fv_normalize(to);
+    if (fv_length(from) == 0 || fv_length(to) == 0) {
+        return (fv_quat){0, 0, 0, 1};
+    }
+    // A quaternion holds half of its angle. Opposite directions have no one halfway point.
+    fv_vec3 sum = fv_add(from, to);
+    fv_vec3 halfway = fv_normalize(fv_length(sum) > 1e-8 ? sum : perpendicular_to(from));
+    fv_vec3 axis = fv_cross(from, halfway);
+    return (fv_quat){axis.x, axis.y, axis.z, fv_dot(from, halfway)};
+}
+
 fv_matrix fv_matrix_from_transform(fv_transform transform) {
     fv_quat q = transform.rotation;
     double squared = q.x * q.x + q.y * q.y + q.z * q.z + q.w * q.w;
@@ -27,6 +44,16 @@ fv_matrix fv_matrix_from_transform(fv_transform transform) {
                  1 - k * (q.x * q.x + q.y * q.y)};
     return (fv_matrix){fv_scale(x, transform.scale.x), fv_scale(y, transform.scale.y),
                        fv_scale(z, transform.scale.z), transform.position};
+}
+
+void fv_matrix_to_floats(const fv_matrix *matrix, float floats[16]) {
+    const fv_vec3 columns[4] = {matrix->x, matrix->y, matrix->z, matrix->position};
+    for (int i = 0; i < 4; i++) {
+        floats[4 * i] = (float)columns[i].x;
+        floats[4 * i + 1] = (float)columns[i].y;
+        floats[4 * i + 2] = (float)columns[i].z;
+        floats[4 * i + 3] = i == 3 ? 1 : 0;
+    }
 }
 
 fv_vec3 fv_matrix_map_point(const fv_matrix *matrix, fv_vec3 point) {

@@ -8,16 +8,6 @@
 
 #include <math.h>
 
-static inline fv_vec3 fv_cross(fv_vec3 a, fv_vec3 b) {
-    return (fv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-/// Zero stays zero.
-static inline fv_vec3 fv_normalize(fv_vec3 v) {
-    double length = fv_length(v);
-    return fv_scale(v, length > 0 ? 1 / length : 0);
-}
-
 /// What is left of `v` without its part along a unit `normal`.
 static inline fv_vec3 fv_flatten(fv_vec3 v, fv_vec3 normal) {
     return fv_subtract(v, fv_scale(normal, fv_dot(v, normal)));

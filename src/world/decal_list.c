@@ -96,13 +96,7 @@ static void describe_geometry(fv_decal_batch *shown, const fv_decal_mirror *mirr
 }
 
 static void describe_pose(fv_decal_batch *shown, const fv_mesh_pose *pose) {
-    const fv_vec3 columns[] = {pose->matrix.x, pose->matrix.y, pose->matrix.z,
-                               pose->matrix.position};
-    for (int column = 0; column < 4; column++) {
-        float numbers[] = {(float)columns[column].x, (float)columns[column].y,
-                           (float)columns[column].z, column == 3 ? 1 : 0};
-        memcpy(&shown->matrix[4 * column], numbers, sizeof numbers);
-    }
+    fv_matrix_to_floats(&pose->matrix, shown->matrix);
     shown->bones = pose->bones;
     shown->bone_count = pose->bone_count;
     shown->morph_weights = pose->morph_weights;

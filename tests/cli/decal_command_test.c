@@ -23,7 +23,7 @@ static fv_vec3 facing_area(const model_mesh *mesh) {
         fv_vec3 a = vector_from_floats(&mesh->positions[3 * i[0]]);
         fv_vec3 b = vector_from_floats(&mesh->positions[3 * i[1]]);
         fv_vec3 c = vector_from_floats(&mesh->positions[3 * i[2]]);
-        sum = fv_add(sum, fv_scale(vector_cross(fv_subtract(b, a), fv_subtract(c, a)), 0.5));
+        sum = fv_add(sum, fv_scale(fv_cross(fv_subtract(b, a), fv_subtract(c, a)), 0.5));
     }
     return sum;
 }

@@ -20,7 +20,7 @@ static fv_vec3 facing_area(const fv_tree *decal) {
         fv_vec3 a = vector_at(decal, "positions", (int)corners.x);
         fv_vec3 b = vector_at(decal, "positions", (int)corners.y);
         fv_vec3 c = vector_at(decal, "positions", (int)corners.z);
-        sum = fv_add(sum, fv_scale(vector_cross(fv_subtract(b, a), fv_subtract(c, a)), 0.5));
+        sum = fv_add(sum, fv_scale(fv_cross(fv_subtract(b, a), fv_subtract(c, a)), 0.5));
     }
     return sum;
 }
@@ -222,14 +222,14 @@ static double distance_to_edge(fv_vec3 point, fv_vec3 from, fv_vec3 to) {
 }
 
 static double distance_to_triangle(fv_vec3 point, const fv_vec3 corners[3]) {
-    fv_vec3 normal = vector_unit(
-        vector_cross(fv_subtract(corners[1], corners[0]), fv_subtract(corners[2], corners[0])));
+    fv_vec3 normal = fv_normalize(
+        fv_cross(fv_subtract(corners[1], corners[0]), fv_subtract(corners[2], corners[0])));
     double nearest_edge = INFINITY;
     bool is_inside = true;
     for (int i = 0; i < 3; i++) {
         fv_vec3 from = corners[i];
         fv_vec3 to = corners[(i + 1) % 3];
-        fv_vec3 turn = vector_cross(fv_subtract(to, from), fv_subtract(point, from));
+        fv_vec3 turn = fv_cross(fv_subtract(to, from), fv_subtract(point, from));
         is_inside = is_inside && fv_dot(turn, normal) > 0;
         nearest_edge = fmin(nearest_edge, distance_to_edge(point, from, to));
     }

@@ -167,6 +167,41 @@ TEST(an_instances_node_goes_with_the_instance) {
     assert_near_vector(position_of(world, child), vec(6, 0, 0), 0);
 }
 
+static fv_vec3 turned(fv_quat rotation, fv_vec3 v) {
+    fv_matrix matrix = fv_matrix_from_transform((fv_transform){{0, 0, 0}, rotation, {1, 1, 1}});
+    return fv_matrix_map_point(&matrix, v);
+}
+
+// Every pair from a grid, so that some are the same, some opposite and some zero.
+TEST(the_turn_between_directions_is_the_shortest) {
+    for (int pair = 0; pair < 27 * 27; pair++) {
+        double digits[6];
+        for (int i = 0, rest = pair; i < 6; i++, rest /= 3) {
+            digits[i] = rest % 3 - 1;
+        }
+        fv_vec3 from = vec(digits[0], 2 * digits[1], 3 * digits[2]);
+        fv_vec3 to = scaled(vec(digits[3], 2 * digits[4], 3 * digits[5]), 1e-5);
+        fv_quat turn = fv_quat_between(from, to);
+        fv_vec3 axis = fv_normalize(fv_cross(from, to));
+        if (fv_length(from) == 0 || fv_length(to) == 0) {
+            assert_near_vector(turned(turn, vec(1, 2, 3)), vec(1, 2, 3), 0);
+        } else {
+            assert_near_vector(turned(turn, fv_normalize(from)), fv_normalize(to), 1e-12);
+        }
+        if (fabs(fv_dot(fv_normalize(from), fv_normalize(to))) < 0.999) {
+            assert_near_vector(turned(turn, axis), axis, 1e-12);
+        }
+    }
+}
+
+TEST(a_matrix_is_written_column_by_column) {
+    fv_matrix matrix = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11, 12}};
+    const float expected[16] = {1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 1};
+    float floats[16];
+    fv_matrix_to_floats(&matrix, floats);
+    assert_memory_equal(floats, expected, sizeof floats);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(points_map_through_turned_scaled_and_mirrored_chains),
@@ -177,6 +212,8 @@ int main(void) {
         ENTRY(nothing_maps_into_a_flat_node),
         ENTRY(names_are_unique_and_go_with_their_nodes),
         ENTRY(an_instances_node_goes_with_the_instance),
+        ENTRY(the_turn_between_directions_is_the_shortest),
+        ENTRY(a_matrix_is_written_column_by_column),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -69,7 +69,7 @@ static bool make_targets(decal_job *job, fv_error *error) {
 static bool aim_at_middle(decal_job *job, fv_bounds bounds, fv_error *error) {
     fv_vec3 middle = fv_scale(fv_add(bounds.min, bounds.max), 0.5);
     double reach = fv_length(fv_subtract(bounds.max, bounds.min));
-    fv_ray ray = {.origin = fv_subtract(middle, fv_scale(vector_unit(job->box.direction), reach)),
+    fv_ray ray = {.origin = fv_subtract(middle, fv_scale(fv_normalize(job->box.direction), reach)),
                   .direction = job->box.direction,
                   .max_distance = INFINITY,
                   .back_faces = job->box.back_faces};
@@ -118,7 +118,7 @@ static void add_vertex(flat_mesh *flat, const fv_decal_vertex *vertex, const fv_
     vector_to_floats(fv_matrix_map_point(matrix, vector_from_floats(vertex->position)),
                      &flat->positions[3 * v]);
     vector_to_floats(normal, &flat->normals[3 * v]);
-    vector_to_floats(vector_unit(tangent), &flat->tangents[4 * v]);
+    vector_to_floats(fv_normalize(tangent), &flat->tangents[4 * v]);
     flat->tangents[4 * v + 3] = matrix_mirrors(matrix) ? -vertex->tangent[3] : vertex->tangent[3];
     flat->uvs[2 * v] = vertex->uv[0];
     flat->uvs[2 * v + 1] = 1 - vertex->uv[1];

@@ -14,16 +14,6 @@ static inline void vector_to_floats(fv_vec3 vector, float *numbers) {
     numbers[2] = (float)vector.z;
 }
 
-static inline fv_vec3 vector_cross(fv_vec3 a, fv_vec3 b) {
-    return (fv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
-/// Zero stays zero.
-static inline fv_vec3 vector_unit(fv_vec3 vector) {
-    double length = fv_length(vector);
-    return length > 0 ? fv_scale(vector, 1 / length) : vector;
-}
-
 static inline fv_matrix matrix_identity(void) {
     return (fv_matrix){.x = {1, 0, 0}, .y = {0, 1, 0}, .z = {0, 0, 1}};
 }
@@ -32,14 +22,6 @@ static inline fv_matrix matrix_identity(void) {
 static inline fv_matrix matrix_from_floats(const float *numbers) {
     return (fv_matrix){vector_from_floats(numbers), vector_from_floats(numbers + 4),
                        vector_from_floats(numbers + 8), vector_from_floats(numbers + 12)};
-}
-
-static inline void matrix_to_floats(const fv_matrix *m, float *numbers) {
-    const fv_vec3 columns[4] = {m->x, m->y, m->z, m->position};
-    for (int i = 0; i < 4; i++) {
-        vector_to_floats(columns[i], numbers + 4 * i);
-        numbers[4 * i + 3] = i == 3 ? 1 : 0;
-    }
 }
 
 static inline fv_vec3 matrix_map_vector(const fv_matrix *m, fv_vec3 v) {
@@ -54,15 +36,15 @@ static inline fv_matrix matrix_product(const fv_matrix *outer, const fv_matrix *
 }
 
 static inline bool matrix_mirrors(const fv_matrix *m) {
-    return fv_dot(vector_cross(m->x, m->y), m->z) < 0;
+    return fv_dot(fv_cross(m->x, m->y), m->z) < 0;
 }
 
 /// Maps a surface's normal, which stays on the same side of it. The result has unit length.
 static inline fv_vec3 matrix_map_normal(const fv_matrix *m, fv_vec3 normal) {
-    fv_matrix cofactors = {.x = vector_cross(m->y, m->z),
-                           .y = vector_cross(m->z, m->x),
-                           .z = vector_cross(m->x, m->y)};
-    return vector_unit(fv_scale(matrix_map_vector(&cofactors, normal), matrix_mirrors(m) ? -1 : 1));
+    fv_matrix cofactors = {
+        .x = fv_cross(m->y, m->z), .y = fv_cross(m->z, m->x), .z = fv_cross(m->x, m->y)};
+    return fv_normalize(
+        fv_scale(matrix_map_vector(&cofactors, normal), matrix_mirrors(m) ? -1 : 1));
 }
 
 #endif

@@ -125,7 +125,7 @@ static void place_nodes_and_bones(model_pose *pose) {
         for (int i = 0; i < mesh->bone_count; i++) {
             fv_matrix bone = bone_matrix(pose, part, i);
             fv_matrix skin = matrix_product(&flip, &bone);
-            matrix_to_floats(&skin, pose->bones[part->first_bone + i]);
+            fv_matrix_to_floats(&skin, pose->bones[part->first_bone + i]);
         }
     }
 }
@@ -211,7 +211,7 @@ void model_part_vertices(const model_pose *pose, int part, float *positions, flo
         posed_vertex posed = pose_vertex(pose, chosen, v);
         vector_to_floats(posed.position, &positions[3 * v]);
         if (normals && mesh->normals) {
-            vector_to_floats(vector_unit(posed.normal), &normals[3 * v]);
+            vector_to_floats(fv_normalize(posed.normal), &normals[3 * v]);
         }
     }
 }

@@ -178,7 +178,7 @@ static bool draw_model(model_painter *artist, const model_pose *pose, const fv_m
         fv_matrix placed = matrix_product(placement, &in_model);
         glFrontFace(matrix_mirrors(&placed) ? GL_CW : GL_CCW);
         float columns[16];
-        matrix_to_floats(&placed, columns);
+        fv_matrix_to_floats(&placed, columns);
         glUniformMatrix4fv(uniform(artist, "placement"), 1, GL_FALSE, columns);
         use_material(artist, uploaded, &source->materials[mesh->material]);
         // What a mesh that lacks them has. A draw may leave these undefined.
