@@ -2,10 +2,12 @@ cmake_minimum_required(VERSION 3.21)
 project(favilla VERSION 0.1.0 LANGUAGES C
         DESCRIPTION "Particles and mesh decals for any game engine")
 
-# A project that adds this one as a subdirectory gets the core alone, which needs only libc.
+# A project that adds this one as a subdirectory gets the static core, which needs only libc.
 option(FAVILLA_JSON "Build favilla_json (needs jansson)" ${PROJECT_IS_TOP_LEVEL})
 option(FAVILLA_GL "Build favilla_gl (needs libepoxy)" ${PROJECT_IS_TOP_LEVEL})
 option(FAVILLA_TOOLS "Build the favilla command" ${PROJECT_IS_TOP_LEVEL})
+option(FAVILLA_SHARED "Build shared libraries beside the static ones" ${PROJECT_IS_TOP_LEVEL})
+option(FAVILLA_INSTALL "Install what is built" ${PROJECT_IS_TOP_LEVEL})
 option(FAVILLA_TESTS "Build the tests (needs cmocka)" OFF)
 option(FAVILLA_EXAMPLES "Build the examples (needs SDL2 and GLFW)" OFF)
 option(FAVILLA_BENCH "Build the benchmarks" OFF)
@@ -17,7 +19,22 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYP
     set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
 endif()
 
+if(FAVILLA_TOOLS AND NOT (FAVILLA_JSON AND FAVILLA_GL))
+    message(FATAL_ERROR "The command needs FAVILLA_JSON and FAVILLA_GL. "
+                        "To build without it, add -DFAVILLA_TOOLS=OFF.")
+endif()
+
+include(GNUInstallDirs)
+set(FAVILLA_INSTALL_EFFECTSDIR ${CMAKE_INSTALL_DATADIR}/favilla/effects)
+set(FAVILLA_INSTALL_FULL_EFFECTSDIR ${CMAKE_INSTALL_FULL_DATADIR}/favilla/effects)
+# The name that the installed package gives it too.
+set(favilla_EFFECTS_DIR ${PROJECT_SOURCE_DIR}/effects CACHE INTERNAL "The built-in effects")
+
 include(cmake/Targets.cmake)
+include(cmake/Libraries.cmake)
+if(FAVILLA_INSTALL)
+    include(cmake/Install.cmake)
+endif()
 
 add_subdirectory(src)
 if(FAVILLA_JSON)
@@ -42,4 +59,7 @@ if(FAVILLA_EXAMPLES)
 endif()
 if(FAVILLA_BENCH)
     add_subdirectory(bench)
+endif()
+if(FAVILLA_INSTALL AND PROJECT_IS_TOP_LEVEL)
+    include(cmake/Package.cmake)
 endif()

@@ -2,6 +2,7 @@
 #
 #   make            build/favilla
 #   make demo       draws the campfire
+#   make package    writes a .deb and a tarball to build/package; `make package-test` tries them
 #   make test       runs the tests
 #   make slow       runs those that compile many compute shaders
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -48,13 +49,22 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
 	$(NEED) $(BUILD_PACKAGES)
 	$(CONFIGURE) release
 	$(BUILD) release
+
+package: all
+	$(NEED) dpkg-dev file
+	rm -f build/package/*.deb build/package/*.tar.gz
+	cpack --config build/CPackConfig.cmake
+
+package-test: package
+	$(NEED) $(DRAW_PACKAGES) g++ git
+	@JOBS=$(JOBS) sh scripts/package-check.sh build/package
 
 demo: all
 	$(NEED) $(DRAW_PACKAGES)

@@ -1,4 +1,4 @@
-add_library(favilla
+add_library(favilla STATIC
     base/error.c base/index.c base/matrix.c base/memory.c base/path.c base/pose.c base/real.c
     base/sort.c base/text.c
     effect/check.c effect/color.c effect/compile.c effect/compile_children.c
@@ -27,11 +27,13 @@ target_sources(favilla PRIVATE base/sort_workers.c effect/demand.c particles/cre
 target_sources(favilla PRIVATE
     effect/compile_budget.c particles/ration.c world/budget.c world/costs.c world/population.c
     world/rations.c world/rest.c world/seek.c world/sight.c world/sleep.c)
-add_library(favilla::favilla ALIAS favilla)
 favilla_configure(favilla)
-target_include_directories(favilla PUBLIC ${PROJECT_SOURCE_DIR}/include PRIVATE .)
-if(UNIX)
-    target_link_libraries(favilla PUBLIC m)
+favilla_give_headers(favilla)
+target_include_directories(favilla PRIVATE .)
+if(NOT WASI)
+    find_package(Threads REQUIRED)
+    target_sources(favilla PRIVATE base/thread_pool.c)
+    target_link_libraries(favilla PRIVATE Threads::Threads)
 endif()
 
 # Compiles the one kernel source for an instruction set. Any further arguments are its flags.
@@ -49,8 +51,10 @@ function(favilla_add_kernels name)
     if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)
     endif()
-    target_sources(favilla PRIVATE $<TARGET_OBJECTS:${target}>)
+    set(kernel_objects ${kernel_objects} $<TARGET_OBJECTS:${target}> PARENT_SCOPE)
 endfunction()
+
+set(kernel_objects "")
 
 # The compiler knows what it builds for, also when that is not this machine.
 include(CheckSymbolExists)
@@ -61,8 +65,8 @@ check_symbol_exists(__wasm_simd128__ "" FAVILLA_FOR_WASM_SIMD)
 # GCC 12 vectorises the scalar spline search wrongly: it takes a true comparison for an index of -1.
 if(NOT FAVILLA_FOR_WASM_SIMD)
     # Clang warns of & between masks, which here are bools.
-favilla_add_kernels(scalar $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>
-    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
+    favilla_add_kernels(scalar $<$<C_COMPILER_ID:GNU>:-fno-tree-vectorize>
+        $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-bitwise-instead-of-logical>)
 endif()
 if(FAVILLA_FOR_X86_64 AND NOT MSVC)
     favilla_add_kernels(sse2)
@@ -76,6 +80,7 @@ elseif(FAVILLA_FOR_WASM_SIMD)
     favilla_add_kernels(wasm)
     target_compile_definitions(favilla PRIVATE FV_HAS_WASM_KERNELS)
 endif()
+target_sources(favilla PRIVATE ${kernel_objects})
 
 add_subdirectory(decals)
 add_subdirectory(geometry)
@@ -84,3 +89,8 @@ add_subdirectory(shading)
 add_subdirectory(compute)
 add_subdirectory(expand)
 add_subdirectory(snapshot)
+
+file(GLOB headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/favilla/*.h)
+list(FILTER headers EXCLUDE REGEX "/(json|gl)[.]h$")
+favilla_publish(favilla NAME favilla DESCRIPTION "${PROJECT_DESCRIPTION}"
+    HEADERS ${headers} OBJECTS ${kernel_objects})

@@ -38,3 +38,9 @@ add_subdirectory(gpu)
 add_subdirectory(import)
 add_subdirectory(cli)
 add_subdirectory(docs)
+
+# scripts/package-check.sh builds these as a user would. Here they are listed for lint.
+add_library(package_programs OBJECT EXCLUDE_FROM_ALL package/draw.c package/load.c package/play.c)
+favilla_configure(package_programs)
+target_compile_definitions(package_programs PRIVATE EFFECTS="${favilla_EFFECTS_DIR}")
+target_link_libraries(package_programs PRIVATE favilla)

@@ -5,8 +5,3 @@ target_sources(favilla PRIVATE
     ../world/decal.c ../world/decal_inspect.c ../world/decal_list.c ../world/decal_material.c
     ../world/decal_mirror.c ../world/decal_remove.c ../world/decal_step.c ../world/receiver.c
     ../world/decal_values.c ../world/receiver_rays.c ../world/sweeps.c)
-if(NOT WASI)
-    find_package(Threads REQUIRED)
-    target_sources(favilla PRIVATE ../base/thread_pool.c)
-    target_link_libraries(favilla PRIVATE Threads::Threads)
-endif()

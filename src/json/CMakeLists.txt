@@ -1,8 +1,12 @@
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson>=2.11)
 
-add_library(favilla_json block.c disk.c effects.c load.c parse.c rebase.c syntax.c write.c)
-add_library(favilla::json ALIAS favilla_json)
+add_library(favilla_json STATIC
+    block.c disk.c effects.c load.c parse.c rebase.c syntax.c write.c)
 favilla_configure(favilla_json)
 target_compile_definitions(favilla_json PRIVATE _XOPEN_SOURCE=700)
 target_link_libraries(favilla_json PUBLIC favilla PRIVATE PkgConfig::JANSSON)
+
+favilla_publish(favilla_json NAME json DESCRIPTION "Loads and saves Favilla effects"
+    HEADERS ${PROJECT_SOURCE_DIR}/include/favilla/json.h
+    REQUIRES jansson)

@@ -78,6 +78,18 @@ static void every_command_has_help(void **state) {
     assert_string_equal(run("--version")->out, "favilla " FV_VERSION "\n");
 }
 
+static void builtin_effects_are_found_from_any_folder(void **state) {
+    (void)state;
+    double born = at(run("sim " SOURCE_DIR "/effects/hit.json --time 1")->json, "born")->number;
+    assert_true(born > 0);
+    assert_value(run("sim builtin:hit --time 1")->json, "born", born);
+    assert_value(run("sim builtin:hit.json --time 1")->json, "born", born);
+    assert_int_equal(run("check builtin:scenes/rain builtin:palettes/lava")->status, 0);
+    assert_refused("check builtin:hit builtin:campfier", 1,
+                   "builtin:campfier: no such effect; there are blood, ");
+    assert_refused("sim hit --time 1", 1, "hit: cannot read");
+}
+
 static void sim_reports_every_field(void **state) {
     (void)state;
     put_effect("a\"b.json",
@@ -239,6 +251,7 @@ int main(void) {
         scratch_test(wrong_usage_exits_with_2),
         scratch_test(errors_exit_with_1),
         scratch_test(every_command_has_help),
+        scratch_test(builtin_effects_are_found_from_any_folder),
         scratch_test(sim_reports_every_field),
         scratch_test(events_are_printed_once),
         scratch_test(prewarm_and_dropped_births_show),

@@ -27,11 +27,21 @@ add_subdirectory(graphics)
 add_executable(favilla_cli
     bench_command.c gpu_bench.c check_command.c check_shaders.c cost_report.c shader_manifest.c
     shaders_command.c decal_command.c help.c import_command.c import_names.c import_output.c
-    main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
+    builtin_effects.c main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
 favilla_configure_tool(favilla_cli)
 target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene favilla_gl
                       PkgConfig::EPOXY)
 set_target_properties(favilla_cli PROPERTIES
     OUTPUT_NAME favilla RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# The command finds the built-in effects from its own folder.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/effects ${PROJECT_BINARY_DIR}/favilla-effects SYMBOLIC)
+cmake_path(RELATIVE_PATH FAVILLA_INSTALL_FULL_EFFECTSDIR BASE_DIRECTORY ${CMAKE_INSTALL_FULL_BINDIR}
+    OUTPUT_VARIABLE installed_effects)
+set_source_files_properties(builtin_effects.c PROPERTIES COMPILE_DEFINITIONS
+    "EFFECTS_WHEN_BUILT=\"favilla-effects\";EFFECTS_WHEN_INSTALLED=\"${installed_effects}\"")
+if(FAVILLA_INSTALL)
+    install(TARGETS favilla_cli)
+endif()
 
 add_subdirectory(bake)

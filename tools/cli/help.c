@@ -1,6 +1,8 @@
 #include "help.h"
 
-#define FILE_HELP "FILE is an effect, a scene, a model, or a file that `import` reads.\n"
+#define FILE_HELP                                                                                  \
+    "FILE is an effect, a scene, a model, or a file that `import` reads.\n"                        \
+    "builtin:NAME is an effect that comes with the command; builtin: lists them.\n"
 
 #define SIMD_HELP                                                                                  \
     "  --simd NAME          scalar, sse2, avx2, avx512 or neon (default: the widest)\n"
@@ -31,8 +33,8 @@ const char general_help[] =
     "  bench FILE            measure the cost of a frame\n"
     "\n" FILE_HELP "\n"
     "Examples:\n"
-    "  favilla view effects/campfire.json\n"
-    "  favilla render effects/campfire.json -o fire.png\n"
+    "  favilla view builtin:campfire\n"
+    "  favilla render builtin:campfire -o fire.png\n"
     "\n"
     "`favilla COMMAND --help` lists a command's options; `favilla --version` prints\n"
     "the version. The exit status is 1 after an error, and 2 after wrong usage.\n";
@@ -50,7 +52,7 @@ const char view_help[] =
     "  click        stamp a decal on a model                  K  next kind of decal\n"
     "\n"
     "Example:\n"
-    "  favilla view effects/campfire.json --size 1280x720\n";
+    "  favilla view builtin:campfire --size 1280x720\n";
 
 const char render_help[] =
     "Usage: favilla render FILE -o OUT [OPTIONS]\n"
@@ -61,8 +63,8 @@ const char render_help[] =
     "  --fps F              steps a second (default: 60; 30 for WebP)\n"
     "  --size WxH           pixels (default: 960x540)\n" PICTURE_HELP SIMULATION_HELP "\n"
     "Examples:\n"
-    "  favilla render effects/campfire.json -o fire.png --time 2\n"
-    "  favilla render effects/campfire.json -o fire.webp --time 3 --size 480x480\n";
+    "  favilla render builtin:campfire -o fire.png --time 2\n"
+    "  favilla render builtin:campfire -o fire.webp --time 3 --size 480x480\n";
 
 const char bake_help[] =
     "Usage: favilla bake FILE -o OUT.png [OPTIONS]\n"
@@ -80,8 +82,8 @@ const char bake_help[] =
     "  --premultiplied      multiply colour by alpha, which holds glow and smoke "
     "exactly\n" SIMD_HELP "\n"
     "Examples:\n"
-    "  favilla bake effects/campfire.json -o fire.png\n"
-    "  favilla bake effects/hit.json -o hit.png --grid 4x4 --size 128x128 --time 0.5\n";
+    "  favilla bake builtin:campfire -o fire.png\n"
+    "  favilla bake builtin:hit -o hit.png --grid 4x4 --size 128x128 --time 0.5\n";
 
 const char shaders_help[] =
     "Usage: favilla shaders FILE -o DIR\n"
@@ -92,7 +94,7 @@ const char shaders_help[] =
     "  -o, --output DIR     the folder, which is made if it is missing\n"
     "\n"
     "Example:\n"
-    "  favilla shaders effects/dissolving_smoke.json -o shaders\n";
+    "  favilla shaders builtin:dissolving_smoke -o shaders\n";
 
 const char decal_help[] =
     "Usage: favilla decal MODEL -o OUT [OPTIONS]\n"
@@ -127,8 +129,8 @@ const char sim_help[] =
     "  --every              print a line after each step\n"
     "  --summary            leave out \"particles\" and \"decals\"\n" SIMULATION_HELP SIMD_HELP "\n"
     "Examples:\n"
-    "  favilla sim effects/campfire.json --time 1 --summary\n"
-    "  favilla sim effects/campfire.json --time 1 | jq '.particles[0]'\n";
+    "  favilla sim builtin:campfire --time 1 --summary\n"
+    "  favilla sim builtin:campfire --time 1 | jq '.particles[0]'\n";
 
 const char check_help[] =
     "Usage: favilla check FILE... [--deps]\n"
@@ -140,7 +142,7 @@ const char check_help[] =
     "\n"
     "Examples:\n"
     "  favilla check effects/*.json\n"
-    "  favilla check effects/campfire.json --deps\n";
+    "  favilla check builtin:campfire --deps\n";
 
 const char import_help[] =
     "Usage: favilla import FILE... -o DIR [--force]\n"
@@ -165,4 +167,4 @@ const char bench_help[] =
     "  --instances K        play K copies, each with its own place and seed\n"
     "  --json               print one line of JSON\n" SIMULATION_HELP SIMD_HELP "\n"
     "Example:\n"
-    "  favilla bench effects/campfire.json --instances 1000\n";
+    "  favilla bench builtin:campfire --instances 1000\n";

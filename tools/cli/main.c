@@ -1,3 +1,4 @@
+#include "builtin_effects.h"
 #include "files.h"
 #include "options.h"
 
@@ -13,13 +14,32 @@ static bool check_available(const options *settings, fv_error *error) {
                    fv_simd_name(settings->simd));
 }
 
+static bool run_on_paths(command_function *command, options settings, fv_error *error) {
+    char **paths = calloc((size_t)settings.file_count, sizeof *paths);
+    if (!paths) {
+        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    }
+    bool found = true;
+    for (int i = 0; found && i < settings.file_count; i++) {
+        paths[i] = builtin_effect_resolve(settings.files[i], error);
+        found = paths[i] != NULL;
+    }
+    settings.files = (const char *const *)paths;
+    bool succeeded = found && command(&settings, error);
+    for (int i = 0; i < settings.file_count; i++) {
+        free(paths[i]);
+    }
+    free(paths);
+    return succeeded;
+}
+
 static bool carry_out(const command_request *request, fv_error *error) {
     if (!request->command) {
         fputs(request->text, stdout);
         return true;
     }
     return check_available(&request->settings, error) &&
-           request->command(&request->settings, error);
+           run_on_paths(request->command, request->settings, error);
 }
 
 int main(int argc, char **argv) {

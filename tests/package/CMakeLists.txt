@@ -1,0 +1,30 @@
+# A user's project, which scripts/package-check.sh builds outside the checkout. It takes Favilla from
+# the git repository FAVILLA_URL, or without that from an installed package.
+cmake_minimum_required(VERSION 3.21)
+project(game LANGUAGES C)
+
+set(PARTS "" CACHE STRING "What to use beside the core: json, or json and gl")
+set(KINDS "static;shared" CACHE STRING "How to link")
+
+if(FAVILLA_URL)
+    include(FetchContent)
+    FetchContent_Declare(favilla GIT_REPOSITORY ${FAVILLA_URL} GIT_TAG main)
+    FetchContent_MakeAvailable(favilla)
+else()
+    find_package(favilla 0.1 REQUIRED COMPONENTS ${PARTS})
+endif()
+
+foreach(kind IN LISTS KINDS)
+    string(REPLACE _static "" suffix _${kind})
+    add_executable(play_${kind} play.c)
+    target_link_libraries(play_${kind} PRIVATE favilla::favilla${suffix})
+    if(json IN_LIST PARTS)
+        add_executable(load_${kind} load.c)
+        target_compile_definitions(load_${kind} PRIVATE EFFECTS="${favilla_EFFECTS_DIR}")
+        target_link_libraries(load_${kind} PRIVATE favilla::json${suffix})
+    endif()
+    if(gl IN_LIST PARTS)
+        add_executable(draw_${kind} draw.c)
+        target_link_libraries(draw_${kind} PRIVATE favilla::gl${suffix} EGL GL)
+    endif()
+endforeach()
