@@ -9,24 +9,9 @@ add_library(favilla STATIC
     effect/read_shader_input.c effect/read_value.c effect/schema.c effect/schema_motion.c
     effect/schema_render.c effect/schema_shape.c effect/spline.c effect/tree.c effect/value.c
     effect/write.c
-    kernels/choose.c
-    space/names.c space/nodes.c
-    particles/births.c particles/bursts.c particles/cap.c particles/chunks.c particles/fields.c
-    particles/flow.c particles/nursery.c particles/place_forces.c particles/placement.c
-    particles/pool.c particles/pool_bounds.c particles/pool_changes.c particles/requests.c
-    particles/schedule.c particles/sieve.c particles/store.c particles/strands.c
-    particles/surfaces.c particles/surroundings.c particles/sweep.c particles/written.c
-    world/batch.c world/camera.c world/consequences.c world/control.c world/data.c world/draw.c
-    world/draw_batches.c world/draw_order.c world/draw_write.c world/fields.c world/frames.c
-    world/impacts.c world/inspect.c world/instance.c world/lights.c world/looks.c world/node.c
-    world/particle_events.c world/parts.c world/records.c world/step.c world/sub_emitters.c
-    world/knots.c world/ribbons.c world/surfaces.c world/tracer.c world/world.c)
-target_sources(favilla PRIVATE base/sort_workers.c effect/demand.c particles/crew.c
-    particles/crew_births.c particles/forecast.c world/draw_workers.c world/step_workers.c
-    world/turns.c)
+    kernels/choose.c)
 target_sources(favilla PRIVATE
-    effect/compile_budget.c particles/ration.c world/budget.c world/costs.c world/population.c
-    world/rations.c world/rest.c world/seek.c world/sight.c world/sleep.c)
+    base/sort_workers.c base/tasks.c effect/compile_budget.c effect/demand.c)
 favilla_configure(favilla)
 favilla_give_headers(favilla)
 target_include_directories(favilla PRIVATE .)
@@ -82,6 +67,10 @@ elseif(FAVILLA_FOR_WASM_SIMD)
 endif()
 target_sources(favilla PRIVATE ${kernel_objects})
 
+add_subdirectory(space)
+add_subdirectory(particles)
+add_subdirectory(world)
+add_subdirectory(draw)
 add_subdirectory(decals)
 add_subdirectory(geometry)
 add_subdirectory(projection)

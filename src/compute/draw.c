@@ -1,8 +1,8 @@
 // Plans the work that writes the streams of a draw list's batches on the GPU.
 #include "compute/list.h"
 
-#include "world/camera.h"
-#include "world/draw_list.h"
+#include "draw/list.h"
+#include "space/camera.h"
 
 enum {
     SCRATCH_ALIGNMENT = 32, // Bytes, as for a stream.

@@ -2,7 +2,7 @@
 #include "compute/gpu.h"
 
 #include "base/text.h"
-#include "world/camera.h"
+#include "space/camera.h"
 
 enum {
     // What may wait to be taken. Past it, the host has forgotten to.

@@ -2,7 +2,7 @@
 #include "compute/gpu.h"
 
 #include "base/text.h"
-#include "world/camera.h"
+#include "space/camera.h"
 
 static fv_terrain *terrain_at(const fv_scenery *scenery, int index) {
     return (fv_terrain *)scenery->terrains.data + index;

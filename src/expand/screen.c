@@ -1,7 +1,7 @@
 // A camera and a viewport as functions from positions to pixels.
 #include "expand/job.h"
 
-#include "world/camera.h"
+#include "space/camera.h"
 
 fv_screen fv_screen_for(const fv_camera *camera, fv_viewport viewport) {
     double least_depth = camera->depth_range == FV_DEPTH_ZERO_TO_ONE ? 0 : -1;

@@ -2,7 +2,7 @@
 #include <favilla/shading.h>
 
 #include "base/matrix.h"
-#include "world/camera.h"
+#include "space/camera.h"
 
 static fv_vec3 view_row(const float *view, int row) {
     return (fv_vec3){view[row], view[4 + row], view[8 + row]};

@@ -1,6 +1,8 @@
 // The budget's settings, and the pass that applies them before a step.
 #include "world/budget.h"
 
+#include "world/consequences.h"
+
 enum {
     BUDGET_COOKIE = 0x46427564
 };

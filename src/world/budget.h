@@ -2,8 +2,7 @@
 #ifndef FV_WORLD_BUDGET_H
 #define FV_WORLD_BUDGET_H
 
-#include "base/real.h"
-#include "world/consequences.h"
+#include "world/world.h"
 
 // budget.c
 
@@ -53,7 +52,7 @@ static inline void fv_forget_reach(fv_instance_record *instance) {
     instance->sleep.reach = instance->sleep.earlier_reach = 0;
 }
 
-// rations.c
+// thinning.c
 
 /// What the emitters of one priority ask for, in particles.
 typedef struct fv_claim {
@@ -83,42 +82,5 @@ int fv_thin_request(const fv_ration *parent, fv_ration *child, const fv_occurren
 
 /// Gives each emitter a ration, with its estimates. False if there is no memory.
 bool fv_estimate_populations(fv_world *world, fv_instance_record *instance);
-
-/// Seconds for which anything that is born now can last, with all that follows from it.
-double fv_longest_life(const fv_instance_record *instance);
-
-/// The time in which every emitter goes through its cycle, and what was born in that dies.
-fv_ticks fv_whole_cycle(const fv_instance_record *instance);
-
-// rest.c
-
-/// After a turn that left the instance empty or took no time: works out how long steps can pass
-/// it over. It may run on a worker.
-void fv_plan_rest(fv_world *world, fv_instance_record *instance);
-
-/// Moves the clock of an instance that has nothing else to do in the step. False, with its rest
-/// ended, if it has.
-static inline bool fv_pass_over(fv_instance_record *instance, double dt) {
-    if (instance->rests_until < instance->clock.now) {
-        return false;
-    }
-    if (instance->is_asleep || instance->is_paused) {
-        return true;
-    }
-    fv_clock clock = instance->clock;
-    fv_clock_advance(&clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
-    if (clock.now > instance->rests_until) {
-        fv_end_rest(instance);
-        return false;
-    }
-    instance->clock = clock;
-    return true;
-}
-
-// seek.c
-
-/// Simulates the instance from `start` up to its clock, outside its turn, with nothing moving and
-/// nothing told to the game. Fields must have been gathered.
-void fv_run_unseen(fv_world *world, fv_instance_record *instance, fv_ticks start);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef FV_WORLD_BUDGET_STATE_H
 #define FV_WORLD_BUDGET_STATE_H
 
-#include "world/camera.h"
+#include "space/camera.h"
 
 #include <favilla/budget.h>
 

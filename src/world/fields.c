@@ -144,8 +144,7 @@ void fv_gather_fields(fv_world *world, double dt) {
         int count = has_fields_to_offer(world, instance) ? fv_emitter_count(instance) : 0;
         for (int emitter = 0; emitter < count; emitter++) {
             if (instance->parts.compiled->def.emitters[emitter].field) {
-                offer_field(world, instance, emitter, dt,
-                            instance->is_paused ? 0 : dt * instance->time_scale);
+                offer_field(world, instance, emitter, dt, fv_own_seconds(instance, dt));
             }
         }
         index = instance->next;

@@ -4,7 +4,6 @@
 #include "base/text.h"
 #include "effect/names.h"
 #include "world/budget.h"
-#include "world/gpu.h"
 #include "world/ribbons.h"
 
 enum {
@@ -16,13 +15,6 @@ fv_play_def fv_default_play_def(void) {
                          .seed = FV_NEXT_SEED,
                          .layers = 1,
                          .cookie = PLAY_DEF_COOKIE};
-}
-
-bool fv_check_range(fv_world *world, const char *what, double value, double min, double max) {
-    return (value >= min && value <= max) ||
-           fv_fail(&world->error, FV_ERROR_INVALID, "%s must be from %s to %s, not %s", what,
-                   fv_format_number(min).text, fv_format_number(max).text,
-                   fv_format_number(value).text);
 }
 
 fv_instance_record *fv_change_edited_instance(fv_world *world, fv_instance id) {
@@ -173,49 +165,6 @@ bool fv_instance_set_time_scale(fv_world *world, fv_instance instance, double sc
     }
     record->time_scale = scale;
     return true;
-}
-
-// The schedule runs only from the step after a play, and while the instance emits.
-float fv_phase_for_emit(const fv_instance_record *instance, int emitter) {
-    if (!instance->is_emitting || instance->is_starting) {
-        return 0;
-    }
-    return fv_schedule_phase(&instance->parts.emitters[emitter].pool.schedule,
-                             &instance->parts.compiled->emitters[emitter], instance->clock.now);
-}
-
-void fv_begin_emit(fv_world *world, fv_instance_record *instance) {
-    fv_store_begin_step(&world->store);
-    fv_wake_for_a_lifetime(world, instance);
-}
-
-bool fv_finish_emit(fv_world *world, fv_instance_record *instance) {
-    fv_settle_gpu(world, instance);
-    instance->is_finished &= fv_count_alive(instance) == 0;
-    return fv_gpu_kept_up(world) &&
-           (!fv_store_lacked_memory(&world->store) || fv_fail_memory(&world->error));
-}
-
-bool fv_instance_emit(fv_world *world, fv_instance instance, const char *emitter, int count) {
-    fv_instance_record *record = fv_change_edited_instance(world, instance);
-    if (!record || !fv_check_range(world, "a count", count, 0, FV_MAX_NUMBER)) {
-        return false;
-    }
-    int first = emitter ? fv_find_emitter(world, record, emitter) : 0;
-    if (first < 0) {
-        return false;
-    }
-    fv_begin_emit(world, record);
-    for (int i = first; i < (emitter ? first + 1 : fv_emitter_count(record)); i++) {
-        bool is_meant = emitter || !fv_is_only_a_child(&record->parts.compiled->emitters[i]);
-        if (is_meant && fv_update_frame(world, record, i)) {
-            fv_pool_context context = fv_context_of(world, record, i);
-            fv_pool_emit(&record->parts.emitters[i].pool, &world->store, &context, count,
-                         fv_phase_for_emit(record, i));
-            fv_follow_up_emit(world, record, i);
-        }
-    }
-    return fv_finish_emit(world, record);
 }
 
 bool fv_instance_set_parameter(fv_world *world, fv_instance instance, const char *name,

@@ -22,7 +22,6 @@ fv_instance_record *fv_change_instance(fv_world *world, fv_instance id) {
 
 bool fv_reserve_record(fv_world *world) {
     size_t records = (size_t)world->record_count + (world->first_free == FV_NONE);
-
     return fv_buffer_reserve(&world->instances, &world->allocator,
                              records * sizeof(fv_instance_record)) ||
            fv_fail_memory(&world->error);
@@ -54,7 +53,6 @@ fv_instance_record *fv_add_record(fv_world *world) {
 void fv_remove_instance(fv_world *world, fv_instance_record *instance) {
     fv_free_parts(world, &instance->parts);
     fv_nodes_let_go(&world->nodes, instance->space_node);
-
     fv_nodes_remove(&world->nodes, instance->node);
     connect(world, instance->previous, instance->next);
     fv_effect_release(instance->effect);

@@ -1,5 +1,4 @@
-// Finds how long an instance has nothing to do. Passing it over until then changes no result.
-#include "world/budget.h"
+#include "world/rest.h"
 
 #include "particles/strands.h"
 

@@ -1,7 +1,6 @@
 // Taking one instance to another time, while the rest of the world stands still.
 #include "world/budget.h"
 
-#include "base/real.h"
 #include "base/text.h"
 #include "particles/strands.h"
 #include "world/gpu.h"
@@ -11,25 +10,6 @@ enum {
     // Each step of an emitter on the GPU is a round that waits there, and copies the whole world.
     MOST_GPU_STEPS = 4096
 };
-
-static void renew_allowances(fv_store *store) {
-    bool lacked_memory = fv_store_lacked_memory(store);
-    fv_store_begin_step(store);
-    store->ran_out_of_memory = lacked_memory;
-}
-
-void fv_run_unseen(fv_world *world, fv_instance_record *instance, fv_ticks start) {
-    bool was_finished = instance->is_finished;
-    instance->is_finished = true; // So that it is its next step that reports any finish.
-    world->consequences.is_silent = true;
-    fv_nodes_hide_paths(&world->nodes);
-    fv_resume_instance(world, (fv_moment){instance, start, &world->consequences}, 0);
-    renew_allowances(&world->store);
-    fv_nodes_show_paths(&world->nodes);
-    world->consequences.is_silent = false;
-    instance->is_finished = was_finished;
-    fv_end_rest(instance);
-}
 
 // Puts the instance as it was when it was last played, with no particles.
 static void rewind_instance(fv_world *world, fv_instance_record *instance) {

@@ -6,6 +6,7 @@
 #include "world/budget.h"
 
 #include "base/matrix.h"
+#include "world/turns.h"
 
 #define REACH_MARGIN 1.25 // For particles that go further than any that was seen.
 
@@ -96,8 +97,8 @@ bool fv_let_sleep(fv_world *world, fv_instance_record *instance, double dt) {
         instance->is_asleep = true;
         instance->sleep.clock = instance->clock;
     }
-    if (!instance->is_paused && choice_of(world, instance) != FV_OUT_OF_VIEW_PAUSE) {
-        fv_clock_advance(&instance->sleep.clock, fv_min(dt * instance->time_scale, FV_MAX_SECONDS));
+    if (choice_of(world, instance) != FV_OUT_OF_VIEW_PAUSE) {
+        fv_clock_advance(&instance->sleep.clock, fv_own_seconds(instance, dt));
     }
     instance->rests_until = instance->clock.now;
     return true;

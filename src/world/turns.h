@@ -7,7 +7,8 @@
 #ifndef FV_WORLD_TURNS_H
 #define FV_WORLD_TURNS_H
 
-#include "world/budget.h"
+#include "world/consequences.h"
+#include "world/rest.h"
 
 /// Works out the shares, as a step begins.
 void fv_begin_turns(fv_world *world);
@@ -25,7 +26,7 @@ void fv_end_turns(fv_world *world);
 
 void fv_free_turns(fv_world *world);
 
-// step.c
+// step_instance.c
 
 /// Advances the instance's clock and takes the turns that fit in its share. On a worker it may
 /// change nothing but the instance, `pending` and the store of that. True if it has now finished.
@@ -49,6 +50,10 @@ static inline bool fv_step_instance(fv_world *world, fv_consequences *pending,
 
 /// Takes all the turns from that one on.
 void fv_resume_instance(fv_world *world, fv_moment moment, int turn);
+
+/// Simulates the instance from `start` up to its clock, outside its turn, with nothing moving and
+/// nothing told to the game. Fields must have been gathered.
+void fv_run_unseen(fv_world *world, fv_instance_record *instance, fv_ticks start);
 
 /// Adds the event of an instance that has finished.
 void fv_note_finish(fv_world *world, const fv_instance_record *instance);

@@ -2,6 +2,7 @@
 #include "world/world.h"
 
 #include "base/tasks.h"
+#include "base/text.h"
 #include "world/decals.h"
 #include "world/gpu.h"
 #include "world/step_workers.h"
@@ -20,6 +21,13 @@ fv_world_def fv_default_world_def(void) {
                                      .work_per_step = 10000},
                           .max_particles = DEFAULT_PARTICLE_LIMIT,
                           .cookie = WORLD_DEF_COOKIE};
+}
+
+bool fv_check_range(fv_world *world, const char *what, double value, double min, double max) {
+    return (value >= min && value <= max) ||
+           fv_fail(&world->error, FV_ERROR_INVALID, "%s must be from %s to %s, not %s", what,
+                   fv_format_number(min).text, fv_format_number(max).text,
+                   fv_format_number(value).text);
 }
 
 static bool check_def(const fv_world_def *def, fv_error *error) {

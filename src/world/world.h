@@ -3,6 +3,7 @@
 #ifndef FV_WORLD_WORLD_H
 #define FV_WORLD_WORLD_H
 
+#include "base/real.h"
 #include "decals/decals.h"
 #include "effect/effect.h"
 #include "particles/pool.h"
@@ -150,6 +151,11 @@ static inline int fv_emitter_count(const fv_instance_record *instance) {
     return instance->parts.compiled->def.emitter_count;
 }
 
+/// How much of its own time the instance goes through in a step of `dt` seconds.
+static inline double fv_own_seconds(const fv_instance_record *instance, double dt) {
+    return instance->is_paused ? 0 : fv_min(dt * instance->time_scale, FV_MAX_SECONDS);
+}
+
 /// Has the next step look at the instance again, after anything has changed it.
 static inline void fv_end_rest(fv_instance_record *instance) {
     instance->rests_until = -1;
@@ -178,6 +184,11 @@ static inline fv_pool_context fv_context_of(const fv_world *world,
     };
 }
 
+// world.c
+
+/// A value out of range becomes the world's error.
+bool fv_check_range(fv_world *world, const char *what, double value, double min, double max);
+
 // records.c: the list of instances.
 
 /// NULL for a stale id.
@@ -201,17 +212,6 @@ fv_instance_record *fv_change_edited_instance(fv_world *world, fv_instance id);
 
 /// The emitter's index, or -1.
 int fv_find_emitter(fv_world *world, const fv_instance_record *instance, const char *name);
-
-/// The place in its cycle that an emit gives the emitter's curves.
-float fv_phase_for_emit(const fv_instance_record *instance, int emitter);
-
-/// Readies the world and the instance for births outside a step.
-void fv_begin_emit(fv_world *world, fv_instance_record *instance);
-
-/// Returns whether there was memory for all of it.
-bool fv_finish_emit(fv_world *world, fv_instance_record *instance);
-
-bool fv_check_range(fv_world *world, const char *what, double value, double min, double max);
 
 // data.c: an instance's own values for an emitter's channels.
 
@@ -298,7 +298,15 @@ static inline fv_node fv_node_id(const fv_world *world, int index) {
     return (fv_node){(uint32_t)index, fv_nodes_at(&world->nodes, index)->generation};
 }
 
-// step.c
+// durations.c
+
+/// Seconds for which anything that is born now can last, with all that follows from it.
+double fv_longest_life(const fv_instance_record *instance);
+
+/// The time in which every emitter goes through its cycle, and what was born in that dies.
+fv_ticks fv_whole_cycle(const fv_instance_record *instance);
+
+// step_instance.c
 
 /// Whether some emitter still has births to come.
 bool fv_is_emitting(const fv_instance_record *instance);

@@ -1,6 +1,6 @@
-// What the draw list asks of a camera.
-#ifndef FV_WORLD_CAMERA_H
-#define FV_WORLD_CAMERA_H
+// What draw lists, viewers and shaders ask of a camera.
+#ifndef FV_SPACE_CAMERA_H
+#define FV_SPACE_CAMERA_H
 
 #include "kernels/kernels.h"
 

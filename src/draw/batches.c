@@ -1,10 +1,10 @@
 // Groups pieces into as few batches as leave the picture the same. A piece may join an earlier
 // batch of its emitter if all that is drawn between them either lies elsewhere on the screen or,
 // like itself, only adds light.
-#include "world/draw_list.h"
+#include "draw/list.h"
 
 #include "base/matrix.h"
-#include "world/camera.h"
+#include "space/camera.h"
 
 #include <string.h>
 

@@ -1,7 +1,7 @@
 // Lists the lights that particles give off.
 #include "world/consequences.h"
 
-#include "world/camera.h"
+#include "space/camera.h"
 #include "world/inspect.h"
 
 #include <favilla/lights.h>

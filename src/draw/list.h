@@ -1,11 +1,11 @@
 // What is behind a draw list. It is filled in stages: pieces are gathered and put in order, they
 // are grouped into batches, and their data is written.
-#ifndef FV_WORLD_DRAW_LIST_H
-#define FV_WORLD_DRAW_LIST_H
+#ifndef FV_DRAW_LIST_H
+#define FV_DRAW_LIST_H
 
 #include "base/sort.h"
+#include "draw/tracer.h"
 #include "world/batch.h"
-#include "world/tracer.h"
 
 /// One emitter of one instance, which becomes a span.
 typedef struct fv_piece {
@@ -72,15 +72,15 @@ static inline const fv_emitter_state *fv_state_of(const fv_world *world, const f
 
 // Each stage returns false if there is no memory.
 
-/// draw_order.c: adds the pieces that the camera sees of the instances from `first` up to `end`.
+/// order.c: adds the pieces that the camera sees of the instances from `first` up to `end`.
 bool fv_gather_instances(fv_full_list *list, int first, int end);
 
 bool fv_order_pieces(fv_full_list *list);
 
-/// draw_batches.c: gives each piece its batch and span, and each batch its counts.
+/// batches.c: gives each piece its batch and span, and each batch its counts.
 bool fv_group_pieces(fv_full_list *list);
 
-/// draw_write.c: makes room for the sorting that writing will do.
+/// write.c: makes room for the sorting that writing will do.
 bool fv_prepare_writing(fv_full_list *list);
 
 void fv_write_pieces(fv_full_list *list, char *data);

@@ -1,6 +1,6 @@
 // A list's own copy of one batch, which it keeps from one filling to the next.
-#ifndef FV_WORLD_DECAL_MIRROR_H
-#define FV_WORLD_DECAL_MIRROR_H
+#ifndef FV_DRAW_DECAL_MIRROR_H
+#define FV_DRAW_DECAL_MIRROR_H
 
 #include "world/decals.h"
 

@@ -1,8 +1,8 @@
 // Fills lists of decals: first the batches with their geometry, then their looks.
-#include "world/decal_mirror.h"
+#include "draw/decal_mirror.h"
 
 #include "base/text.h"
-#include "world/camera.h"
+#include "space/camera.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,5 +1,5 @@
 // Writes a list's data, with each span's particles in the order that its emitter asks for.
-#include "world/draw_list.h"
+#include "draw/list.h"
 
 #include "base/matrix.h"
 

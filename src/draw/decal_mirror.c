@@ -1,4 +1,4 @@
-#include "world/decal_mirror.h"
+#include "draw/decal_mirror.h"
 
 #include "base/matrix.h"
 #include "base/text.h"

@@ -1,9 +1,9 @@
 // Fills a draw list on the world's workers, with the bytes that one thread would write. All the
 // memory for that is the list's, so several lists can be filled from one world at once.
-#ifndef FV_WORLD_DRAW_WORKERS_H
-#define FV_WORLD_DRAW_WORKERS_H
+#ifndef FV_DRAW_LIST_WORKERS_H
+#define FV_DRAW_LIST_WORKERS_H
 
-#include "world/draw_list.h"
+#include "draw/list.h"
 
 /// Whether a world that has workers has enough for them to draw. The list must be empty, but for
 /// what `last_cost` remembers.

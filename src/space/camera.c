@@ -1,4 +1,4 @@
-#include "world/camera.h"
+#include "space/camera.h"
 
 #include "base/matrix.h"
 

@@ -1,6 +1,6 @@
 // Sorts a ribbon's particles into strands, gives those their heads, and puts them in order.
-#ifndef FV_WORLD_TRACER_H
-#define FV_WORLD_TRACER_H
+#ifndef FV_DRAW_TRACER_H
+#define FV_DRAW_TRACER_H
 
 #include "world/world.h"
 

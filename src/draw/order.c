@@ -1,8 +1,8 @@
 // Finds what a camera sees, and the order to draw it in.
-#include "world/draw_list.h"
+#include "draw/list.h"
 
 #include "base/matrix.h"
-#include "world/camera.h"
+#include "space/camera.h"
 #include "world/gpu.h"
 #include "world/ribbons.h"
 

@@ -1,7 +1,7 @@
 // The instances are cut into sections, each of which one worker gathers and one writes. Working
 // memory belongs to a section and not to a worker, so its size does not depend on who is quickest.
 // A piece that is too large for one worker is written a chunk at a time by all.
-#include "world/draw_workers.h"
+#include "draw/list_workers.h"
 
 #include "base/sort_workers.h"
 #include "particles/crew.h"

@@ -1,8 +1,8 @@
 // Draw lists: their memory, their spans, and the calls that fill them.
-#include "world/draw_list.h"
+#include "draw/list.h"
 
-#include "world/camera.h"
-#include "world/draw_workers.h"
+#include "draw/list_workers.h"
+#include "space/camera.h"
 #include "world/gpu.h"
 
 #include <string.h>

@@ -1,9 +1,9 @@
-#include "world/tracer.h"
+#include "draw/tracer.h"
 
 #include "base/simd/lanes.h"
+#include "draw/knots.h"
 #include "particles/strands.h"
-#include "world/camera.h"
-#include "world/knots.h"
+#include "space/camera.h"
 #include "world/ribbons.h"
 
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "world/knots.h"
+#include "draw/knots.h"
 
 #include "base/real.h"
 

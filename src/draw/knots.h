@@ -1,7 +1,7 @@
 // Turns one strand's particles into the points that are drawn: draws its tail in, smooths it, and
 // measures it for its texture.
-#ifndef FV_WORLD_KNOTS_H
-#define FV_WORLD_KNOTS_H
+#ifndef FV_DRAW_KNOTS_H
+#define FV_DRAW_KNOTS_H
 
 #include "particles/pool.h"
 

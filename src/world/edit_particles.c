@@ -1,123 +1,11 @@
-// The game's own logic: births where it likes, and changes to the living.
-#include "world/consequences.h"
+// Lets the game change living particles, a tile at a time.
+#include "world/world.h"
 
 #include "base/matrix.h"
-#include "particles/strands.h"
 
 #include <favilla/control.h>
 
 #include <string.h>
-
-static bool check_vectors(fv_world *world, const char *what, const fv_vec3 *vectors, int count,
-                          double most) {
-    for (int i = 0; vectors && i < count; i++) {
-        fv_vec3 size = fv_absolute(vectors[i]);
-        if (!(size.x <= most && size.y <= most && size.z <= most)) {
-            return fv_fail(&world->error, FV_ERROR_INVALID, "%s[%d] is NaN or too large", what, i);
-        }
-    }
-    return true;
-}
-
-static bool check_looks(fv_world *world, const fv_emit_def *def, int i) {
-    fv_rgba color = def->colors ? def->colors[i] : (fv_rgba){0};
-    double parts[] = {color.r, color.g, color.b, color.a};
-    for (int n = 0; n < FV_COUNT_OF(parts); n++) {
-        if (!fv_check_range(world, "a part of a colour", parts[n], 0, FV_MAX_NUMBER)) {
-            return false;
-        }
-    }
-    return (!def->sizes || fv_check_range(world, "a size", def->sizes[i], 0, FV_MAX_NUMBER)) &&
-           (!def->rotations ||
-            fv_check_range(world, "a rotation", def->rotations[i], -FV_MAX_NUMBER, FV_MAX_NUMBER));
-}
-
-static bool check_emit_def(fv_world *world, const fv_emit_def *def) {
-    if (!fv_is_given(def, "definition", &world->error) ||
-        !fv_check_range(world, "a count", def->count, 0, FV_MAX_NUMBER)) {
-        return false;
-    }
-    for (int i = 0; (def->colors || def->sizes || def->rotations) && i < def->count; i++) {
-        if (!check_looks(world, def, i)) {
-            return false;
-        }
-    }
-    return check_vectors(world, "positions", def->positions, def->count, FV_MAX_COORDINATE) &&
-           check_vectors(world, "directions", def->directions, def->count, FV_MAX_COORDINATE) &&
-           check_vectors(world, "velocities", def->velocities, def->count, FV_MAX_NUMBER);
-}
-
-// `usual` has what the definition leaves out.
-static fv_birth_request request_for(const fv_emit_def *def, int i, const fv_frame_motion *frame,
-                                    fv_birth_request usual) {
-    fv_birth_request request = usual;
-    if (def->positions) {
-        request.position = fv_from_root_at(frame, def->positions[i], usual.time);
-    }
-    if (def->velocities) {
-        request.velocity = fv_map_vector(&frame->inverses[1], def->velocities[i]);
-    }
-    if (def->colors) {
-        fv_rgba c = def->colors[i];
-        memcpy(request.color, (float[]){(float)c.r, (float)c.g, (float)c.b, (float)c.a},
-               sizeof request.color);
-    }
-    request.direction = def->directions ? def->directions[i] : usual.direction;
-    request.size = def->sizes ? def->sizes[i] : 1;
-    request.rotation = def->rotations ? def->rotations[i] : 0;
-    return request;
-}
-
-static void emit_given(fv_world *world, fv_instance_record *instance, int emitter,
-                       const fv_emit_def *def) {
-    fv_pool_context context = fv_context_of(world, instance, emitter);
-    fv_moment moment = {instance, context.now, &world->consequences};
-    fv_frame_motion frame = fv_motion_of_frame(world, moment, emitter);
-    fv_birth_request usual = {
-        .count = 1,
-        .time = context.now,
-        .position =
-            fv_from_root_at(&frame, context.placement.instance->matrix.position, context.now),
-        .phase = fv_phase_for_emit(instance, emitter),
-        .color = {1, 1, 1, 1},
-        .parent = instance->parts.emitters[emitter].pool.next_id,
-        .source = fv_source_of_emit(def->count),
-    };
-    fv_birth_request items[FV_TILE_SIZE];
-    fv_birth_requests requests = {.items = items};
-    requests.changes = (def->colors ? FV_STORED_RGBA : 0) |
-                       (def->sizes ? fv_start_values(FV_START_SIZE, 1) : 0) |
-                       (def->rotations ? fv_start_values(FV_START_ROTATION, 1) : 0);
-    for (int first = 0; first < def->count && !world->store.ran_out_of_memory;
-         first += FV_TILE_SIZE) {
-        requests.count = def->count - first < FV_TILE_SIZE ? def->count - first : FV_TILE_SIZE;
-        for (int i = 0; i < requests.count; i++) {
-            items[i] = request_for(def, first + i, &frame, usual);
-        }
-        fv_pool_answer(&instance->parts.emitters[emitter].pool, &world->store, &context, 0,
-                       &requests);
-    }
-    fv_follow_up_emit(world, instance, emitter);
-}
-
-bool fv_instance_emit_at(fv_world *world, fv_instance instance, const char *emitter,
-                         const fv_emit_def *def, fv_id_range *born) {
-    fv_instance_record *record = fv_change_edited_instance(world, instance);
-    int index = record ? fv_find_emitter(world, record, emitter) : -1;
-    if (index < 0 || !check_emit_def(world, def)) {
-        return false;
-    }
-    const fv_pool *pool = &record->parts.emitters[index].pool;
-    fv_begin_emit(world, record);
-    uint32_t first_id = pool->next_id;
-    if (fv_update_frame(world, record, index)) {
-        emit_given(world, record, index, def);
-    }
-    if (born) {
-        *born = (fv_id_range){first_id, (int)(pool->next_id - first_id)};
-    }
-    return fv_finish_emit(world, record);
-}
 
 // A tile as the game sees it, twice: what it was shown, and what it made of that.
 typedef struct editing {
@@ -136,13 +24,13 @@ static float *stream_in(const fv_block *block, int stream, int first) {
     return block->data + (size_t)stream * (size_t)block->stride + first;
 }
 
-// `to` += `matrix` * `from`.
 static void add_scaled(const float *restrict from, float factor, int count, float *restrict to) {
     for (int i = 0; i < count; i++) {
         to[i] += factor * from[i];
     }
 }
 
+// `to` += `matrix` * `from`.
 static void add_mapped(const fv_matrix *matrix, float *const from[3], int count,
                        float *const to[3]) {
     const fv_vec3 columns[] = {matrix->x, matrix->y, matrix->z};

@@ -1,0 +1,2 @@
+target_sources(favilla PRIVATE
+    camera.c names.c nodes.c)
