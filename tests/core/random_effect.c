@@ -423,7 +423,12 @@ fv_effect *roll_effect(dice *d, effect_kind kind, const fv_allocator *allocator,
             roll_ribbon(&w, &emitters[i].render);
         }
     }
-    fv_effect_def def = {&palette, 1, &parameter, 1, emitters, EMITTERS, NULL, 0, {0}};
+    fv_effect_def def = {.palettes = &palette,
+                         .palette_count = 1,
+                         .parameters = &parameter,
+                         .parameter_count = 1,
+                         .emitters = emitters,
+                         .emitter_count = EMITTERS};
     fv_effect_source source = {.allocator = allocator ? *allocator : (fv_allocator){0}};
     return fv_effect_create(&def, &source, error);
 }
