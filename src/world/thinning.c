@@ -74,36 +74,58 @@ static bool has_births_to_come(const fv_instance_record *instance, const fv_pool
     return emitter->firing_count > 0 && elapsed <= emitter->firings[emitter->firing_count - 1].time;
 }
 
-// Returns whether it has particles, or will have.
-static bool add_claim(const fv_instance_record *instance, int index, bool has_parents,
-                      fv_claim *claims) {
+// The shares of an emitter's full population that it asks for. All zeroes if it has no particles,
+// and will have none.
+typedef struct wanted_shares {
+    bool is_active;
+    double wanted;
+    double least;
+} wanted_shares;
+
+// A ribbon that trails behind parents is thinned by losing them, and only so.
+static wanted_shares wanted_shares_of(const fv_pool *pool, const fv_compiled_emitter *emitter,
+                                      wanted_shares parents) {
+    double wanted = pool->ration->shares[FV_LOSS_DISTANCE];
+    if (!emitter->can_be_thinned && parents.is_active && own_population(pool) == 0) {
+        return (wanted_shares){true, wanted * parents.wanted, parents.least};
+    }
+    return (wanted_shares){true, wanted, least_share(pool, emitter)};
+}
+
+static wanted_shares add_claim(const fv_instance_record *instance, int index, wanted_shares parents,
+                               fv_claim *claims) {
     const fv_compiled_emitter *emitter = &instance->parts.compiled->emitters[index];
     const fv_pool *pool = &instance->parts.emitters[index].pool;
     fv_claim *claim = &claims[level_of(instance, emitter)];
+    wanted_shares own = wanted_shares_of(pool, emitter, parents);
     double full = (has_births_to_come(instance, pool, emitter) ? own_population(pool) : 0) +
-                  (has_parents ? pool->ration->given_population : 0);
-    double wanted = fv_min(full * pool->ration->shares[FV_LOSS_DISTANCE], emitter->max_particles);
+                  (parents.is_active ? pool->ration->given_population : 0);
+    double wanted = fv_min(full * own.wanted, emitter->max_particles);
     if (wanted == 0 || instance->is_paused) {
         claim->fixed += pool->chunks.count;
     } else if (emitter->is_fixed) {
         claim->fixed += wanted;
     } else {
-        double essential = fv_min(full * least_share(pool, emitter), wanted);
+        double essential = fv_min(full * own.least, wanted);
         claim->essential += essential;
         claim->extra += wanted - essential;
     }
-    return wanted > 0 || pool->chunks.count > 0;
+    return wanted > 0 || pool->chunks.count > 0 ? own : (wanted_shares){0};
 }
 
 static void add_claims(const fv_instance_record *instance, fv_claim *claims) {
     const fv_compiled *compiled = instance->parts.compiled;
-    bool has_parents[FV_MAX_EMITTERS];
-    memset(has_parents, 0, (size_t)compiled->def.emitter_count);
+    // For each emitter, the most that any of its parents asks for.
+    wanted_shares parents[FV_MAX_EMITTERS];
+    memset(parents, 0, (size_t)compiled->def.emitter_count * sizeof *parents);
     for (int turn = 0; turn < compiled->def.emitter_count; turn++) {
         int index = compiled->step_order[turn];
-        bool is_active = add_claim(instance, index, has_parents[index], claims);
+        wanted_shares own = add_claim(instance, index, parents[index], claims);
         for (int slot = 0; slot < compiled->emitters[index].child_count; slot++) {
-            has_parents[compiled->emitters[index].children[slot].child] |= is_active;
+            wanted_shares *most = &parents[compiled->emitters[index].children[slot].child];
+            *most =
+                (wanted_shares){most->is_active || own.is_active, fv_max(most->wanted, own.wanted),
+                                fv_max(most->least, own.least)};
         }
     }
 }

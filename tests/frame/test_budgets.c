@@ -200,6 +200,17 @@ TEST(bursts_in_one_frame_share_the_budget_and_keep_their_flashes) {
     assert_int_equal(alive_of(world, plain), 0);
 }
 
+TEST(trails_leave_their_parents_a_fair_part_of_the_budget) {
+    fv_world *world = world_playing(
+        new_effect("'emitters': [{'name': 'star', 'spawn': {'rate': 100}, 'start': {'speed': 1},"
+                   "'sub_emitters': [{'on': 'path', 'emitter': 'trail', 'rate': 50}]},"
+                   "{'name': 'trail', 'start': {'lifetime': 0.2}, 'render': {'type': 'ribbon'}}]"));
+    set_budget(world, 550, 1); // Half of 100 stars with 10 points each.
+    run(world, 2, 20);
+    assert_near(alive_in(world, "star"), 50, 1);
+    assert_near(alive(world), 550, 55);
+}
+
 static double count_calls(void *calls) {
     return ++*(double *)calls;
 }
@@ -285,6 +296,7 @@ int main(void) {
         ENTRY(the_worlds_distances_serve_effects_that_have_none),
         ENTRY(the_budget_goes_to_the_highest_priority_first_and_holds_steady),
         ENTRY(bursts_in_one_frame_share_the_budget_and_keep_their_flashes),
+        ENTRY(trails_leave_their_parents_a_fair_part_of_the_budget),
         ENTRY(costs_are_told_by_effect_and_losses_by_cause),
         ENTRY(a_game_with_a_budget_survives_each_failed_allocation),
         ENTRY(wrong_settings_are_refused_and_change_nothing),
