@@ -144,6 +144,8 @@ typedef struct fv_gpu_slot {
 typedef struct fv_terrain {
     fv_matrix cells; ///< Their pose in the root's frame.
     fv_heights grid; ///< Its arrays may be read only while it is surveyed.
+    bool is_moving;
+    fv_matrix motion; ///< As in fv_part.
     uint32_t mask;
     uint32_t heights; ///< At them in `heights`, as is the next.
     uint32_t holes;
@@ -269,8 +271,9 @@ uint32_t fv_write_motion(fv_surroundings *around, fv_run *run, fv_store *store);
 void fv_survey_scenery(fv_gpu *gpu, bool with_heights);
 
 /// Add what a pool with its anchor at this place of the root's frame can hit.
-uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, fv_vec3 anchor);
-uint32_t fv_write_depth_camera(fv_gpu *gpu, fv_vec3 anchor);
+uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, const fv_placed_forces *placed,
+                           fv_vec3 anchor);
+uint32_t fv_write_depth_camera(fv_gpu *gpu, const fv_placed_forces *placed, fv_vec3 anchor);
 
 // children.c
 

@@ -1,6 +1,7 @@
 // Writes what acts on a pool: its forces and colliders, and those of the fields that it can reach.
 #include "compute/gpu.h"
 
+#include "kernels/drift.h"
 #include "kernels/pattern.h"
 #include "particles/place_forces.h"
 
@@ -8,6 +9,7 @@ typedef struct writing {
     fv_words *words;
     const fv_compiled_emitter *emitter;
     fv_vec3 anchor; // From the frame's origin, in the root's axes.
+    fv_vec3 anchor_in_root;
 } writing;
 
 static uint32_t add_zone(const writing *w, const fv_placed_force *force) {
@@ -122,6 +124,11 @@ static uint32_t add_colliders(const writing *w, const fv_placed_forces *placed) 
         fv_set_vector(words, at + FV_SOLID_HALF_SIZE, collider->half_size);
         fv_set_number(words, at + FV_SOLID_RADIUS, collider->radius);
         fv_set_number(words, at + FV_SOLID_LENGTH, collider->length);
+        if (collider->is_moving) {
+            fv_matrix drifts =
+                fv_drifts_of_collider(collider, w->anchor_in_root, placed->steps_per_second);
+            fv_set_word(words, at + FV_SURFACE_DRIFTS, fv_add_matrix(words, &drifts));
+        }
     }
     return list;
 }
@@ -164,7 +171,8 @@ uint32_t fv_write_motion(fv_surroundings *around, fv_run *run, fv_store *store) 
         feel_fields(around, run, store);
     }
     const fv_placed_forces *placed = around->forces;
-    writing w = {words, run->emitter, fv_map_vector(&run->frame->matrix, pool->anchor)};
+    fv_vec3 anchor = fv_map_vector(&run->frame->matrix, pool->anchor);
+    writing w = {words, run->emitter, anchor, fv_add(run->frame->matrix.position, anchor)};
     uint32_t at = fv_add_words(words, FV_MOTION_SIZE);
     fv_set_vector(words, at + FV_MOTION_ACCELERATION, placed->acceleration);
     fv_set_number(words, at + FV_MOTION_DRAG, placed->drag);
@@ -175,13 +183,13 @@ uint32_t fv_write_motion(fv_surroundings *around, fv_run *run, fv_store *store) 
     fv_set_word(words, at + FV_MOTION_COLLIDERS, add_colliders(&w, placed));
 
     const fv_collision_def *collision = &run->emitter->def->collision;
-    fv_vec3 in_root = fv_add(run->frame->matrix.position, w.anchor);
     if (collision->receivers || collision->depth) {
         fv_set_word(words, at + FV_MOTION_TERRAINS,
-                    fv_write_terrains(pool->gpu, collision, in_root));
+                    fv_write_terrains(pool->gpu, collision, placed, w.anchor_in_root));
     }
     if (collision->depth) {
-        fv_set_word(words, at + FV_MOTION_DEPTH, fv_write_depth_camera(pool->gpu, in_root));
+        fv_set_word(words, at + FV_MOTION_DEPTH,
+                    fv_write_depth_camera(pool->gpu, placed, w.anchor_in_root));
     }
     return at;
 }

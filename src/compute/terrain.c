@@ -2,6 +2,7 @@
 #include "compute/gpu.h"
 
 #include "base/text.h"
+#include "kernels/drift.h"
 #include "space/camera.h"
 
 static fv_terrain *terrain_at(const fv_scenery *scenery, int index) {
@@ -20,6 +21,8 @@ static void add_terrain(fv_gpu *gpu, const fv_part *part, const fv_heights *grid
         fv_terrain *terrain = terrain_at(scenery, scenery->terrain_count++);
         terrain->cells = cells;
         terrain->grid = *grid;
+        terrain->is_moving = part->is_moving;
+        terrain->motion = part->motion;
         terrain->mask = mask;
     }
 }
@@ -106,7 +109,21 @@ void fv_survey_scenery(fv_gpu *gpu, bool with_heights) {
     }
 }
 
-uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, fv_vec3 anchor) {
+// For a surface with this motion of its own, which may be NULL. 0 if it is still.
+static uint32_t add_drifts(fv_words *words, const fv_matrix *own, const fv_placed_forces *placed,
+                           fv_vec3 anchor) {
+    fv_matrix room;
+    const fv_matrix *motion =
+        fv_motion_past_frame(own, placed->frame_moves ? &placed->frame_motion : NULL, &room);
+    if (!motion) {
+        return 0;
+    }
+    fv_matrix drifts = fv_drifts_of(motion, NULL, anchor, placed->steps_per_second);
+    return fv_add_matrix(words, &drifts);
+}
+
+uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, const fv_placed_forces *placed,
+                           fv_vec3 anchor) {
     const fv_scenery *scenery = &gpu->scenery;
     fv_words *words = &gpu->words;
     uint32_t list = fv_add_words(words, (size_t)scenery->terrain_count + 1);
@@ -120,7 +137,10 @@ uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, fv_vec3 anc
         }
         fv_matrix to_cells = fv_matrix_relative(&terrain->cells, &from);
         uint32_t at = fv_add_words(words, FV_TERRAIN_SIZE);
-        fv_set_matrix(words, at + FV_TERRAIN_AXES, &to_cells);
+        bool moves = terrain->is_moving && !gpu->world->nodes.hides_paths;
+        fv_set_word(words, at + FV_SURFACE_DRIFTS,
+                    add_drifts(words, moves ? &terrain->motion : NULL, placed, anchor));
+        fv_set_matrix(words, at + FV_TERRAIN_TO_CELLS, &to_cells);
         fv_set_word(words, at + FV_TERRAIN_COLUMNS, (uint32_t)terrain->grid.columns);
         fv_set_word(words, at + FV_TERRAIN_ROWS, (uint32_t)terrain->grid.rows);
         fv_set_word(words, at + FV_TERRAIN_DIAGONAL, terrain->grid.diagonal);
@@ -133,13 +153,14 @@ uint32_t fv_write_terrains(fv_gpu *gpu, const fv_collision_def *def, fv_vec3 anc
     return list;
 }
 
-uint32_t fv_write_depth_camera(fv_gpu *gpu, fv_vec3 anchor) {
+uint32_t fv_write_depth_camera(fv_gpu *gpu, const fv_placed_forces *placed, fv_vec3 anchor) {
     const fv_camera *camera = &gpu->scenery.depth_camera;
     fv_words *words = &gpu->words;
     if (!gpu->scenery.has_depth) {
         return 0;
     }
     uint32_t at = fv_add_words(words, FV_EYE_SIZE);
+    fv_set_word(words, at + FV_SURFACE_DRIFTS, add_drifts(words, NULL, placed, anchor));
     for (int entry = 0; entry < 16; entry++) {
         fv_set_number(words, at + FV_EYE_TO_CLIP + (uint32_t)entry,
                       fv_camera_clip_entry(camera, entry % 4, entry / 4));

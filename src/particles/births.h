@@ -24,10 +24,7 @@ static inline fv_stepping fv_stepping_for(const fv_run *run, fv_ticks duration, 
     if (!run->forces || !run->forces->traits.needs_substeps) {
         return (fv_stepping){(float)seconds, 1, is_newborn, duration};
     }
-    // Substeps of over a second follow no force, so the longest steps spend less on them.
-    double most = FV_MOST_SUBSTEPS;
-    most = seconds > most ? fv_max(most * most / seconds, 8) : most;
-    double substeps = fv_min(seconds / FV_LONGEST_SUBSTEP + 1, most);
+    double substeps = fv_min(seconds / FV_LONGEST_SUBSTEP + 1, FV_MOST_SUBSTEPS(seconds));
     return (fv_stepping){(float)seconds, (int16_t)substeps, is_newborn, duration};
 }
 

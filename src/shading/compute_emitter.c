@@ -43,11 +43,17 @@ unsigned fv_force_types_of(const fv_compiled_emitter *emitter) {
 }
 
 static unsigned solid_types_of(const fv_collision_op *collision) {
-    unsigned types = collision->def->fields ? 7 : 0;
+    unsigned types = collision->def->fields ? (2U << FV_COLLIDER_BOX) - 1 : 0;
     for (int i = 0; i < collision->collider_count; i++) {
         types |= 1U << collision->colliders[i].type;
     }
     return types;
+}
+
+// Those are the only surfaces that never move.
+static bool hits_more_than_own_planes(const fv_collision_op *collision) {
+    return (solid_types_of(collision) & ~(1U << FV_COLLIDER_PLANE)) != 0 ||
+           collision->def->receivers || collision->def->depth;
 }
 
 static void print_shape_switches(fv_compute_text *out, const fv_compiled_emitter *emitter) {
@@ -102,6 +108,7 @@ static void print_motion_switches(fv_compute_text *out, const fv_compiled_emitte
         {"COLLIDES", collision->is_used},
         {"HITS_TERRAIN", collision->def->receivers},
         {"HITS_DEPTH", collision->def->depth},
+        {"HITS_MOVERS", hits_more_than_own_planes(collision)},
         {"LOSES_LIFE", !fv_number_is(&collision->life_loss, 0)},
         {"REPORTS_BIRTH", emitter->reports[FV_ON_BIRTH] && emitter->child_count > 0},
         {"REPORTS_DEATH", emitter->reports[FV_ON_DEATH] && emitter->child_count > 0},

@@ -68,6 +68,12 @@ void fv_set_matrix(fv_words *words, uint32_t at, const fv_matrix *matrix) {
     fv_set_vector(words, at + 9, matrix->position);
 }
 
+uint32_t fv_add_matrix(fv_words *words, const fv_matrix *matrix) {
+    uint32_t at = fv_add_words(words, 12);
+    fv_set_matrix(words, at, matrix);
+    return at;
+}
+
 void fv_set_quat(fv_words *words, uint32_t at, fv_quat q) {
     fv_set_vector(words, at, (fv_vec3){q.x, q.y, q.z});
     fv_set_number(words, at + 3, q.w);

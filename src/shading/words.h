@@ -62,6 +62,9 @@ void fv_set_axes(fv_words *words, uint32_t at, const fv_matrix *matrix);
 /// Its axes and then its position.
 void fv_set_matrix(fv_words *words, uint32_t at, const fv_matrix *matrix);
 
+/// Adds one, and returns where it starts.
+uint32_t fv_add_matrix(fv_words *words, const fv_matrix *matrix);
+
 void fv_set_quat(fv_words *words, uint32_t at, fv_quat q);
 void fv_set_time(fv_words *words, uint32_t at, fv_ticks time);
 

@@ -5,6 +5,7 @@
 
 #include "geometry/convert.h"
 #include "geometry/ray.h"
+#include "kernels/drift.h"
 #include "particles/crew.h"
 #include "world/decals.h"
 
@@ -122,12 +123,8 @@ static void ask_host(sweeping *s) {
 // The part's motion past the particles' frame, or NULL for none. It may be written to `room`.
 static const fv_matrix *motion_of(const sweeping *s, const fv_part *part, fv_matrix *room) {
     const fv_tile_rays *rays = s->rays;
-    if (!part->is_moving || rays->steps_per_second == 0 || s->world->nodes.hides_paths) {
-        return rays->frame_motion;
-    }
-    *room =
-        rays->frame_motion ? fv_matrix_multiply(&part->motion, rays->frame_motion) : part->motion;
-    return room;
+    bool moves = part->is_moving && rays->steps_per_second > 0 && !s->world->nodes.hides_paths;
+    return fv_motion_past_frame(moves ? &part->motion : NULL, rays->frame_motion, room);
 }
 
 static void cast_at_part(void *user, int index, const uint8_t *near, int near_count) {

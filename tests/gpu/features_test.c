@@ -102,19 +102,38 @@ TEST(every_force_and_a_field) {
     assert_twins(pair, 4 * CLOSE);
 }
 
-TEST(colliders_and_children_of_collisions) {
-    twins pair = new_twins(new_effect(
-        "'emitters': [{'loop': false, 'spawn': {'bursts': [{'count': 300}]},"
-        "  'shape': {'type': 'box', 'size': [4, 1, 4]}, 'start': {'lifetime': 3}, 'forces': "
-        "[" GRAVITY "],"
-        "  'collision': {'planes': [{'point': [0, -2, 0], 'normal': [0, 1, 0]}], 'spheres': "
-        "[{'center': [1, -2, 1]}],"
-        "    'boxes': [{'center': [-1, -2, -1], 'size': [1, 1, 1], 'rotation': [0, 30, 0]}],"
+static fv_effect *new_debris(const char *box_size) {
+    return new_effect(
+        "'emitters': [{'space': 'world', 'loop': false, 'spawn': {'bursts': [{'count': 300}]},"
+        "  'shape': {'type': 'box', 'size': [4, 1, 4]}, 'start': {'lifetime': 3},"
+        "  'forces': [" GRAVITY "],"
+        "  'collision': {'planes': [{'point': [0, -2, 0], 'normal': [0, 1, 0]}],"
+        "    'spheres': [{'center': [1, -2, 1]}],"
+        "    'boxes': [{'center': [-1, -2, -1], 'size': %s, 'rotation': [0, 30, 0]}],"
         "    'radius': 0.05, 'friction': 0.2, 'life_loss': 0.3},"
-        "  'sub_emitters': [{'on': 'collision', 'emitter': 'splash', 'count': 2, 'aim': "
-        "'normal'}]},"
-        " {'name': 'splash', 'start': {'speed': 1}}]"));
+        "  'sub_emitters': [{'on': 'collision', 'emitter': 'splash', 'count': 2, 'aim': 'normal'}]"
+        " }, {'name': 'splash', 'start': {'speed': 1}}]",
+        box_size);
+}
+
+TEST(colliders_and_children_of_collisions) {
+    twins pair = new_twins(new_debris("[1, 1, 1]"));
     run_twins(pair, 0.8, 50);
+    assert_most_twins(pair, 4 * CLOSE, 20);
+}
+
+// The program of the test before, with other numbers.
+TEST(a_box_that_moves_kicks_and_carries) {
+    twins pair = new_twins(new_debris("[4, 0.5, 4]"));
+    run_twins(pair, 0.3, 50);
+    for (int i = 1; i <= 20; i++) {
+        FOR_BOTH(pair) {
+            assert_true(fv_instance_set_transform(
+                world, pair.instance,
+                pose(vec(0.04 * i, 0.06 * i, 0), vec(0, 3 * i, 0), vec(1, 1, 1))));
+        }
+        run_twins(pair, 1 / 50.0, 50);
+    }
     assert_most_twins(pair, 4 * CLOSE, 20);
 }
 
@@ -176,6 +195,17 @@ TEST(particles_rest_on_a_heightfield_and_fall_through_its_holes) {
         fallen += all.at[i].position.y < -1;
     }
     assert_in_range(fallen, 12, 40); // The hole is a sixteenth of the square.
+
+    // It becomes a lift that also goes sideways.
+    for (int i = 1; i <= 15; i++) {
+        FOR_BOTH(pair) {
+            assert_true(fv_node_set_transform(
+                world, def.node,
+                pose(vec(-3 + 0.02 * i, 0.08 * i, -3), vec(0, 0, 0), vec(1, 1, 1))));
+        }
+        run_twins(pair, 1 / 30.0, 30);
+    }
+    assert_most_twins(pair, 0.02, 20);
 }
 
 TEST(particles_rest_on_what_the_depth_buffer_shows) {
@@ -216,6 +246,7 @@ int main(int count, char **arguments) {
         RIG_TEST(every_mode_of_value_and_every_stream),
         RIG_TEST(every_force_and_a_field),
         RIG_TEST(colliders_and_children_of_collisions),
+        RIG_TEST(a_box_that_moves_kicks_and_carries),
         RIG_TEST(generations_of_children_in_other_spaces),
         RIG_TEST(particles_rest_on_a_heightfield_and_fall_through_its_holes),
         RIG_TEST(particles_rest_on_what_the_depth_buffer_shows),

@@ -6,6 +6,7 @@
 
 #include "kernels/cpu/clearance.h"
 #include "kernels/cpu/report.h"
+#include "kernels/drift.h"
 
 static triple find_outsets(const tile *t, moving *m) {
     int substeps = m->stepping.substeps;
@@ -88,31 +89,14 @@ FV_KERNEL vmask comes_near(const colliding *c, const fv_collider *collider, floa
     return v_comes_near(offset, travel, c->radii[i], ball);
 }
 
-// A moving collider's velocity at each point, measured from the anchor.
-static fv_matrix velocities_of(const colliding *c, const fv_collider *collider) {
-    const fv_run *run = c->t->run;
-    const fv_matrix *motion = &collider->motion;
-    fv_vec3 origin = fv_add(run->frame->matrix.position, c->m->anchor);
-    fv_vec3 columns[] = {fv_subtract(motion->x, (fv_vec3){1, 0, 0}),
-                         fv_subtract(motion->y, (fv_vec3){0, 1, 0}),
-                         fv_subtract(motion->z, (fv_vec3){0, 0, 1}),
-                         fv_subtract(fv_map_point(motion, origin), origin)};
-    for (int i = 0; i < FV_COUNT_OF(columns); i++) {
-        // A plane that slides along itself stays as it is.
-        if (collider->type == FV_COLLIDER_PLANE) {
-            columns[i] = fv_scale(collider->axes[0], fv_dot(columns[i], collider->axes[0]));
-        }
-        columns[i] = fv_scale(columns[i], run->forces->steps_per_second);
-    }
-    return (fv_matrix){columns[0], columns[1], columns[2], columns[3]};
-}
-
 static void sweep_collider(colliding *c, const fv_collider *collider) {
     vvec3 middle = splat_vector(fv_subtract(collider->center, c->m->anchor));
     float ball = (float)ball_around(collider);
     fv_matrix velocities = {0};
     if (collider->is_moving) {
-        velocities = velocities_of(c, collider);
+        const fv_run *run = c->t->run;
+        fv_vec3 origin = fv_add(run->frame->matrix.position, c->m->anchor);
+        velocities = fv_drifts_of_collider(collider, origin, run->forces->steps_per_second);
         expect_drifts(c);
     }
     for (int i = 0; i < c->t->vectors; i++) {

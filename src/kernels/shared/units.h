@@ -11,7 +11,11 @@
 
 // A little over 1/60 s, so that a frame time that was rounded up still takes one substep.
 #define FV_LONGEST_SUBSTEP 0.017
-#define FV_MOST_SUBSTEPS 256
+
+// The most that a step takes. Substeps of over a second follow no force, so the longest steps spend
+// less on them.
+#define FV_MOST_SUBSTEPS(seconds)                                                                  \
+    ((seconds) <= 256.0 ? 256.0 : (seconds) < 8192.0 ? 65536.0 / (seconds) : 8.0)
 
 // 2^32 over the golden ratio. Each multiple of it falls in one of the widest gaps that are left.
 #define FV_GOLDEN_STRIDE 0x9e3779b9U

@@ -32,6 +32,11 @@ mat3 axes(int at) {
     return mat3(vector(at), vector(at + 3), vector(at + 6));
 }
 
+// A matrix is axes and then an offset.
+vec3 map_point(int matrix, vec3 point) {
+    return axes(matrix) * point + vector(matrix + 9);
+}
+
 uvec2 time(int at) {
     return uvec2(words[at], words[at + 1]);
 }

@@ -33,10 +33,6 @@ int thin(int count, float share, uint serial) {
     return share < 1.0 ? int(float(count) * share + float(dither >> 8) / 16777216.0) : count;
 }
 
-vec3 map_point(int matrix, vec3 point) {
-    return axes(matrix) * point + vector(matrix + 9);
-}
-
 void place_request(int request, occurrence what, int slot, int link, source from) {
     vec3 first = map_point(link + FV_LINK_FROM, what.position);
     vec3 last = map_point(link + FV_LINK_TO, what.position);

@@ -9,12 +9,8 @@ struct ground {
 const ground no_ground = ground(vec3(0.0), 1e30);
 
 #if HITS_TERRAIN
-vec3 in_cells(int terrain, vec3 point) {
-    return axes(terrain + FV_TERRAIN_AXES) * point + vector(terrain + FV_TERRAIN_OFFSET);
-}
-
 ground find_terrain(int terrain, vec3 point) {
-    vec3 at = in_cells(terrain, point);
+    vec3 at = map_point(terrain + FV_TERRAIN_TO_CELLS, point);
     ivec2 cells = ivec2(word(terrain + FV_TERRAIN_COLUMNS), word(terrain + FV_TERRAIN_ROWS)) - 1;
     if (!all(greaterThanEqual(at.xz, vec2(0.0))) || !all(lessThanEqual(at.xz, vec2(cells)))) {
         return no_ground;
@@ -40,7 +36,7 @@ ground find_terrain(int terrain, vec3 point) {
     vec2 slope = vec2(row.y - row.x, is_right ? far.y - near.y : far.x - near.x);
     float level = (is_right ? row.y : row.x) + dot(slope, within - vec2(is_right, is_far));
 
-    vec3 rise = vec3(-slope.x, 1.0, -slope.y) * axes(terrain + FV_TERRAIN_AXES);
+    vec3 rise = vec3(-slope.x, 1.0, -slope.y) * axes(terrain + FV_TERRAIN_TO_CELLS);
     float per_length = inversesqrt(dot(rise, rise));
     return ground(rise * per_length, (at.y - level) * per_length);
 }
@@ -114,7 +110,7 @@ ground find_ground(int terrain, vec3 point, float travel) {
 int count_samples(int terrain, vec3 travel) {
 #if HITS_TERRAIN
     if (terrain != 0) {
-        vec2 cells = abs((axes(terrain + FV_TERRAIN_AXES) * travel).xz);
+        vec2 cells = abs((axes(terrain + FV_TERRAIN_TO_CELLS) * travel).xz);
         return int(clamp(ceil(2.0 * max(cells.x, cells.y)), 1.0, 32.0));
     }
 #endif

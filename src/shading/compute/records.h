@@ -140,31 +140,34 @@
 #define FV_GRID_VECTORS 12
 #define FV_GRID_SIZE 13
 
+// The next three are surfaces. Each starts at the axes and the offset that give its velocity at a
+// point, if it moves past the particles' frame.
+#define FV_SURFACE_DRIFTS 0
+
 // An fv_collider.
-#define FV_SOLID_TYPE 0
-#define FV_SOLID_CENTER 1
-#define FV_SOLID_AXES 4
-#define FV_SOLID_HALF_SIZE 13
-#define FV_SOLID_RADIUS 16
-#define FV_SOLID_LENGTH 17
-#define FV_SOLID_SIZE 18
+#define FV_SOLID_TYPE 1
+#define FV_SOLID_CENTER 2
+#define FV_SOLID_AXES 5
+#define FV_SOLID_HALF_SIZE 14
+#define FV_SOLID_RADIUS 17
+#define FV_SOLID_LENGTH 18
+#define FV_SOLID_SIZE 19
 
-// A heightfield. Its matrix leads to cells along x and z, and heights along y.
-#define FV_TERRAIN_AXES 0
-#define FV_TERRAIN_OFFSET 9
-#define FV_TERRAIN_COLUMNS 12
-#define FV_TERRAIN_ROWS 13
-#define FV_TERRAIN_DIAGONAL 14
-#define FV_TERRAIN_HEIGHTS 15 // In the scratch buffer.
-#define FV_TERRAIN_HOLES 16   // Likewise: a bit for each cell.
-#define FV_TERRAIN_SIZE 17
+// A heightfield.
+#define FV_TERRAIN_TO_CELLS 1 // 12. It leads to cells along x and z, and heights along y.
+#define FV_TERRAIN_COLUMNS 13
+#define FV_TERRAIN_ROWS 14
+#define FV_TERRAIN_DIAGONAL 15
+#define FV_TERRAIN_HEIGHTS 16 // In the scratch buffer.
+#define FV_TERRAIN_HOLES 17   // Likewise: a bit for each cell.
+#define FV_TERRAIN_SIZE 18
 
-// The camera of the host's depth buffer.
-#define FV_EYE_TO_CLIP 0 // 16.
-#define FV_EYE_OFFSET 16 // Of the anchor, from the camera's origin.
-#define FV_EYE_BACKWARD 19
-#define FV_EYE_IS_CENTERED 22 // Its projected depths run from -1.
-#define FV_EYE_SIZE 23
+// The host's depth buffer, by its camera.
+#define FV_EYE_TO_CLIP 1 // 16.
+#define FV_EYE_OFFSET 17 // Of the anchor, from the camera's origin.
+#define FV_EYE_BACKWARD 20
+#define FV_EYE_IS_CENTERED 23 // Its projected depths run from -1.
+#define FV_EYE_SIZE 24
 
 // Births with consecutive ids. They are evenly spaced in time, unless they have details.
 #define FV_BROOD_PREVIOUS 0 // At the job's last one. Only the CPU reads it, and the next.

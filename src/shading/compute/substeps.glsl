@@ -43,7 +43,7 @@ void take_substep() {
 void take_substeps(float seconds) {
     int substeps = word(motion + FV_MOTION_NEEDS_SUBSTEPS) == 0
                        ? 1
-                       : int(min(seconds / FV_LONGEST_SUBSTEP + 1.0, float(FV_MOST_SUBSTEPS)));
+                       : int(min(seconds / FV_LONGEST_SUBSTEP + 1.0, FV_MOST_SUBSTEPS(seconds)));
     m.whole = seconds / float(substeps);
     // The last step ended at exactly this age, so no mark on the path is missed or met twice.
     float first_age = is_newborn ? 0.0 : seconds_between(birth, time(job + FV_JOB_BEFORE));
