@@ -1,17 +1,4 @@
-add_library(favilla STATIC
-    base/error.c base/index.c base/matrix.c base/memory.c base/path.c base/pose.c base/real.c
-    base/sort.c base/text.c
-    effect/check.c effect/color.c effect/compile.c effect/compile_children.c
-    effect/compile_material.c effect/compile_motion.c effect/compile_ribbon.c
-    effect/compile_shape.c effect/compile_value.c
-    effect/cubic.c effect/data.c effect/effect.c effect/integral.c effect/names.c effect/palette.c
-    effect/path.c effect/place.c effect/read.c effect/read_palette.c effect/read_plain.c
-    effect/read_shader_input.c effect/read_value.c effect/schema.c effect/schema_motion.c
-    effect/schema_render.c effect/schema_shape.c effect/spline.c effect/tree.c effect/value.c
-    effect/write.c
-    kernels/choose.c)
-target_sources(favilla PRIVATE
-    base/sort_workers.c base/tasks.c effect/compile_budget.c effect/demand.c)
+add_library(favilla STATIC kernels/choose.c)
 favilla_configure(favilla)
 favilla_give_headers(favilla)
 target_include_directories(favilla PRIVATE .)
@@ -67,6 +54,8 @@ elseif(FAVILLA_FOR_WASM_SIMD)
 endif()
 target_sources(favilla PRIVATE ${kernel_objects})
 
+add_subdirectory(base)
+add_subdirectory(effect)
 add_subdirectory(space)
 add_subdirectory(particles)
 add_subdirectory(world)

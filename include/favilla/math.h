@@ -69,6 +69,23 @@ static inline fv_vec3 fv_normalize(fv_vec3 v) {
     return fv_scale(v, length > 0 ? 1 / length : 0);
 }
 
+/// Three floats: x, y and z.
+static inline fv_vec3 fv_vec3_from_floats(const float floats[3]) {
+    fv_vec3 v = {floats[0], floats[1], floats[2]};
+    return v;
+}
+
+static inline void fv_vec3_to_floats(fv_vec3 v, float floats[3]) {
+    floats[0] = (float)v.x;
+    floats[1] = (float)v.y;
+    floats[2] = (float)v.z;
+}
+
+static inline fv_matrix fv_matrix_identity(void) {
+    fv_matrix identity = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+    return identity;
+}
+
 /// A transform that only moves.
 FV_API fv_transform fv_transform_at(double x, double y, double z);
 
@@ -84,7 +101,16 @@ FV_API fv_matrix fv_matrix_from_transform(fv_transform transform);
 /// Writes a 4 by 4 matrix column by column, as GLSL and a receiver's bones have it.
 FV_API void fv_matrix_to_floats(const fv_matrix *matrix, float floats[16]);
 
+/// Reads one in that order, and ignores its bottom row.
+FV_API fv_matrix fv_matrix_from_floats(const float floats[16]);
+
+/// Applies `inner`, then `outer`.
+FV_API fv_matrix fv_matrix_multiply(const fv_matrix *outer, const fv_matrix *inner);
+
 FV_API fv_vec3 fv_matrix_map_point(const fv_matrix *matrix, fv_vec3 point);
+
+/// The same without the matrix's position, for a direction or a velocity.
+FV_API fv_vec3 fv_matrix_map_vector(const fv_matrix *matrix, fv_vec3 vector);
 
 FV_API fv_bounds fv_bounds_empty(void);
 

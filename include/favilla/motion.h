@@ -17,6 +17,7 @@ typedef enum fv_force_type {
     FV_FORCE_TURBULENCE,     ///< Accelerates along curl noise, which neither gathers nor scatters.
     FV_FORCE_VECTOR_FIELD,   ///< Accelerates by a grid of vectors that fills the zone.
     FV_FORCE_FOLLOW,         ///< Carries particles along with the instance's own motion.
+    // The rest are brakes. They act after all the others, in this order.
     FV_FORCE_QUADRATIC_DRAG, ///< dv/dt = -rate * |v - wind| * (v - wind).
     FV_FORCE_FRICTION,       ///< Slows by `strength` each second, down to rest.
     FV_FORCE_LIMIT,          ///< Holds the speed, or its part along the axis, to `max_speed`.

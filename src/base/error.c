@@ -1,4 +1,4 @@
-#include <favilla/base.h>
+#include "base/error.h"
 
 #include <stdarg.h>
 #include <stdio.h>
@@ -36,4 +36,8 @@ bool fv_fail(fv_error *error, fv_status status, const char *format, ...) {
     error->status = status;
     memcpy(error->message, message, sizeof message);
     return false;
+}
+
+bool fv_fail_memory(fv_error *error) {
+    return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
 }

@@ -1,7 +1,7 @@
 // Linear probing, kept at most half full.
 #include "base/index.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 
 static size_t home_of(const fv_index *index, uint64_t key) {
     return fv_hash_finish(key) & (index->capacity - 1);

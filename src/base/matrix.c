@@ -56,6 +56,15 @@ void fv_matrix_to_floats(const fv_matrix *matrix, float floats[16]) {
     }
 }
 
+fv_matrix fv_matrix_from_floats(const float floats[16]) {
+    return (fv_matrix){fv_vec3_from_floats(floats), fv_vec3_from_floats(floats + 4),
+                       fv_vec3_from_floats(floats + 8), fv_vec3_from_floats(floats + 12)};
+}
+
+fv_vec3 fv_matrix_map_vector(const fv_matrix *matrix, fv_vec3 vector) {
+    return fv_map_vector(matrix, vector);
+}
+
 fv_vec3 fv_matrix_map_point(const fv_matrix *matrix, fv_vec3 point) {
     return fv_map_point(matrix, point);
 }
@@ -91,14 +100,9 @@ fv_matrix fv_matrix_relative(const fv_matrix *frame, const fv_matrix *pose) {
     return fv_matrix_multiply(&inverse, &nearby);
 }
 
-static bool is_valid_vector(fv_vec3 v) {
-    return fabs(v.x) <= FV_MAX_COORDINATE && fabs(v.y) <= FV_MAX_COORDINATE &&
-           fabs(v.z) <= FV_MAX_COORDINATE;
-}
-
 bool fv_matrix_is_valid(const fv_matrix *m) {
-    return is_valid_vector(m->x) && is_valid_vector(m->y) && is_valid_vector(m->z) &&
-           is_valid_vector(m->position);
+    return fv_is_sane_point(m->x) && fv_is_sane_point(m->y) && fv_is_sane_point(m->z) &&
+           fv_is_sane_point(m->position);
 }
 
 fv_quat fv_matrix_rotation(const fv_matrix *m) {

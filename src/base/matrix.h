@@ -17,12 +17,14 @@ static inline fv_vec3 fv_absolute(fv_vec3 v) {
     return (fv_vec3){fabs(v.x), fabs(v.y), fabs(v.z)};
 }
 
-static inline bool fv_same_vector(fv_vec3 a, fv_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
+/// Whether each number is within FV_MAX_COORDINATE, which NaN is not.
+static inline bool fv_is_sane_point(fv_vec3 point) {
+    return fabs(point.x) <= FV_MAX_COORDINATE && fabs(point.y) <= FV_MAX_COORDINATE &&
+           fabs(point.z) <= FV_MAX_COORDINATE;
 }
 
-static inline fv_matrix fv_matrix_identity(void) {
-    return (fv_matrix){{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}};
+static inline bool fv_same_vector(fv_vec3 a, fv_vec3 b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
 static inline fv_vec3 fv_map_vector(const fv_matrix *m, fv_vec3 v) {
@@ -63,9 +65,6 @@ static inline fv_quat fv_quat_multiply(fv_quat outer, fv_quat inner) {
     fv_vec3 v = fv_add(fv_add(fv_scale(b, outer.w), fv_scale(a, inner.w)), fv_cross(a, b));
     return (fv_quat){v.x, v.y, v.z, outer.w * inner.w - fv_dot(a, b)};
 }
-
-/// Applies `inner`, then `outer`.
-fv_matrix fv_matrix_multiply(const fv_matrix *outer, const fv_matrix *inner);
 
 /// False for a matrix that is flat, or so small or so nearly flat that floats could not use its
 /// inverse.

@@ -33,10 +33,6 @@ fv_allocator fv_allocator_or_default(const fv_allocator *allocator) {
     return allocator ? *allocator : (fv_allocator){0};
 }
 
-bool fv_fail_memory(fv_error *error) {
-    return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-}
-
 bool fv_buffer_grow(fv_buffer *buffer, const fv_allocator *allocator, size_t size) {
     size_t roomy = size + size / 2;
     void *data = roomy >= size ? fv_allocate(allocator, roomy) : NULL;

@@ -2,7 +2,7 @@
 #ifndef FV_BASE_MEMORY_H
 #define FV_BASE_MEMORY_H
 
-#include <favilla/base.h>
+#include "base/error.h"
 
 #include <stdatomic.h>
 
@@ -19,9 +19,6 @@ static inline void *fv_align(void *memory, size_t alignment) {
 
 /// A copy of the allocator, or the default one for NULL.
 fv_allocator fv_allocator_or_default(const fv_allocator *allocator);
-
-/// Reports that memory ran out, and returns false.
-bool fv_fail_memory(fv_error *error);
 
 /// Memory that only grows. All zeroes is empty.
 typedef struct fv_buffer {

@@ -12,6 +12,14 @@ static inline double fv_max(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline int fv_smaller(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int fv_larger(int a, int b) {
+    return a > b ? a : b;
+}
+
 /// NaN becomes `low`.
 static inline double fv_clamp(double value, double low, double high) {
     return fv_min(fv_max(value, low), high);

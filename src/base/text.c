@@ -1,5 +1,7 @@
 #include "base/text.h"
 
+#include "base/real.h"
+
 #include <stdio.h>
 #include <string.h>
 
@@ -36,10 +38,6 @@ int fv_find_word(const char *const *words, const char *word) {
     return -1;
 }
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
-
 // The letters that must be added, dropped, changed or swapped to turn one word into the other.
 static int edit_distance(const char *a, const char *b) {
     if (strlen(a) > LONGEST_COMPARED || strlen(b) > LONGEST_COMPARED) {
@@ -55,10 +53,10 @@ static int edit_distance(const char *a, const char *b) {
                 continue;
             }
             int change = cost[i - 1][j - 1] + (lower(a[i - 1]) != lower(b[j - 1]));
-            cost[i][j] = smaller(change, smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
+            cost[i][j] = fv_smaller(change, fv_smaller(cost[i - 1][j], cost[i][j - 1]) + 1);
             if (i > 1 && j > 1 && lower(a[i - 1]) == lower(b[j - 2]) &&
                 lower(a[i - 2]) == lower(b[j - 1])) {
-                cost[i][j] = smaller(cost[i][j], cost[i - 2][j - 2] + 1);
+                cost[i][j] = fv_smaller(cost[i][j], cost[i - 2][j - 2] + 1);
             }
         }
     }
@@ -106,28 +104,4 @@ fv_number_text fv_format_number(double number) {
         *comma = '.';
     }
     return result;
-}
-
-uint64_t fv_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t i = 0; i < size; i++) {
-        hash = (hash ^ ((const unsigned char *)bytes)[i]) * UINT64_C(0x100000001b3);
-    }
-    return hash;
-}
-
-uint64_t fv_hash_string(uint64_t hash, const char *string) {
-    return fv_hash_bytes(hash, string, strlen(string));
-}
-
-uint64_t fv_hash_double(uint64_t hash, double number) {
-    uint64_t bits = 0;
-    memcpy(&bits, &number, sizeof bits);
-    hash = (hash ^ bits) * UINT64_C(0xbf58476d1ce4e5b9);
-    return hash ^ (hash >> 32);
-}
-
-uint32_t fv_hash_finish(uint64_t hash) {
-    hash = (hash ^ (hash >> 30)) * UINT64_C(0xbf58476d1ce4e5b9);
-    hash = (hash ^ (hash >> 27)) * UINT64_C(0x94d049bb133111eb);
-    return (uint32_t)(hash >> 32);
 }

@@ -83,10 +83,6 @@ static const void *element(const reading *from, fv_stream stream, size_t size, s
     return (const char *)(from->scratch + from->batch[FV_DRAWN_STREAMS + stream]) + size * index;
 }
 
-static fv_vec3 widened(const float v[3]) {
-    return (fv_vec3){v[0], v[1], v[2]};
-}
-
 static void read_particle(const reading *from, size_t index, fv_particle *particle) {
     const fv_compiled_emitter *emitter = particle->material->compiled;
     const fv_sprite *sprite = element(from, FV_STREAM_SPRITE, sizeof *sprite, index);
@@ -97,8 +93,8 @@ static void read_particle(const reading *from, size_t index, fv_particle *partic
     particle->id = identity->id;
     particle->age = identity->age;
     particle->lifetime = identity->lifetime;
-    particle->position = fv_add(from->anchor, widened(sprite->position));
-    particle->velocity = widened(movement->velocity);
+    particle->position = fv_add(from->anchor, fv_vec3_from_floats(sprite->position));
+    particle->velocity = fv_vec3_from_floats(movement->velocity);
     memcpy(particle->size, exact + FV_EXACT_SIZES, sizeof particle->size);
     memcpy(particle->color, exact + FV_EXACT_COLOR, sizeof particle->color);
     particle->rotation = exact[FV_EXACT_ROTATION];

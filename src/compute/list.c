@@ -64,7 +64,8 @@ static bool grow(fv_full_compute *list, fv_buffer *buffer, int count, size_t siz
     return !list->words.lacks_memory;
 }
 
-void fv_keep_effect(fv_full_compute *list, fv_compiled *compiled) {
+// Keeps the effect alive as long as the list holds this work.
+static void keep_effect(fv_full_compute *list, fv_compiled *compiled) {
     if (grow(list, &list->effects, list->effect_count, sizeof(void *))) {
         ((fv_compiled **)list->effects.data)[list->effect_count++] = fv_compiled_retain(compiled);
     }
@@ -76,7 +77,7 @@ uint32_t fv_place_constants(fv_full_compute *list, const fv_recipe *recipe, fv_k
     if (at != 0) {
         return at;
     }
-    fv_keep_effect(list, recipe->compiled);
+    keep_effect(list, recipe->compiled);
     return fv_note_words(&list->words, constants,
                          fv_copy_words(&list->words, constants->buffer.data, constants->count));
 }

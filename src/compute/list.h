@@ -33,9 +33,6 @@ void fv_empty_compute(fv_full_compute *list);
 /// Shows what has been written. If memory has run out, it empties the list and returns false.
 bool fv_close_compute(fv_full_compute *list);
 
-/// Keeps the effect alive as long as the list holds this work.
-void fv_keep_effect(fv_full_compute *list, fv_compiled *compiled);
-
 /// Where the constants of one of the recipe's kernels are in the list.
 uint32_t fv_place_constants(fv_full_compute *list, const fv_recipe *recipe, fv_kernel kernel);
 

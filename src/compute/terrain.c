@@ -1,7 +1,7 @@
 // What particles on the GPU can hit of the world: its heightfields, and the host's depth buffer.
 #include "compute/gpu.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "kernels/drift.h"
 #include "space/camera.h"
 

@@ -1,7 +1,6 @@
 // The log of a batch's changes, and catching up by it.
+#include "base/hash.h"
 #include "decals/batch_mesh.h"
-
-#include "base/text.h"
 
 #include <string.h>
 

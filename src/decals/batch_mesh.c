@@ -1,5 +1,7 @@
 #include "decals/batch_mesh.h"
 
+#include "base/real.h"
+
 #include <string.h>
 
 // Room is in proportion to what is live, so that moving things costs a constant for each decal.
@@ -46,10 +48,6 @@ static fv_mesh_size with_decal(fv_mesh_size size, const fv_decal_mesh *decal) {
 static fv_mesh_size scaled(fv_mesh_size size, double factor) {
     return (fv_mesh_size){(int)(size.vertices * factor), (int)(size.indices * factor),
                           (int)(size.patches * factor)};
-}
-
-static int larger(int a, int b) {
-    return a > b ? a : b;
 }
 
 static bool fits(fv_mesh_size size, fv_mesh_size room) {
@@ -142,9 +140,9 @@ static fv_patch *put_patch(fv_batch_mesh *mesh, fv_patch patch, const fv_decal_m
             decal->indices[i] + (uint32_t)(patch.first_vertex - base);
     }
     mesh->next_vertex = patch.first_vertex + patch.vertex_count;
-    mesh->used = (fv_mesh_size){larger(mesh->used.vertices, mesh->next_vertex),
+    mesh->used = (fv_mesh_size){fv_larger(mesh->used.vertices, mesh->next_vertex),
                                 patch.first_index + patch.index_count,
-                                larger(mesh->used.patches, number + 1)};
+                                fv_larger(mesh->used.patches, number + 1)};
     mesh->live = with_decal(mesh->live, decal);
     return placed;
 }

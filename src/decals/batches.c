@@ -1,7 +1,7 @@
 #include "decals/decals.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 
 #define BATCH_LINKS(decals, member) FV_LINKS(&(decals)->batches, fv_batch_record, member)
 #define OF_DECAL(decals) FV_LINKS(&(decals)->marks, fv_mark, of_decal)
@@ -227,7 +227,5 @@ fv_bounds fv_batch_bounds(const fv_decals *decals, const fv_batch_record *batch)
         return fv_map_bounds(&part->pose.matrix, batch->mesh.bounds);
     }
     double lift = LIFT_ALLOWANCE * batch->highest_lift;
-    fv_vec3 margin = {lift, lift, lift};
-    fv_bounds bounds = fv_part_bounds(&decals->receivers, part);
-    return (fv_bounds){fv_subtract(bounds.min, margin), fv_add(bounds.max, margin)};
+    return fv_grow_bounds(fv_part_bounds(&decals->receivers, part), lift);
 }

@@ -138,10 +138,8 @@ void fv_box_tree_move(fv_box_tree *tree, int leaf, fv_bounds box) {
     if (holds(roomy, &box) && girth(*roomy) <= 2 * girth(box)) {
         return;
     }
-    double slack = SLACK * girth(box) / 3;
-    fv_vec3 margin = {slack, slack, slack};
     take_down(tree, leaf);
-    *roomy = (fv_bounds){fv_subtract(box.min, margin), fv_add(box.max, margin)};
+    *roomy = fv_grow_bounds(box, SLACK * girth(box) / 3);
     hang(tree, leaf);
 }
 

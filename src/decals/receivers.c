@@ -1,7 +1,7 @@
 #include "decals/receivers.h"
 
 #include "base/matrix.h"
-#include "decals/rest_bounds.h"
+#include "geometry/bounds.h"
 #include "geometry/check.h"
 
 #include <string.h>
@@ -129,8 +129,7 @@ static void follow_node(const fv_receivers *receivers, fv_part *part) {
     fv_bounds box = fv_map_bounds(&part->pose.matrix, part->own_bounds);
     // Rounding must not let a ray past the very edge of a box, or through a flat one.
     double margin = 1e-6 * fv_length(fv_subtract(box.max, box.min));
-    fv_vec3 spare = {margin, margin, margin};
-    part->bounds = (fv_bounds){fv_subtract(box.min, spare), fv_add(box.max, spare)};
+    part->bounds = fv_grow_bounds(box, margin);
 }
 
 void fv_receivers_place(fv_receivers *receivers, int part) {

@@ -1,7 +1,7 @@
 // Fills lists of decals: first the batches with their geometry, then their looks.
 #include "draw/decal_mirror.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "space/camera.h"
 
 #include <stdlib.h>

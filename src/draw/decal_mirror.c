@@ -1,7 +1,7 @@
 #include "draw/decal_mirror.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 #include "decals/corners.h"
 
 #include <string.h>
@@ -124,16 +124,6 @@ void fv_decal_batch_colors(const fv_decal_batch *batch, float (*colors)[4]) {
     write_colors(batch, (char *)colors, sizeof *colors);
 }
 
-static fv_vec3 load(const float numbers[3]) {
-    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
-}
-
-static void store(float numbers[3], fv_vec3 v) {
-    numbers[0] = (float)v.x;
-    numbers[1] = (float)v.y;
-    numbers[2] = (float)v.z;
-}
-
 bool fv_decal_batch_expand(const fv_decal_batch *batch, fv_decal_vertex *vertices,
                            fv_error *error) {
     const fv_decal_mirror *mirror = batch->mirror;
@@ -147,9 +137,12 @@ bool fv_decal_batch_expand(const fv_decal_batch *batch, fv_decal_vertex *vertice
     float handedness = fv_determinant(matrix) < 0 ? -1 : 1;
     for (int i = 0; i < batch->vertex_count; i++) {
         fv_decal_vertex vertex = posed[i];
-        store(vertex.position, fv_map_point(matrix, load(vertex.position)));
-        store(vertex.normal, fv_normalize(fv_map_vector(&turn, load(vertex.normal))));
-        store(vertex.tangent, fv_normalize(fv_map_vector(matrix, load(vertex.tangent))));
+        fv_vec3_to_floats(fv_map_point(matrix, fv_vec3_from_floats(vertex.position)),
+                          vertex.position);
+        fv_vec3_to_floats(fv_normalize(fv_map_vector(&turn, fv_vec3_from_floats(vertex.normal))),
+                          vertex.normal);
+        fv_vec3_to_floats(fv_normalize(fv_map_vector(matrix, fv_vec3_from_floats(vertex.tangent))),
+                          vertex.tangent);
         vertex.tangent[3] *= handedness;
         vertices[i] = vertex;
     }

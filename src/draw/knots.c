@@ -22,18 +22,8 @@ fv_knot_style fv_knot_style_for(const fv_pool *pool, const fv_pool_context *cont
     };
 }
 
-static fv_vec3 vector_of(const float v[3]) {
-    return (fv_vec3){v[0], v[1], v[2]};
-}
-
-static void store_vector(float out[3], fv_vec3 v) {
-    out[0] = (float)v.x;
-    out[1] = (float)v.y;
-    out[2] = (float)v.z;
-}
-
 static fv_vec3 chord(const fv_knot *from, const fv_knot *to) {
-    return fv_subtract(vector_of(to->position), vector_of(from->position));
+    return fv_subtract(fv_vec3_from_floats(to->position), fv_vec3_from_floats(from->position));
 }
 
 static float mix(float from, float to, float share) {
@@ -48,7 +38,7 @@ static inline fv_knot between(const fv_knot_style *style, const fv_knot *from, f
         knot.axis[axis] = mix(from->axis[axis], to->axis[axis], share);
     }
     if (style->facing != FV_FACING_CAMERA) {
-        store_vector(knot.axis, fv_normalize(vector_of(knot.axis)));
+        fv_vec3_to_floats(fv_normalize(fv_vec3_from_floats(knot.axis)), knot.axis);
     }
     knot.age = mix(from->age, to->age, share);
     knot.lifetime = mix(from->lifetime, to->lifetime, share);
@@ -95,7 +85,8 @@ static inline fv_knot on_curve(const fv_knot_style *style, const fv_knot *from,
     fv_knot knot = between(style, from, share);
     double rest = 1.0 - share;
     fv_vec3 bulge = fv_subtract(fv_scale(bends[0], rest), fv_scale(bends[1], share));
-    store_vector(knot.position, fv_add(vector_of(knot.position), fv_scale(bulge, share * rest)));
+    fv_vec3_to_floats(fv_add(fv_vec3_from_floats(knot.position), fv_scale(bulge, share * rest)),
+                      knot.position);
     return knot;
 }
 
@@ -163,7 +154,8 @@ static float measure(const fv_knot_style *restrict style, fv_knot *knots, int co
         float step = fv_knot_distance(&knots[i - 1], &knots[i]);
         if (style->blade > 0) {
             // A blade sweeps a strand even as it turns on the spot.
-            fv_vec3 turn = fv_subtract(vector_of(knots[i].axis), vector_of(knots[i - 1].axis));
+            fv_vec3 turn = fv_subtract(fv_vec3_from_floats(knots[i].axis),
+                                       fv_vec3_from_floats(knots[i - 1].axis));
             step = (float)fv_max(step, fv_length(turn) * style->blade);
         }
         knots[i].distance = length += step;

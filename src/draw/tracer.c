@@ -1,6 +1,7 @@
 #include "draw/tracer.h"
 
 #include "base/simd/lanes.h"
+#include "base/simd/prefetch.h"
 #include "draw/knots.h"
 #include "particles/strands.h"
 #include "space/camera.h"

@@ -4,10 +4,10 @@
 #include "base/memory.h"
 #include "base/text.h"
 #include "base/ticks.h"
-#include "effect/compile_shape.h"
 #include "effect/names.h"
 #include "effect/place.h"
 #include "effect/schema.h"
+#include "effect/shape_ops.h"
 
 #include <string.h>
 
@@ -39,6 +39,23 @@ static bool check_bursts(const fv_emitter_def *emitter, const fv_place *parent, 
         }
     }
     return true;
+}
+
+static bool check_per_point(const char *name, int count, int point_count, const fv_place *shape,
+                            fv_error *error) {
+    fv_place place = fv_place_member(shape, name);
+    return count == 0 || count == point_count ||
+           FV_FAIL_AT(error, &place, "has %d items, but there are %d points", count, point_count);
+}
+
+static bool check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error) {
+    fv_place shape = fv_place_member(parent, "shape");
+    fv_place sweep = fv_place_member(&shape, "sweep");
+    if (fv_is_surface(def->type) && def->sweep != FV_SWEEP_RANDOM && !def->vertices) {
+        return FV_FAIL_AT(error, &sweep, "needs \"vertices\": true, since only they have an order");
+    }
+    return check_per_point("normals", def->normal_count, def->point_count, &shape, error) &&
+           check_per_point("colors", def->color_count, def->point_count, &shape, error);
 }
 
 static bool check_direction(const fv_emitter_def *emitter, const fv_place *parent,
@@ -219,7 +236,7 @@ static bool check_emitters(const fv_effect_def *def, const char *const *names, f
         const fv_emitter_def *emitter = &def->emitters[i];
         fv_place place = fv_place_item(&emitters, i);
         if (!check_name(names, i, &place, error) || !check_bursts(emitter, &place, error) ||
-            !fv_check_shape(&emitter->shape, &place, error) ||
+            !check_shape(&emitter->shape, &place, error) ||
             !check_direction(emitter, &place, error) || !check_forces(emitter, &place, error) ||
             !check_collision(def, &emitter->collision, &place, error) ||
             !check_sub_emitters(emitter, &place, error) ||

@@ -1,8 +1,8 @@
 // Turns a checked definition into what the kernels run.
 #include "effect/compiled.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 #include "effect/check.h"
 #include "effect/compile_budget.h"
 #include "effect/compile_children.h"

@@ -1,7 +1,7 @@
 #include "effect/compile_children.h"
 
+#include "base/hash.h"
 #include "base/real.h"
-#include "base/text.h"
 #include "effect/compile_ribbon.h"
 #include "effect/names.h"
 #include "effect/place.h"

@@ -1,7 +1,7 @@
 #include "effect/compile_motion.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 

@@ -1,29 +1,8 @@
 #include "effect/compile_shape.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 #include "effect/schema.h"
-
-enum {
-    SPARE_ENTRIES = 32 // A look-up in a short row loads whole vectors.
-};
-
-static bool check_list(const char *name, int count, int point_count, const fv_place *shape,
-                       fv_error *error) {
-    fv_place place = fv_place_member(shape, name);
-    return count == 0 || count == point_count ||
-           FV_FAIL_AT(error, &place, "has %d items, but there are %d points", count, point_count);
-}
-
-bool fv_check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error) {
-    fv_place shape = fv_place_member(parent, "shape");
-    fv_place sweep = fv_place_member(&shape, "sweep");
-    if (fv_is_surface(def->type) && def->sweep != FV_SWEEP_RANDOM && !def->vertices) {
-        return FV_FAIL_AT(error, &sweep, "needs \"vertices\": true, since only they have an order");
-    }
-    return check_list("normals", def->normal_count, def->point_count, &shape, error) &&
-           check_list("colors", def->color_count, def->point_count, &shape, error);
-}
 
 static void put_point(const fv_shape_def *def, int index, float *rows) {
     fv_vec3 point = def->points[index];
@@ -38,8 +17,8 @@ static void put_point(const fv_shape_def *def, int index, float *rows) {
 }
 
 static const float *compile_points(fv_compiling *compiling, const fv_shape_def *def) {
-    float *rows = fv_compile_allocate(compiling, FV_POINT_ROWS * def->point_count + SPARE_ENTRIES,
-                                      sizeof *rows);
+    float *rows = fv_compile_allocate(
+        compiling, FV_POINT_ROWS * def->point_count + FV_TABLE_PADDING, sizeof *rows);
     for (int i = 0; rows && i < def->point_count; i++) {
         put_point(def, i, rows);
     }

@@ -1,12 +1,8 @@
-// Checks and compiles where particles are born and which way they head.
+// Compiles where particles are born and which way they head.
 #ifndef FV_EFFECT_COMPILE_SHAPE_H
 #define FV_EFFECT_COMPILE_SHAPE_H
 
 #include "effect/compile_value.h"
-#include "effect/place.h"
-
-/// What spans several of the shape's fields. `parent` is the emitter's place.
-bool fv_check_shape(const fv_shape_def *def, const fv_place *parent, fv_error *error);
 
 /// `scope` is the emitter's and `path` the effect's. It takes in the fields of `start` that aim a
 /// newborn.

@@ -1,7 +1,7 @@
 #include "effect/compile_value.h"
 
+#include "base/hash.h"
 #include "base/real.h"
-#include "base/text.h"
 #include "effect/names.h"
 #include "effect/schema.h"
 

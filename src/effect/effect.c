@@ -80,10 +80,6 @@ static bool swap_in(fv_effect *effect, fv_compiled *compiled) {
     return true;
 }
 
-bool fv_is_given(const void *argument, const char *name, fv_error *error) {
-    return argument || fv_fail(error, FV_ERROR_INVALID, "the %s is NULL", name);
-}
-
 static const fv_effect_source no_source = {0};
 
 fv_effect *fv_effect_create(const fv_effect_def *def, const fv_effect_source *source,

@@ -23,7 +23,4 @@ struct fv_palette {
 /// An edit that gives the effect a whole new definition, which may point into its old one.
 bool fv_redefine(fv_effect *effect, const fv_effect_def *def, fv_error *error);
 
-/// Fails if an argument is NULL. `name` says what it is.
-bool fv_is_given(const void *argument, const char *name, fv_error *error);
-
 #endif

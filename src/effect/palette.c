@@ -33,8 +33,7 @@ fv_palette *fv_palette_from_tree(const fv_tree *tree, const char *path,
 
 fv_palette *fv_palette_create(const fv_gradient *ramp, const fv_allocator *allocator,
                               fv_error *error) {
-    if (!ramp) {
-        fv_fail(error, FV_ERROR_INVALID, "the ramp is NULL");
+    if (!fv_is_given(ramp, "ramp", error)) {
         return NULL;
     }
     fv_arena scratch = {.allocator = fv_allocator_or_default(allocator)};

@@ -1,4 +1,4 @@
-target_sources(favilla PRIVATE builtin_meshes.c expand.c screen.c triangles.c)
+target_sources(favilla PRIVATE expand.c screen.c triangles.c)
 
 foreach(name scalar sse2 avx2 avx512 neon wasm)
     if(TARGET favilla_kernels_${name})

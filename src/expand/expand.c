@@ -1,4 +1,5 @@
 // Checks a request for vertices, and works out how much of it fits.
+#include "base/error.h"
 #include "expand/job.h"
 
 #include "base/real.h"
@@ -39,7 +40,7 @@ fv_expander *fv_expander_create(const fv_expander_def *def, fv_error *error) {
     }
     fv_expander *expander = fv_allocate(&given.allocator, sizeof *expander);
     if (!expander) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fv_fail_memory(error);
         return NULL;
     }
     expander->def = given;
@@ -167,6 +168,11 @@ static void measure_mesh(fv_expand_job *job) {
 }
 
 static bool find_streams(fv_expand_job *job, const fv_expand_source *source, fv_error *error) {
+    if (source->batch->is_on_gpu) {
+        return fv_fail(error, FV_ERROR_INVALID,
+                       "the particles of \"%s\" are on the GPU; give it \"runs_on\": \"cpu\"",
+                       source->batch->emitter);
+    }
     for (int stream = 0; stream < FV_STREAM_COUNT; stream++) {
         const char *start = fv_batch_stream(source->batch, (fv_stream)stream);
         job->streams[stream] =

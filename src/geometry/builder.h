@@ -27,7 +27,7 @@ typedef struct fv_sort_item {
     uint32_t triangle;
 } fv_sort_item;
 
-typedef struct fv_sorter {
+typedef struct fv_triangle_sorter {
     fv_sort_pass pass;
     uint32_t begin, end, next;
     fv_box centers;
@@ -36,7 +36,7 @@ typedef struct fv_sorter {
     int digit_bits;
     uint32_t key_bits[3][1 << FV_DIGIT_BITS]; ///< What a cell along each axis adds to a key.
     uint32_t places[2][1 << FV_DIGIT_BITS];   ///< For each digit: counts, and then where they go.
-} fv_sorter;
+} fv_triangle_sorter;
 
 /// A branch that may still be split.
 typedef struct fv_open_branch {
@@ -60,7 +60,7 @@ typedef struct fv_builder {
     uint32_t share_count;
     int open_count;
     fv_open_branch open[FV_MAX_TREE_DEPTH];
-    fv_sorter sorter;
+    fv_triangle_sorter sorter;
 } fv_builder;
 
 /// Sorting borrows the store of triangles: its second half has the items, and its first is spare.
@@ -74,10 +74,10 @@ static inline uint32_t fv_slice_end(uint32_t next, uint32_t end) {
     return end - next < FV_SLICE_ITEMS ? end : next + FV_SLICE_ITEMS;
 }
 
-void fv_sort_start(fv_sorter *sorter, uint32_t begin, uint32_t end);
+void fv_sort_start(fv_triangle_sorter *sorter, uint32_t begin, uint32_t end);
 
 /// Returns how many items it went through.
-uint32_t fv_sort_slice(fv_sorter *sorter, const fv_surface *surface);
+uint32_t fv_sort_slice(fv_triangle_sorter *sorter, const fv_surface *surface);
 
 // Each of these sets something of a branch from its triangles or its children.
 void fv_fit_box(fv_surface *surface, uint32_t branch);

@@ -40,8 +40,8 @@ static bool check_morph_weights(const fv_mesh_pose *pose, int count, fv_error *e
 }
 
 bool fv_mesh_pose_check(const fv_mesh_pose *pose, const fv_geometry *geometry, fv_error *error) {
-    if (!geometry || !pose) {
-        return fv_fail(error, FV_ERROR_INVALID, "the %s is NULL", geometry ? "pose" : "geometry");
+    if (!fv_is_given(geometry, "geometry", error) || !fv_is_given(pose, "pose", error)) {
+        return false;
     }
     if (!fv_matrix_is_valid(&pose->matrix)) {
         return fv_fail(error, FV_ERROR_INVALID,
@@ -50,11 +50,6 @@ bool fv_mesh_pose_check(const fv_mesh_pose *pose, const fv_geometry *geometry, f
     const fv_surface_layout *layout = &geometry->surface->layout;
     return (!pose->bones || check_bones(pose, layout->bone_count, error)) &&
            (!pose->morph_weights || check_morph_weights(pose, layout->morph_count, error));
-}
-
-bool fv_is_sane_point(fv_vec3 point) {
-    return fabs(point.x) <= FV_MAX_COORDINATE && fabs(point.y) <= FV_MAX_COORDINATE &&
-           fabs(point.z) <= FV_MAX_COORDINATE;
 }
 
 fv_vec3 fv_direction_of(fv_vec3 vector) {
@@ -66,8 +61,8 @@ fv_vec3 fv_direction_of(fv_vec3 vector) {
 }
 
 bool fv_ray_check(const fv_ray *ray, fv_error *error) {
-    if (!ray) {
-        return fv_fail(error, FV_ERROR_INVALID, "the ray is NULL");
+    if (!fv_is_given(ray, "ray", error)) {
+        return false;
     }
     if (!fv_is_sane_point(ray->origin) || !fv_is_sane_point(ray->direction)) {
         return fv_fail(error, FV_ERROR_INVALID, "the ray has a number that is NaN or past 1e15");

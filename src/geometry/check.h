@@ -7,9 +7,6 @@
 /// Whether the pose has enough bones and morph weights for the geometry, and sane numbers.
 bool fv_mesh_pose_check(const fv_mesh_pose *pose, const fv_geometry *geometry, fv_error *error);
 
-/// Whether each number is within FV_MAX_COORDINATE, which NaN is not.
-bool fv_is_sane_point(fv_vec3 point);
-
 /// At unit length, however short it was. Zero stays zero.
 fv_vec3 fv_direction_of(fv_vec3 vector);
 

@@ -17,7 +17,7 @@ static const fv_triangle *triangles_of(const fv_surface *surface, const fv_branc
 }
 
 // Around the leaf's vertices in a store of vectors, where vertex 0 is item `base`.
-static fv_box box_of_leaf(const fv_surface *surface, const fv_branch *leaf, fv_store store,
+static fv_box box_of_leaf(const fv_surface *surface, const fv_branch *leaf, fv_surface_store store,
                           size_t base) {
     const fv_triangle *triangles = triangles_of(surface, leaf);
     fv_box box = fv_empty_box();

@@ -1,12 +1,9 @@
 #include "geometry/heightfield.h"
 
+#include "base/real.h"
 #include "geometry/arrays.h"
 #include "geometry/builder.h"
 #include "geometry/heights.h"
-
-static int smaller(int a, int b) {
-    return a < b ? a : b;
-}
 
 static size_t sample_at(const fv_grid *grid, int x, int z) {
     return (size_t)z * (size_t)grid->columns + (size_t)x;
@@ -45,9 +42,9 @@ quad fv_heightfield_normal(const fv_surface *surface, uint32_t vertex) {
     const fv_grid *grid = &surface->layout.grid;
     int x = (int)vertex % grid->columns;
     int z = (int)vertex / grid->columns;
-    quad along_x = q_sub(position_at(surface, smaller(x + 1, grid->columns - 1), z),
+    quad along_x = q_sub(position_at(surface, fv_smaller(x + 1, grid->columns - 1), z),
                          position_at(surface, x > 0 ? x - 1 : 0, z));
-    quad along_z = q_sub(position_at(surface, x, smaller(z + 1, grid->rows - 1)),
+    quad along_z = q_sub(position_at(surface, x, fv_smaller(z + 1, grid->rows - 1)),
                          position_at(surface, x, z > 0 ? z - 1 : 0));
     return q_normalize_or(q_cross(along_z, along_x), q_make(0, 1, 0, 0));
 }
@@ -55,8 +52,8 @@ quad fv_heightfield_normal(const fv_surface *surface, uint32_t vertex) {
 static fv_grid_region cells_of_leaf(const fv_grid *grid, const fv_branch *leaf) {
     int x = (int)leaf->first % (grid->columns - 1);
     int z = (int)leaf->first / (grid->columns - 1);
-    return (fv_grid_region){x, z, smaller(FV_TILE_CELLS, grid->columns - 1 - x),
-                            smaller(FV_TILE_CELLS, grid->rows - 1 - z)};
+    return (fv_grid_region){x, z, fv_smaller(FV_TILE_CELLS, grid->columns - 1 - x),
+                            fv_smaller(FV_TILE_CELLS, grid->rows - 1 - z)};
 }
 
 static void split_cell(const fv_grid *grid, int x, int z, fv_triangle pair[2]) {
@@ -206,8 +203,8 @@ static bool write_holes(fv_surface *surface, fv_grid_region cells, fv_array hole
 }
 
 static bool check_def(const fv_heightfield_def *def, fv_error *error) {
-    if (!def) {
-        return fv_fail(error, FV_ERROR_INVALID, "the heightfield is NULL");
+    if (!fv_is_given(def, "heightfield", error)) {
+        return false;
     }
     if (def->columns < 2 || def->rows < 2) {
         return fv_fail(error, FV_ERROR_INVALID,

@@ -43,8 +43,8 @@ static bool check_counts(const fv_mesh_def *def, fv_error *error) {
            fv_fail(error, FV_ERROR_INVALID, "morphs: the array is missing");
 }
 
-static bool read_vectors(fv_surface *surface, fv_store store, fv_array array, const char *name,
-                         fv_error *error) {
+static bool read_vectors(fv_surface *surface, fv_surface_store store, fv_array array,
+                         const char *name, fv_error *error) {
     int count = surface->layout.vertex_count;
     if (!fv_array_check_vectors(&array, count, name, error) ||
         !fv_store_allocate(surface, store, (uint64_t)count, 3 * sizeof(float), error)) {
@@ -55,7 +55,7 @@ static bool read_vectors(fv_surface *surface, fv_store store, fv_array array, co
 }
 
 // The store is made for the first target that needs it. The others' offsets stay zero.
-static bool read_morph(fv_surface *surface, fv_store store, int morph, fv_array array,
+static bool read_morph(fv_surface *surface, fv_surface_store store, int morph, fv_array array,
                        fv_error *error) {
     if (!array.data) {
         return true;
@@ -126,11 +126,7 @@ static bool read_mesh(fv_surface *surface, const fv_mesh_def *def, fv_error *err
 }
 
 fv_geometry *fv_geometry_from_mesh(const fv_mesh_def *def, fv_error *error) {
-    if (!def) {
-        fv_fail(error, FV_ERROR_INVALID, "the mesh is NULL");
-        return NULL;
-    }
-    if (!check_counts(def, error)) {
+    if (!fv_is_given(def, "mesh", error) || !check_counts(def, error)) {
         return NULL;
     }
     fv_surface_layout layout = {

@@ -2,6 +2,7 @@
 #ifndef FV_GEOMETRY_POSER_H
 #define FV_GEOMETRY_POSER_H
 
+#include "base/simd/prefetch.h"
 #include "geometry/heightfield.h"
 
 typedef struct fv_poser {
@@ -39,17 +40,17 @@ static inline int fv_leaf_triangles(const fv_surface *surface, const fv_branch *
 static inline void fv_prefetch_leaf(const fv_surface *surface, const fv_branch *leaf) {
     const fv_triangle *all = surface->stores[FV_STORE_TRIANGLES].data;
     if (all) {
-        fv_prefetch(all + leaf->first);
-        fv_prefetch(all + leaf->first + leaf->count / 2);
-        fv_prefetch(all + leaf->first + leaf->count - 1);
+        FV_PREFETCH(all + leaf->first);
+        FV_PREFETCH(all + leaf->first + leaf->count / 2);
+        FV_PREFETCH(all + leaf->first + leaf->count - 1);
     }
 }
 
 /// Starts loading a mesh's vertex.
 static inline void fv_prefetch_vertex(const fv_surface *surface, uint32_t vertex) {
-    for (fv_store store = FV_STORE_POSITIONS; store <= FV_STORE_NORMALS; store++) {
+    for (fv_surface_store store = FV_STORE_POSITIONS; store <= FV_STORE_NORMALS; store++) {
         if (fv_has_store(surface, store)) {
-            fv_prefetch((const float *)surface->stores[store].data + (size_t)vertex * 3);
+            FV_PREFETCH((const float *)surface->stores[store].data + (size_t)vertex * 3);
         }
     }
 }
@@ -65,7 +66,8 @@ static inline quad fv_bind_normal(const fv_surface *surface, uint32_t vertex) {
                                       : fv_stored_vector(surface, FV_STORE_NORMALS, vertex);
 }
 
-static inline quad fv_add_morphs(const fv_poser *poser, fv_store store, uint32_t vertex, quad sum) {
+static inline quad fv_add_morphs(const fv_poser *poser, fv_surface_store store, uint32_t vertex,
+                                 quad sum) {
     const fv_surface *surface = poser->surface;
     for (int i = 0; i < poser->morph_count && fv_has_store(surface, store); i++) {
         size_t item = poser->morphs[i] * (size_t)surface->layout.vertex_count + vertex;

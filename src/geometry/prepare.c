@@ -28,7 +28,7 @@ static void enter_stage(fv_builder *builder, fv_build_stage stage) {
 }
 
 // A slice that found no memory is run again, so the store may be there already.
-static bool need_store(const slice *s, fv_store store, uint64_t count, size_t item_size) {
+static bool need_store(const slice *s, fv_surface_store store, uint64_t count, size_t item_size) {
     return fv_has_store(s->surface, store) ||
            fv_store_allocate(s->surface, store, count, item_size, s->error);
 }
@@ -228,18 +228,16 @@ static bool run_slice(slice *s) {
 }
 
 bool fv_geometry_prepare(const fv_geometry *geometry, int64_t *budget, fv_error *error) {
-    if (!geometry) {
-        return fv_fail(error, FV_ERROR_INVALID, "the geometry is NULL");
+    if (!fv_is_given(geometry, "geometry", error)) {
+        return false;
     }
     fv_surface *surface = geometry->surface;
     while (!atomic_load(&surface->is_prepared) && (!budget || *budget > 0)) {
         // Threads take turns. A slice is a few microseconds, so the others spin.
-        if (atomic_load(&surface->is_building) || atomic_exchange(&surface->is_building, true)) {
-            continue;
-        }
+        fv_spin_acquire(&surface->build_lock);
         slice s = {.surface = surface, .error = error};
         bool has_worked = atomic_load(&surface->is_prepared) || run_slice(&s);
-        atomic_store(&surface->is_building, false);
+        fv_spin_release(&surface->build_lock);
         if (budget) {
             *budget -= s.items / ITEMS_PER_WORK;
         }

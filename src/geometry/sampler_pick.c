@@ -1,7 +1,7 @@
 // Picks a sampler's points.
 #include "geometry/sampler.h"
 
-#include "base/simd/lanes.h"
+#include "base/simd/prefetch.h"
 #include "geometry/convert.h"
 #include "geometry/sampled_part.h"
 
@@ -107,11 +107,7 @@ typedef struct pick {
 
 static inline void prefetch_vertex(fv_posed_part on, uint32_t vertex) {
     const fv_surface *surface = on.part->surface;
-    for (fv_store store = FV_STORE_POSITIONS; store <= FV_STORE_NORMALS; store++) {
-        if (fv_has_store(surface, store)) {
-            FV_PREFETCH((const float *)surface->stores[store].data + (size_t)vertex * 3);
-        }
-    }
+    fv_prefetch_vertex(surface, vertex);
     if (on.poser && on.poser->bones) {
         FV_PREFETCH(fv_influences_of(surface, vertex));
     }

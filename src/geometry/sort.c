@@ -1,7 +1,7 @@
 // Gives a range of triangles keys that keep neighbours together, and sorts it in two radix passes.
 #include "geometry/builder.h"
 
-void fv_sort_start(fv_sorter *sorter, uint32_t begin, uint32_t end) {
+void fv_sort_start(fv_triangle_sorter *sorter, uint32_t begin, uint32_t end) {
     sorter->pass = FV_SORT_MEASURE;
     sorter->begin = sorter->next = begin;
     sorter->end = end;
@@ -26,11 +26,11 @@ static uint32_t bone_of(const fv_surface *surface, fv_sort_item item) {
     return fv_influences_of(surface, corners_of(surface, item)[0])->bone;
 }
 
-static bool sorts_by_bone(const fv_sorter *sorter) {
+static bool sorts_by_bone(const fv_triangle_sorter *sorter) {
     return sorter->low_bone < sorter->high_bone;
 }
 
-static void measure(fv_sorter *sorter, const fv_surface *surface, uint32_t stop) {
+static void measure(fv_triangle_sorter *sorter, const fv_surface *surface, uint32_t stop) {
     const fv_sort_item *items = fv_sort_items(surface);
     fv_box centers = sorter->centers;
     for (uint32_t i = sorter->next; i < stop; i++) {
@@ -45,7 +45,7 @@ static void measure(fv_sorter *sorter, const fv_surface *surface, uint32_t stop)
 }
 
 // Each bit of the key halves the cells' longest side, so a flat mesh wastes none on its height.
-static void plan_curve(fv_sorter *sorter) {
+static void plan_curve(fv_triangle_sorter *sorter) {
     float extent[4];
     q_store(extent, q_sub(sorter->centers.max, sorter->centers.min));
     float cell[3] = {extent[0], extent[1], extent[2]};
@@ -73,7 +73,7 @@ static void plan_curve(fv_sorter *sorter) {
     sorter->cells_per_unit = q_load(density);
 }
 
-static void plan_keys(fv_sorter *sorter) {
+static void plan_keys(fv_triangle_sorter *sorter) {
     uint32_t keys_wanted = sorts_by_bone(sorter) ? sorter->high_bone - sorter->low_bone + 1
                                                  : (sorter->end - sorter->begin) * 4;
     sorter->digit_bits = 1;
@@ -87,7 +87,7 @@ static void plan_keys(fv_sorter *sorter) {
     memset(sorter->places[1], 0, sizeof(uint32_t) << sorter->digit_bits);
 }
 
-static inline uint32_t key_of(const fv_sorter *sorter, const fv_surface *surface,
+static inline uint32_t key_of(const fv_triangle_sorter *sorter, const fv_surface *surface,
                               fv_sort_item item) {
     if (sorts_by_bone(sorter)) {
         return bone_of(surface, item) - sorter->low_bone;
@@ -97,7 +97,7 @@ static inline uint32_t key_of(const fv_sorter *sorter, const fv_surface *surface
            sorter->key_bits[2][(int)q_lane(cell, 2)];
 }
 
-static void make_keys(fv_sorter *sorter, const fv_surface *surface, uint32_t stop) {
+static void make_keys(fv_triangle_sorter *sorter, const fv_surface *surface, uint32_t stop) {
     fv_sort_item *items = fv_sort_items(surface);
     int bits = sorter->digit_bits;
     for (uint32_t i = sorter->next; i < stop; i++) {
@@ -108,7 +108,7 @@ static void make_keys(fv_sorter *sorter, const fv_surface *surface, uint32_t sto
     }
 }
 
-static void turn_counts_into_places(fv_sorter *sorter) {
+static void turn_counts_into_places(fv_triangle_sorter *sorter) {
     for (int digit = 0; digit < 2; digit++) {
         uint32_t place = sorter->begin;
         for (int value = 0; value < 1 << sorter->digit_bits; value++) {
@@ -119,8 +119,8 @@ static void turn_counts_into_places(fv_sorter *sorter) {
     }
 }
 
-static void scatter(fv_sorter *sorter, int digit, const fv_sort_item *from, fv_sort_item *to,
-                    uint32_t stop) {
+static void scatter(fv_triangle_sorter *sorter, int digit, const fv_sort_item *from,
+                    fv_sort_item *to, uint32_t stop) {
     int shift = digit * sorter->digit_bits;
     uint32_t mask = (1U << sorter->digit_bits) - 1;
     uint32_t *places = sorter->places[digit];
@@ -129,7 +129,7 @@ static void scatter(fv_sorter *sorter, int digit, const fv_sort_item *from, fv_s
     }
 }
 
-static void finish_pass(fv_sorter *sorter) {
+static void finish_pass(fv_triangle_sorter *sorter) {
     if (sorter->pass == FV_SORT_MEASURE) {
         plan_keys(sorter);
     } else if (sorter->pass == FV_SORT_MAKE_KEYS) {
@@ -139,7 +139,7 @@ static void finish_pass(fv_sorter *sorter) {
     sorter->next = sorter->begin;
 }
 
-uint32_t fv_sort_slice(fv_sorter *sorter, const fv_surface *surface) {
+uint32_t fv_sort_slice(fv_triangle_sorter *sorter, const fv_surface *surface) {
     fv_sort_item *spare = surface->stores[FV_STORE_TRIANGLES].data;
     uint32_t stop = fv_slice_end(sorter->next, sorter->end);
     uint32_t count = stop - sorter->next;

@@ -42,8 +42,8 @@ fv_geometry *fv_geometry_allocate(const fv_allocator *allocator, fv_surface_layo
     return geometry;
 }
 
-bool fv_store_allocate(fv_surface *surface, fv_store store, uint64_t count, size_t item_size,
-                       fv_error *error) {
+bool fv_store_allocate(fv_surface *surface, fv_surface_store store, uint64_t count,
+                       size_t item_size, fv_error *error) {
     if (count > SIZE_MAX / 2 / item_size) {
         return fv_fail_memory(error);
     }

@@ -4,6 +4,7 @@
 #define FV_GEOMETRY_SURFACE_H
 
 #include "base/memory.h"
+#include "base/tasks.h"
 #include "geometry/float_box.h"
 
 #include <favilla/geometry.h>
@@ -43,7 +44,7 @@ typedef struct fv_share_list {
 } fv_share_list;
 
 /// A surface's arrays. Those that it has no use for are empty.
-typedef enum fv_store {
+typedef enum fv_surface_store {
     FV_STORE_POSITIONS,       ///< Three floats for each vertex.
     FV_STORE_NORMALS,         ///< The same.
     FV_STORE_MORPH_POSITIONS, ///< The same, for one morph target after another.
@@ -59,7 +60,7 @@ typedef enum fv_store {
     FV_STORE_INDICES,         ///< Until it is prepared: three uint32_t for each triangle.
     FV_STORE_BUILDER,         ///< Until it is prepared: an fv_builder.
     FV_STORE_COUNT,
-} fv_store;
+} fv_surface_store;
 
 typedef struct fv_grid {
     int columns, rows; ///< 0 in a mesh.
@@ -78,7 +79,7 @@ struct fv_geometry {
     fv_references references;
     struct fv_surface *surface;
     struct fv_watcher *watchers;
-    atomic_bool are_watchers_locked;
+    fv_spin_lock watchers_lock; ///< Worlds on different threads may share a geometry.
 };
 
 typedef struct fv_surface {
@@ -88,7 +89,7 @@ typedef struct fv_surface {
     uint64_t version;
     uint32_t branch_count;
     atomic_bool is_prepared;
-    atomic_bool is_building; ///< A thread is in the middle of a slice.
+    fv_spin_lock build_lock; ///< Held for one slice of the work.
     fv_buffer stores[FV_STORE_COUNT];
 } fv_surface;
 
@@ -97,8 +98,8 @@ fv_geometry *fv_geometry_allocate(const fv_allocator *allocator, fv_surface_layo
                                   fv_error *error);
 
 /// Gives an empty store room for `count` items, which are not set, and for q_load3 on the last.
-bool fv_store_allocate(fv_surface *surface, fv_store store, uint64_t count, size_t item_size,
-                       fv_error *error);
+bool fv_store_allocate(fv_surface *surface, fv_surface_store store, uint64_t count,
+                       size_t item_size, fv_error *error);
 
 /// The geometry's surface, prepared and shared with nobody, or NULL. It tells the watchers.
 fv_surface *fv_geometry_edit(fv_geometry *geometry, fv_error *error);
@@ -107,7 +108,7 @@ static inline bool fv_is_heightfield(const fv_surface *surface) {
     return surface->layout.grid.columns > 0;
 }
 
-static inline bool fv_has_store(const fv_surface *surface, fv_store store) {
+static inline bool fv_has_store(const fv_surface *surface, fv_surface_store store) {
     return surface->stores[store].data != NULL;
 }
 
@@ -116,7 +117,8 @@ static inline fv_branch *fv_branches(const fv_surface *surface) {
 }
 
 /// From one of the stores that hold three floats for each item.
-static inline quad fv_stored_vector(const fv_surface *surface, fv_store store, size_t item) {
+static inline quad fv_stored_vector(const fv_surface *surface, fv_surface_store store,
+                                    size_t item) {
     return q_load3((const float *)surface->stores[store].data + item * 3);
 }
 

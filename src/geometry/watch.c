@@ -2,31 +2,21 @@
 
 #include "geometry/surface.h"
 
-// Worlds on different threads may share a geometry. Each holds the lock for a few instructions.
-static void lock(fv_geometry *geometry) {
-    while (atomic_exchange(&geometry->are_watchers_locked, true)) {
-    }
-}
-
-static void unlock(fv_geometry *geometry) {
-    atomic_store(&geometry->are_watchers_locked, false);
-}
-
 void fv_watch(fv_geometry *geometry, fv_watcher *watcher) {
-    lock(geometry);
+    fv_spin_acquire(&geometry->watchers_lock);
     watcher->next_of_geometry = geometry->watchers;
     geometry->watchers = watcher;
-    unlock(geometry);
+    fv_spin_release(&geometry->watchers_lock);
 }
 
 void fv_unwatch(fv_geometry *geometry, fv_watcher *watcher) {
-    lock(geometry);
+    fv_spin_acquire(&geometry->watchers_lock);
     fv_watcher **link = &geometry->watchers;
     while (*link != watcher) {
         link = &(*link)->next_of_geometry;
     }
     *link = watcher->next_of_geometry;
-    unlock(geometry);
+    fv_spin_release(&geometry->watchers_lock);
 }
 
 void fv_tell_watcher(fv_watcher *watcher) {
@@ -38,11 +28,11 @@ void fv_tell_watcher(fv_watcher *watcher) {
 }
 
 void fv_tell_watchers(fv_geometry *geometry) {
-    lock(geometry);
+    fv_spin_acquire(&geometry->watchers_lock);
     for (fv_watcher *watcher = geometry->watchers; watcher; watcher = watcher->next_of_geometry) {
         fv_tell_watcher(watcher);
     }
-    unlock(geometry);
+    fv_spin_release(&geometry->watchers_lock);
 }
 
 fv_watcher *fv_inbox_take(fv_inbox *inbox) {

@@ -7,10 +7,10 @@
 #include <favilla/control.h>
 
 /// What a ray hit. All zeroes for a collider.
-typedef struct fv_surface {
+typedef struct fv_hit_surface {
     fv_receiver receiver;
     void *user_data;
-} fv_surface;
+} fv_hit_surface;
 
 /// Something that a particle did. Its vectors are in the root's axes.
 typedef struct fv_occurrence {
@@ -22,7 +22,7 @@ typedef struct fv_occurrence {
     fv_vec3 position; ///< From the frame's origin, as that is at the end of the step.
     fv_vec3 velocity;
     fv_vec3 normal;
-    fv_surface surface;
+    fv_hit_surface surface;
     fv_vec3 surface_travel; ///< Of the point that was hit, in the rest of the step.
     float life;
     float travel; ///< On a path, FV_START_TRAVEL if that is stored.
@@ -49,7 +49,7 @@ typedef struct fv_tile_rays {
     float *points[3];
     float *normals[3]; ///< Of unit length, and facing the ray.
     float *drifts[3];  ///< The surface's velocity through the particles' frame.
-    fv_surface *surfaces;
+    fv_hit_surface *surfaces;
     bool has_hits;
     bool has_drifts;
 } fv_tile_rays;

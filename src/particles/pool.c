@@ -1,7 +1,7 @@
 // Runs a pool through time.
 #include "particles/pool.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "particles/crew.h"
 #include "particles/remote.h"
 #include "particles/strands.h"

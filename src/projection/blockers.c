@@ -50,11 +50,11 @@ static bool cast_shadow(const fv_vec3 p[3], double near_z, fv_plane planes[FV_SH
 }
 
 static void make_blockers(fv_cutter *cutter) {
-    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
+    const fv_face *faces = fv_items_in(cutter, FV_LIST_FACES);
+    const fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
+    fv_blocker *blockers = fv_items_in(cutter, FV_LIST_BLOCKERS);
     uint32_t count = 0;
-    for (uint32_t face = 0; face < fv_count(cutter, FV_LIST_FACES); face++) {
+    for (uint32_t face = 0; face < fv_count_in(cutter, FV_LIST_FACES); face++) {
         fv_blocker *b = &blockers[count];
         fv_vec3 points[3];
         b->box = fv_empty_box();
@@ -78,8 +78,8 @@ static void make_blockers(fv_cutter *cutter) {
 // Each band gets about as many blockers, judged by a sample, so that a dense object in a wide box
 // is not left in a few cells.
 static void draw_lines(const fv_cutter *cutter, int axis) {
-    const fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
-    uint64_t count = fv_count(cutter, FV_LIST_BLOCKERS);
+    const fv_blocker *blockers = fv_items_in(cutter, FV_LIST_BLOCKERS);
+    uint64_t count = fv_count_in(cutter, FV_LIST_BLOCKERS);
     int sample_count = cutter->grid_size * SAMPLES_PER_BAND;
     float samples[LARGEST_GRID * SAMPLES_PER_BAND];
     for (int i = 0; i < sample_count; i++) {
@@ -91,14 +91,14 @@ static void draw_lines(const fv_cutter *cutter, int axis) {
         }
         samples[place] = center;
     }
-    float *lines = (float *)fv_items(cutter, FV_LIST_LINES) + axis * cutter->grid_size;
+    float *lines = (float *)fv_items_in(cutter, FV_LIST_LINES) + axis * cutter->grid_size;
     for (int i = 0; i < sample_count; i += SAMPLES_PER_BAND) {
         lines[i / SAMPLES_PER_BAND] = samples[i];
     }
 }
 
 fv_cell_range fv_cells_under(const fv_cutter *cutter, fv_box box) {
-    const float *x_lines = fv_items(cutter, FV_LIST_LINES);
+    const float *x_lines = fv_items_in(cutter, FV_LIST_LINES);
     const float *y_lines = x_lines + cutter->grid_size;
     fv_cell_range r = {0, 0, 0, 0};
     for (int left = cutter->grid_size; left > 1; left -= left / 2) {
@@ -113,8 +113,8 @@ fv_cell_range fv_cells_under(const fv_cutter *cutter, fv_box box) {
 
 // Sets the grid's size and lines, and each blocker's cells. Returns how many entries that makes.
 static uint64_t lay_grid(fv_cutter *cutter) {
-    fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
-    uint32_t count = fv_count(cutter, FV_LIST_BLOCKERS);
+    fv_blocker *blockers = fv_items_in(cutter, FV_LIST_BLOCKERS);
+    uint32_t count = fv_count_in(cutter, FV_LIST_BLOCKERS);
     cutter->grid_size = (int)fv_clamp(sqrt(count) / 3, 1, LARGEST_GRID);
     for (;; cutter->grid_size /= 2) {
         for (int axis = 0; axis < 2 && cutter->grid_size > 1; axis++) {
@@ -149,9 +149,9 @@ static inline void write_keys(const fv_cutter *cutter, uint32_t entry, const fv_
 
 // Counts each blocker in its cells, or with `entries` takes it off that count and writes it there.
 static void visit_cells(const fv_cutter *cutter, uint32_t *entries) {
-    const fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
-    uint32_t *cells = fv_items(cutter, FV_LIST_CELLS);
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_BLOCKERS); i++) {
+    const fv_blocker *blockers = fv_items_in(cutter, FV_LIST_BLOCKERS);
+    uint32_t *cells = fv_items_in(cutter, FV_LIST_CELLS);
+    for (uint32_t i = 0; i < fv_count_in(cutter, FV_LIST_BLOCKERS); i++) {
         fv_cell_range r = blockers[i].cells;
         for (int y = r.min_y; y <= r.max_y; y++) {
             for (int x = r.min_x; x <= r.max_x; x++) {
@@ -169,21 +169,21 @@ static void visit_cells(const fv_cutter *cutter, uint32_t *entries) {
 
 // Leaves each cell, and one past the last, with where its entries start.
 static void fill_grid(const fv_cutter *cutter, size_t cell_count) {
-    uint32_t *cells = fv_items(cutter, FV_LIST_CELLS);
+    uint32_t *cells = fv_items_in(cutter, FV_LIST_CELLS);
     memset(cells, 0, (cell_count + 1) * sizeof *cells);
     visit_cells(cutter, NULL);
     for (size_t i = 1; i <= cell_count; i++) {
         cells[i] += cells[i - 1];
     }
-    visit_cells(cutter, fv_items(cutter, FV_LIST_CELL_ENTRIES));
+    visit_cells(cutter, fv_items_in(cutter, FV_LIST_CELL_ENTRIES));
     for (size_t kind = 0; kind < FV_KEY_COUNT; kind++) {
-        memset(fv_keys(cutter, kind) + fv_count(cutter, FV_LIST_CELL_ENTRIES), 0,
+        memset(fv_keys(cutter, kind) + fv_count_in(cutter, FV_LIST_CELL_ENTRIES), 0,
                3 * sizeof(float));
     }
 }
 
 bool fv_index_blockers(fv_cutter *cutter) {
-    if (!fv_make_room(cutter, FV_LIST_BLOCKERS, fv_count(cutter, FV_LIST_FACES),
+    if (!fv_make_room(cutter, FV_LIST_BLOCKERS, fv_count_in(cutter, FV_LIST_FACES),
                       sizeof(fv_blocker)) ||
         !fv_make_room(cutter, FV_LIST_LINES, 2 * LARGEST_GRID, sizeof(float))) {
         return false;

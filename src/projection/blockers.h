@@ -36,8 +36,8 @@ enum {
 
 /// The keys of one kind. Three more can be read past the last entry's.
 static inline float *fv_keys(const fv_cutter *cutter, size_t kind) {
-    return (float *)fv_items(cutter, FV_LIST_CELL_KEYS) +
-           kind * (fv_count(cutter, FV_LIST_CELL_ENTRIES) + 3);
+    return (float *)fv_items_in(cutter, FV_LIST_CELL_KEYS) +
+           kind * (fv_count_in(cutter, FV_LIST_CELL_ENTRIES) + 3);
 }
 
 fv_cell_range fv_cells_under(const fv_cutter *cutter, fv_box box);

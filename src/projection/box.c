@@ -1,5 +1,6 @@
 #include "projection/box.h"
 
+#include "base/error.h"
 #include "base/matrix.h"
 #include "geometry/check.h"
 
@@ -38,8 +39,8 @@ static bool are_sane(const float *numbers, int count) {
 
 bool fv_projection_check(const fv_projection *projection, fv_error *error) {
     const fv_projection *p = projection;
-    if (!p) {
-        return fv_fail(error, FV_ERROR_INVALID, "the projection is NULL");
+    if (!fv_is_given(p, "projection", error)) {
+        return false;
     }
     return require(fv_is_sane_point(p->position), "position is NaN or past 1e15", error) &&
            require(fv_is_sane_point(p->direction), "direction is NaN or past 1e15", error) &&

@@ -15,7 +15,7 @@ typedef enum face_kind {
 // These come first, when no corner has a point. Each of their corners is claimed by one of them,
 // as 4 * face + k, and then gets its point, so that this is not asked again for every face.
 static void add_whole_faces(fv_joiner *shared, const uint32_t *whole, uint32_t count,
-                            fv_range corners) {
+                            fv_item_range corners) {
     fv_joiner j = *shared;
     for (uint32_t i = 0; i < count; i++) {
         uint32_t face = whole[i];
@@ -27,13 +27,14 @@ static void add_whole_faces(fv_joiner *shared, const uint32_t *whole, uint32_t c
     for (uint32_t first = corners.begin; first < corners.end; first += FV_BATCH) {
         uint32_t claimed = 0;
         for (uint32_t i = fv_batch_size(first, corners.end); i-- > 0;) {
-            claimed = 2 * claimed + (j.corner_points[first + i] != FV_NONE);
+            claimed = 2 * claimed + (j.corner_points[first + i] != FV_NO_ITEM);
         }
         while (claimed) {
             uint32_t corner = first + fv_take_bit(&claimed);
             uint32_t claim = j.corner_points[corner];
             fv_polygon_point at = {j.corners[corner].position, q_load(fv_corner_shares[claim % 4])};
-            j.corner_points[corner] = fv_add_point(&j, FV_NONE, (fv_point){at, claim / 4, corner});
+            j.corner_points[corner] =
+                fv_add_point(&j, FV_NO_ITEM, (fv_point){at, claim / 4, corner});
         }
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -93,8 +94,8 @@ static bool make_room_for(fv_cutter *cutter, fv_joiner *j, uint64_t points, uint
     save_counts(cutter, j);
     bool has_room = fv_make_room(cutter, FV_LIST_POINTS, points + 1, sizeof(fv_point)) &&
                     fv_make_room(cutter, FV_LIST_INDICES, 3 * triangles, sizeof(uint32_t));
-    j->points = fv_items(cutter, FV_LIST_POINTS);
-    j->indices = fv_items(cutter, FV_LIST_INDICES);
+    j->points = fv_items_in(cutter, FV_LIST_POINTS);
+    j->indices = fv_items_in(cutter, FV_LIST_INDICES);
     return has_room;
 }
 
@@ -117,8 +118,8 @@ static bool add_visible_parts(fv_cutter *cutter, fv_joiner *j, uint32_t face,
     if (!fv_find_visible_parts(cutter, &j->faces[face], polygon)) {
         return false;
     }
-    const fv_polygon *parts = fv_items(cutter, FV_LIST_VISIBLE);
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_VISIBLE); i++) {
+    const fv_polygon *parts = fv_items_in(cutter, FV_LIST_VISIBLE);
+    for (uint32_t i = 0; i < fv_count_in(cutter, FV_LIST_VISIBLE); i++) {
         if (!add_polygon(cutter, j, face, &parts[i])) {
             return false;
         }
@@ -172,11 +173,11 @@ static face_kind kind_of_cut(const fv_joiner *j, uint32_t face) {
 }
 
 // Leaves out those that are not marked.
-static sorted_faces sort_faces(const fv_cutter *cutter, const fv_joiner *j, fv_range range) {
+static sorted_faces sort_faces(const fv_cutter *cutter, const fv_joiner *j, fv_item_range range) {
     sorted_faces sorted = {.counts = {0}};
     uint32_t whole_count = 0;
     for (size_t kind = 0; kind < KIND_COUNT; kind++) {
-        uint32_t *order = fv_items(cutter, FV_LIST_SPARE);
+        uint32_t *order = fv_items_in(cutter, FV_LIST_SPARE);
         sorted.of_kind[kind] = order + kind * (range.end - range.begin);
     }
     for (uint32_t first = range.begin; first < range.end; first += FV_BATCH) {
@@ -212,17 +213,17 @@ static void add_faces_across_a_side(fv_joiner *shared, sorted_faces *sorted,
     *shared = j;
 }
 
-bool fv_clip_faces(fv_cutter *cutter, fv_part *part) {
+bool fv_clip_faces(fv_cutter *cutter, fv_cut_part *part) {
     uint64_t count = part->faces.end - part->faces.begin;
     if (!fv_make_room(cutter, FV_LIST_SPARE, KIND_COUNT * count, sizeof(uint32_t)) ||
         !fv_make_room(cutter, FV_LIST_CORNER_POINTS, part->corners.end, sizeof(uint32_t))) {
         return false;
     }
-    fv_joiner j = {.faces = fv_items(cutter, FV_LIST_FACES),
-                   .corners = fv_items(cutter, FV_LIST_CORNERS),
-                   .corner_sides = fv_items(cutter, FV_LIST_CORNER_SIDES),
-                   .corner_points = fv_items(cutter, FV_LIST_CORNER_POINTS),
-                   .index_count = fv_count(cutter, FV_LIST_INDICES)};
+    fv_joiner j = {.faces = fv_items_in(cutter, FV_LIST_FACES),
+                   .corners = fv_items_in(cutter, FV_LIST_CORNERS),
+                   .corner_sides = fv_items_in(cutter, FV_LIST_CORNER_SIDES),
+                   .corner_points = fv_items_in(cutter, FV_LIST_CORNER_POINTS),
+                   .index_count = fv_count_in(cutter, FV_LIST_INDICES)};
     memset(j.corner_points + part->corners.begin, 0xff,
            (part->corners.end - part->corners.begin) * sizeof(uint32_t));
     part->indices.begin = j.index_count;
@@ -234,7 +235,7 @@ bool fv_clip_faces(fv_cutter *cutter, fv_part *part) {
                        count + cut_count)) {
         return false;
     }
-    j.cuts = fv_items(cutter, FV_LIST_TABLE);
+    j.cuts = fv_items_in(cutter, FV_LIST_TABLE);
     j.cut_room = 1U << (j.cut_bits - 1);
 
     fv_plane sides[7];

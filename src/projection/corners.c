@@ -5,7 +5,8 @@
 #define MOST_DIRECT_VERTICES 65536
 
 typedef struct corner_table {
-    uint32_t *corners; // FV_NONE in an empty slot. Hashed ones are each followed by their vertex.
+    uint32_t
+        *corners; // FV_NO_ITEM in an empty slot. Hashed ones are each followed by their vertex.
     int bits;
     uint32_t count;
 } corner_table;
@@ -24,16 +25,16 @@ FV_QUAD uint32_t corner_for(corner_table *table, uint32_t vertex, bool is_direct
     uint32_t *slot = &table->corners[is_direct ? vertex : hashed_slot(table, vertex)];
     uint32_t known = *slot;
     uint32_t corner = known < table->count ? known : table->count;
-    table->count += known == FV_NONE;
+    table->count += known == FV_NO_ITEM;
     return *slot = corner;
 }
 
 // Fills FV_LIST_NEAR and adds to FV_LIST_CORNER_VERTICES.
 FV_QUAD void renumber_triangles(fv_cutter *cutter, corner_table table, bool is_direct) {
-    size_t count = fv_count(cutter, FV_LIST_TRIANGLES);
-    const fv_triangle *found = fv_items(cutter, FV_LIST_TRIANGLES);
-    fv_triangle *near = fv_items(cutter, FV_LIST_NEAR);
-    table.count = fv_count(cutter, FV_LIST_CORNERS);
+    size_t count = fv_count_in(cutter, FV_LIST_TRIANGLES);
+    const fv_triangle *found = fv_items_in(cutter, FV_LIST_TRIANGLES);
+    fv_triangle *near = fv_items_in(cutter, FV_LIST_NEAR);
+    table.count = fv_count_in(cutter, FV_LIST_CORNERS);
     for (size_t i = 0; i < count; i++) {
         fv_triangle triangle = found[i];
         near[i].corners[0] = corner_for(&table, triangle.corners[0], is_direct);
@@ -41,7 +42,7 @@ FV_QUAD void renumber_triangles(fv_cutter *cutter, corner_table table, bool is_d
         near[i].corners[2] = corner_for(&table, triangle.corners[2], is_direct);
         near[i].number = triangle.number;
     }
-    uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     for (size_t i = 0; i < count; i++) {
         fv_triangle to = near[i];
         fv_triangle from = found[i];
@@ -54,11 +55,11 @@ FV_QUAD void renumber_triangles(fv_cutter *cutter, corner_table table, bool is_d
 
 static bool number_by_hashing(fv_cutter *cutter) {
     int bits = 0;
-    if (!fv_clear_table(cutter, 4 * (uint64_t)fv_count(cutter, FV_LIST_TRIANGLES),
+    if (!fv_clear_table(cutter, 4 * (uint64_t)fv_count_in(cutter, FV_LIST_TRIANGLES),
                         2 * sizeof(uint32_t), &bits)) {
         return false;
     }
-    renumber_triangles(cutter, (corner_table){fv_items(cutter, FV_LIST_TABLE), .bits = bits},
+    renumber_triangles(cutter, (corner_table){fv_items_in(cutter, FV_LIST_TABLE), .bits = bits},
                        false);
     return true;
 }
@@ -73,17 +74,17 @@ static bool number_directly(fv_cutter *cutter, size_t vertex_count) {
     memset((char *)buffer->data + old_size, 0xff, buffer->size - old_size);
     uint32_t *slots = buffer->data;
     renumber_triangles(cutter, (corner_table){.corners = slots}, true);
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
-    uint32_t end = fv_count(cutter, FV_LIST_CORNER_VERTICES);
-    for (uint32_t corner = fv_count(cutter, FV_LIST_CORNERS); corner < end; corner++) {
-        slots[vertices[corner]] = FV_NONE;
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
+    uint32_t end = fv_count_in(cutter, FV_LIST_CORNER_VERTICES);
+    for (uint32_t corner = fv_count_in(cutter, FV_LIST_CORNERS); corner < end; corner++) {
+        slots[vertices[corner]] = FV_NO_ITEM;
     }
     return true;
 }
 
 // Gives each vertex one corner.
 static bool number_corners(fv_cutter *cutter, int vertex_count) {
-    size_t count = fv_count(cutter, FV_LIST_TRIANGLES);
+    size_t count = fv_count_in(cutter, FV_LIST_TRIANGLES);
     // write_faces reads up to three triangles more.
     return fv_make_room(cutter, FV_LIST_NEAR, count + 3, sizeof(fv_triangle)) &&
            fv_make_room(cutter, FV_LIST_CORNER_VERTICES, 3 * count, sizeof(uint32_t)) &&
@@ -91,9 +92,10 @@ static bool number_corners(fv_cutter *cutter, int vertex_count) {
                                                  : number_by_hashing(cutter));
 }
 
-static void skin_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                         fv_range range, fv_corner *restrict corners, qmatrix *restrict skins) {
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+static void skin_corners(const fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
+                         fv_item_range range, fv_corner *restrict corners,
+                         qmatrix *restrict skins) {
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     const float *bones = fv_placed_bones(cutter, part);
     for (size_t i = range.begin; i < range.end; i++) {
         qmatrix skin = skins[i] = fv_blend_bones(poser->surface, bones, vertices[i]);
@@ -102,9 +104,9 @@ static void skin_corners(const fv_cutter *cutter, const fv_part *part, const fv_
     }
 }
 
-static void move_corners(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                         fv_range range, fv_corner *restrict corners) {
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+static void move_corners(const fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
+                         fv_item_range range, fv_corner *restrict corners) {
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     for (size_t i = range.begin; i < range.end; i++) {
         fv_prefetch_vertex(poser->surface, vertices[i]);
         quad own = q_sub(fv_morphed_position(poser, vertices[i]), part->origin);
@@ -112,8 +114,8 @@ static void move_corners(const fv_cutter *cutter, const fv_part *part, const fv_
     }
 }
 
-static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
-                          fv_range range) {
+static bool place_corners(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
+                          fv_item_range range) {
     if (!fv_make_room(cutter, FV_LIST_CORNERS, range.end - range.begin, sizeof(fv_corner)) ||
         !fv_make_room(cutter, FV_LIST_CORNER_SIDES, range.end, sizeof(uint32_t)) ||
         !fv_make_room(cutter, FV_LIST_CORNER_SKINS, poser->bones ? range.end : 0,
@@ -121,13 +123,14 @@ static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser
         return false;
     }
     cutter->lists[FV_LIST_CORNERS].count = range.end;
-    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
     if (poser->bones) {
-        skin_corners(cutter, part, poser, range, corners, fv_items(cutter, FV_LIST_CORNER_SKINS));
+        skin_corners(cutter, part, poser, range, corners,
+                     fv_items_in(cutter, FV_LIST_CORNER_SKINS));
     } else {
         move_corners(cutter, part, poser, range, corners);
     }
-    uint32_t *sides = fv_items(cutter, FV_LIST_CORNER_SIDES);
+    uint32_t *sides = fv_items_in(cutter, FV_LIST_CORNER_SIDES);
     quad half_size = cutter->cut.half_size;
     for (size_t i = range.begin; i < range.end; i++) {
         sides[i] = fv_sides_passed(corners[i].position, half_size);
@@ -135,11 +138,11 @@ static bool place_corners(fv_cutter *cutter, const fv_part *part, const fv_poser
     return true;
 }
 
-bool fv_add_corners(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
-    part->corners.begin = fv_count(cutter, FV_LIST_CORNERS);
+bool fv_add_corners(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser) {
+    part->corners.begin = fv_count_in(cutter, FV_LIST_CORNERS);
     if (!number_corners(cutter, poser->surface->layout.vertex_count)) {
         return false;
     }
-    part->corners.end = fv_count(cutter, FV_LIST_CORNER_VERTICES);
+    part->corners.end = fv_count_in(cutter, FV_LIST_CORNER_VERTICES);
     return place_corners(cutter, part, poser, part->corners);
 }

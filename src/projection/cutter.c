@@ -34,14 +34,14 @@ bool fv_clear_table(fv_cutter *cutter, uint64_t count, size_t slot_size, int *bi
     if (!fv_make_room(cutter, FV_LIST_TABLE, UINT64_C(1) << *bits, slot_size)) {
         return false;
     }
-    memset(fv_items(cutter, FV_LIST_TABLE), 0xff, slot_size << *bits);
+    memset(fv_items_in(cutter, FV_LIST_TABLE), 0xff, slot_size << *bits);
     return true;
 }
 
-static fv_cut plan_cut(const fv_projection *projection) {
+static fv_cut_plan plan_cut(const fv_projection *projection) {
     double unit = fv_max(projection->size.x, projection->size.y);
     double fade_angle = fv_min(projection->fade_angle, projection->max_angle);
-    return (fv_cut){
+    return (fv_cut_plan){
         .projection = projection,
         .frame = fv_projection_frame(projection),
         .unit = unit,
@@ -52,7 +52,7 @@ static fv_cut plan_cut(const fv_projection *projection) {
 }
 
 // Only for a matrix with an inverse.
-static void place_part(fv_part *part, const fv_cut *cut, const fv_matrix *matrix) {
+static void place_part(fv_cut_part *part, const fv_cut_plan *cut, const fv_matrix *matrix) {
     fv_matrix to_frame = fv_matrix_relative(&cut->frame, matrix);
     fv_matrix from_frame = fv_matrix_inverse(&to_frame);
     part->origin = fv_quad_from_vec3(from_frame.position);
@@ -72,14 +72,14 @@ static void place_part(fv_part *part, const fv_cut *cut, const fv_matrix *matrix
     part->is_mirrored = fv_determinant(matrix) < 0;
 }
 
-static bool place_bones(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
+static bool place_bones(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser) {
     uint32_t count = (uint32_t)poser->surface->layout.bone_count;
     if (!fv_make_room(cutter, FV_LIST_BONES, count, sizeof(qmatrix))) {
         return false;
     }
-    part->first_bone = fv_count(cutter, FV_LIST_BONES);
+    part->first_bone = fv_count_in(cutter, FV_LIST_BONES);
     cutter->lists[FV_LIST_BONES].count += count;
-    qmatrix *placed = (qmatrix *)fv_items(cutter, FV_LIST_BONES) + part->first_bone;
+    qmatrix *placed = (qmatrix *)fv_items_in(cutter, FV_LIST_BONES) + part->first_bone;
     for (uint32_t i = 0; i < count; i++) {
         qmatrix bone = fv_bone_matrix(poser->bones, i);
         placed[i] = (qmatrix){q_map_vector(&part->turn, bone.x), q_map_vector(&part->turn, bone.y),
@@ -89,8 +89,9 @@ static bool place_bones(fv_cutter *cutter, fv_part *part, const fv_poser *poser)
     return true;
 }
 
-static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_projection_target *target) {
-    *part = (fv_part){.is_mirrored = false};
+static bool gather_target(fv_cutter *cutter, fv_cut_part *part,
+                          const fv_projection_target *target) {
+    *part = (fv_cut_part){.is_mirrored = false};
     if (!fv_matrix_has_inverse(&target->pose.matrix)) {
         return true;
     }
@@ -100,11 +101,11 @@ static bool gather_target(fv_cutter *cutter, fv_part *part, const fv_projection_
     if ((poser.bones && !place_bones(cutter, part, &poser)) || !fv_search(cutter, part, &poser)) {
         return false;
     }
-    return fv_count(cutter, FV_LIST_TRIANGLES) == 0 ||
+    return fv_count_in(cutter, FV_LIST_TRIANGLES) == 0 ||
            (fv_add_corners(cutter, part, &poser) && fv_add_faces(cutter, part, &poser));
 }
 
-static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_projection_target *target) {
+static bool cut_target(fv_cutter *cutter, fv_cut_part *part, const fv_projection_target *target) {
     if (part->marked.begin == part->marked.end) {
         return true;
     }
@@ -113,22 +114,22 @@ static bool cut_target(fv_cutter *cutter, fv_part *part, const fv_projection_tar
     if (!fv_clip_faces(cutter, part)) {
         return false;
     }
-    return fv_count(cutter, FV_LIST_POINTS) == 0 ||
+    return fv_count_in(cutter, FV_LIST_POINTS) == 0 ||
            (fv_find_looks(cutter, part, &poser) && fv_write_vertices(cutter, part, &poser) &&
             (poser.surface->layout.influences == 0 || fv_write_skins(cutter, part, &poser)));
 }
 
 static bool run_stages(fv_cutter *cutter, const fv_projection_target *targets, int target_count) {
-    if (!fv_make_room(cutter, FV_LIST_PARTS, (uint64_t)target_count, sizeof(fv_part))) {
+    if (!fv_make_room(cutter, FV_LIST_PARTS, (uint64_t)target_count, sizeof(fv_cut_part))) {
         return false;
     }
-    fv_part *parts = fv_items(cutter, FV_LIST_PARTS);
+    fv_cut_part *parts = fv_items_in(cutter, FV_LIST_PARTS);
     for (int i = 0; i < target_count; i++) {
         if (!gather_target(cutter, &parts[i], &targets[i])) {
             return false;
         }
     }
-    if (fv_count(cutter, FV_LIST_MARKED) == 0) {
+    if (fv_count_in(cutter, FV_LIST_MARKED) == 0) {
         return true;
     }
     if (!fv_find_lifts(cutter) ||
@@ -175,17 +176,17 @@ bool fv_cutter_project(fv_cutter *cutter, const fv_projection *projection,
 }
 
 fv_decal_mesh fv_cutter_mesh(const fv_cutter *cutter, int target) {
-    if (target < 0 || (uint32_t)target >= fv_count(cutter, FV_LIST_PARTS)) {
+    if (target < 0 || (uint32_t)target >= fv_count_in(cutter, FV_LIST_PARTS)) {
         return (fv_decal_mesh){0};
     }
-    const fv_part *part = (const fv_part *)fv_items(cutter, FV_LIST_PARTS) + target;
+    const fv_cut_part *part = (const fv_cut_part *)fv_items_in(cutter, FV_LIST_PARTS) + target;
     if (part->indices.begin == part->indices.end) {
         return (fv_decal_mesh){0};
     }
-    const fv_decal_vertex *vertices = fv_items(cutter, FV_LIST_VERTICES);
-    const fv_decal_source *sources = fv_items(cutter, FV_LIST_SOURCES);
-    const fv_decal_skin *skins = fv_items(cutter, FV_LIST_SKINS);
-    const uint32_t *indices = fv_items(cutter, FV_LIST_INDICES);
+    const fv_decal_vertex *vertices = fv_items_in(cutter, FV_LIST_VERTICES);
+    const fv_decal_source *sources = fv_items_in(cutter, FV_LIST_SOURCES);
+    const fv_decal_skin *skins = fv_items_in(cutter, FV_LIST_SKINS);
+    const uint32_t *indices = fv_items_in(cutter, FV_LIST_INDICES);
     return (fv_decal_mesh){
         .vertices = vertices + part->vertices.begin,
         .sources = sources + part->vertices.begin,

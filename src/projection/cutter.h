@@ -19,7 +19,7 @@
 
 #include <favilla/projection.h>
 
-#define FV_NONE UINT32_MAX
+#define FV_NO_ITEM UINT32_MAX
 
 /// More items than this count as running out of memory, so 32 bits hold four times any index.
 #define FV_LONGEST_LIST (1U << 30)
@@ -54,15 +54,15 @@ typedef struct fv_look {
 typedef struct fv_point {
     fv_polygon_point at;
     uint32_t face;
-    uint32_t corner; ///< FV_NONE if it was cut.
+    uint32_t corner; ///< FV_NO_ITEM if it was cut.
 } fv_point;
 
-typedef struct fv_range {
+typedef struct fv_item_range {
     uint32_t begin, end;
-} fv_range;
+} fv_item_range;
 
 /// A target's share of the cutter's lists, and its way into box space.
-typedef struct fv_part {
+typedef struct fv_cut_part {
     /// A point near the box in the target's own space. Measuring from it keeps floats precise.
     quad origin;
     qmatrix to_box;   ///< From there.
@@ -72,37 +72,37 @@ typedef struct fv_part {
     float lift;       ///< The projection's, divided by the target's scale.
     bool is_mirrored; ///< By its matrix.
     uint32_t first_bone;
-    fv_range corners, faces, marked, vertices, indices, skins;
-} fv_part;
+    fv_item_range corners, faces, marked, vertices, indices, skins;
+} fv_cut_part;
 
 /// The projection in the form that the stages use.
-typedef struct fv_cut {
+typedef struct fv_cut_plan {
     const fv_projection *projection;
     fv_matrix frame;
     double unit;
     quad half_size;
     float least_cosine; ///< Of the angle of a face that is marked.
     float full_cosine;  ///< Of the angle where the fade starts.
-} fv_cut;
+} fv_cut_plan;
 
 /// A buffer, and how many items are in use.
-typedef struct fv_list {
+typedef struct fv_cutter_list {
     fv_buffer buffer;
     uint32_t count;
-} fv_list;
+} fv_cutter_list;
 
 typedef enum fv_list_name {
-    FV_LIST_PARTS,           ///< An fv_part for each target.
+    FV_LIST_PARTS,           ///< An fv_cut_part for each target.
     FV_LIST_BRANCHES,        ///< uint32_t: the search's queue,
     FV_LIST_LEAVES,          ///< and the leaves that it has found.
     FV_LIST_TRIANGLES,       ///< fv_triangle: what the latest search found.
     FV_LIST_NEAR,            ///< fv_triangle: the same, with corners for vertices.
     FV_LIST_TABLE,           ///< The hash table of the stage that is running.
-    FV_LIST_VERTEX_CORNERS,  ///< uint32_t: a corner for each vertex, all FV_NONE between uses.
+    FV_LIST_VERTEX_CORNERS,  ///< uint32_t: a corner for each vertex, all FV_NO_ITEM between uses.
     FV_LIST_CORNERS,         ///< fv_corner.
     FV_LIST_CORNER_VERTICES, ///< uint32_t: the vertex of each.
     FV_LIST_CORNER_SIDES,    ///< uint32_t: fv_sides_passed for each.
-    FV_LIST_CORNER_POINTS,   ///< uint32_t: the point that each has become, or FV_NONE.
+    FV_LIST_CORNER_POINTS,   ///< uint32_t: the point that each has become, or FV_NO_ITEM.
     FV_LIST_CORNER_SKINS,    ///< qmatrix: the blend of its bones, if it has any.
     FV_LIST_BONES,           ///< qmatrix: each bone, followed by its part's `turn`.
     FV_LIST_FACES,           ///< fv_face.
@@ -128,23 +128,23 @@ typedef enum fv_list_name {
 
 struct fv_cutter {
     fv_allocator allocator;
-    fv_cut cut;
+    fv_cut_plan cut;
     int64_t work;
     int grid_size; ///< Cells on a side of the blockers' grid.
-    fv_list lists[FV_LIST_COUNT];
+    fv_cutter_list lists[FV_LIST_COUNT];
 };
 
-static inline void *fv_items(const fv_cutter *cutter, fv_list_name name) {
+static inline void *fv_items_in(const fv_cutter *cutter, fv_list_name name) {
     return cutter->lists[name].buffer.data;
 }
 
-static inline uint32_t fv_count(const fv_cutter *cutter, fv_list_name name) {
+static inline uint32_t fv_count_in(const fv_cutter *cutter, fv_list_name name) {
     return cutter->lists[name].count;
 }
 
 /// 16 floats for each. Only for a part whose pose has bones.
-static inline const float *fv_placed_bones(const fv_cutter *cutter, const fv_part *part) {
-    return (const float *)fv_items(cutter, FV_LIST_BONES) + (size_t)part->first_bone * 16;
+static inline const float *fv_placed_bones(const fv_cutter *cutter, const fv_cut_part *part) {
+    return (const float *)fv_items_in(cutter, FV_LIST_BONES) + (size_t)part->first_bone * 16;
 }
 
 /// Makes room for `more` items past the list's count. False if there is no memory.
@@ -156,7 +156,7 @@ static inline bool fv_make_room(fv_cutter *cutter, fv_list_name name, uint64_t m
                              (size_t)count * item_size);
 }
 
-/// Fills FV_LIST_TABLE with FV_NONE. It gets 2 ^ `*bits` slots, at least `count`.
+/// Fills FV_LIST_TABLE with FV_NO_ITEM. It gets 2 ^ `*bits` slots, at least `count`.
 bool fv_clear_table(fv_cutter *cutter, uint64_t count, size_t slot_size, int *bits);
 
 static inline uint32_t fv_table_slot(uint32_t key, int bits) {
@@ -192,15 +192,15 @@ static inline uint32_t fv_sides_passed(quad position, quad half_size) {
 }
 
 // The stages. Each returns false if there is no memory.
-bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser);
-bool fv_add_corners(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
-bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
+bool fv_search(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser);
+bool fv_add_corners(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser);
+bool fv_add_faces(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser);
 bool fv_find_lifts(fv_cutter *cutter);
 bool fv_index_blockers(fv_cutter *cutter);
-bool fv_clip_faces(fv_cutter *cutter, fv_part *part);
-bool fv_find_looks(fv_cutter *cutter, const fv_part *part, const fv_poser *poser);
-bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
-bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_poser *poser);
+bool fv_clip_faces(fv_cutter *cutter, fv_cut_part *part);
+bool fv_find_looks(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser);
+bool fv_write_vertices(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser);
+bool fv_write_skins(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser);
 
 /// Fills FV_LIST_VISIBLE with the parts of a face's piece that no other face hides.
 bool fv_find_visible_parts(fv_cutter *cutter, const fv_face *face, const fv_polygon *polygon);

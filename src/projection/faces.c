@@ -4,9 +4,9 @@
 
 // Drops each triangle whose corners are all past one side of the box.
 static uint32_t keep_near_triangles(const fv_cutter *cutter) {
-    const uint32_t *sides = fv_items(cutter, FV_LIST_CORNER_SIDES);
-    fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
-    uint32_t count = fv_count(cutter, FV_LIST_TRIANGLES);
+    const uint32_t *sides = fv_items_in(cutter, FV_LIST_CORNER_SIDES);
+    fv_triangle *triangles = fv_items_in(cutter, FV_LIST_NEAR);
+    uint32_t count = fv_count_in(cutter, FV_LIST_TRIANGLES);
     uint32_t kept = 0;
     for (uint32_t first = 0; first < count; first += FV_BATCH) {
         const fv_triangle *batch = triangles + first;
@@ -43,17 +43,17 @@ FV_QUAD unsigned find_normals(const fv_corner *corners, const fv_triangle four[4
     return q_less_bits(least, squared) & q_less_bits(squared, q_splat(1e37f));
 }
 
-static float front_sign(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+static float front_sign(const fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
                         const fv_triangle *triangle) {
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     return fv_is_clockwise(poser, vertices[triangle->corners[0]]) == part->is_mirrored ? 1 : -1;
 }
 
 // Four at a time, so the triangles and the room for faces must go on to a multiple of four.
-static void write_faces(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+static void write_faces(const fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
                         uint32_t count, fv_face *restrict faces) {
-    const fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    const fv_triangle *triangles = fv_items_in(cutter, FV_LIST_NEAR);
+    const fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
     float signs[4];
     q_store(signs, q_splat(front_sign(cutter, part, poser, triangles)));
     for (uint32_t first = 0; first < count; first += 4, faces += 4) {
@@ -74,9 +74,9 @@ static void write_faces(const fv_cutter *cutter, const fv_part *part, const fv_p
     }
 }
 
-static void add_normals_to_corners(const fv_cutter *cutter, fv_range range) {
-    const fv_face *faces = fv_items(cutter, FV_LIST_FACES);
-    fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+static void add_normals_to_corners(const fv_cutter *cutter, fv_item_range range) {
+    const fv_face *faces = fv_items_in(cutter, FV_LIST_FACES);
+    fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
     for (const fv_face *face = faces + range.begin; face < faces + range.end; face++) {
         quad counted = q_mul(face->normal, q_spread(face->normal, 3));
         fv_corner *three[3] = {&corners[face->corners[0]], &corners[face->corners[1]],
@@ -87,10 +87,10 @@ static void add_normals_to_corners(const fv_cutter *cutter, fv_range range) {
     }
 }
 
-static void list_marked_corners(fv_cutter *cutter, fv_range range) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
-    uint32_t *list = fv_items(cutter, FV_LIST_MARKED);
-    uint32_t next = fv_count(cutter, FV_LIST_MARKED);
+static void list_marked_corners(fv_cutter *cutter, fv_item_range range) {
+    const fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
+    uint32_t *list = fv_items_in(cutter, FV_LIST_MARKED);
+    uint32_t next = fv_count_in(cutter, FV_LIST_MARKED);
     for (uint32_t first = range.begin; first < range.end; first += FV_BATCH) {
         uint32_t marked = 0;
         for (uint32_t i = fv_batch_size(first, range.end); i-- > 0;) {
@@ -103,8 +103,8 @@ static void list_marked_corners(fv_cutter *cutter, fv_range range) {
     cutter->lists[FV_LIST_MARKED].count = next;
 }
 
-bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
-    fv_range corners = part->corners;
+bool fv_add_faces(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser) {
+    fv_item_range corners = part->corners;
     uint32_t count = keep_near_triangles(cutter);
     if (count == 0) {
         return true;
@@ -113,16 +113,16 @@ bool fv_add_faces(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
         !fv_make_room(cutter, FV_LIST_MARKED, corners.end - corners.begin, sizeof(uint32_t))) {
         return false;
     }
-    fv_triangle *triangles = fv_items(cutter, FV_LIST_NEAR);
+    fv_triangle *triangles = fv_items_in(cutter, FV_LIST_NEAR);
     triangles[count] = triangles[count + 1] = triangles[count + 2] = triangles[count - 1];
-    part->faces.begin = fv_count(cutter, FV_LIST_FACES);
-    fv_face *faces = (fv_face *)fv_items(cutter, FV_LIST_FACES) + part->faces.begin;
+    part->faces.begin = fv_count_in(cutter, FV_LIST_FACES);
+    fv_face *faces = (fv_face *)fv_items_in(cutter, FV_LIST_FACES) + part->faces.begin;
     write_faces(cutter, part, poser, count, faces);
     part->faces.end = part->faces.begin + count;
     cutter->lists[FV_LIST_FACES].count = part->faces.end;
     add_normals_to_corners(cutter, part->faces);
-    part->marked.begin = fv_count(cutter, FV_LIST_MARKED);
+    part->marked.begin = fv_count_in(cutter, FV_LIST_MARKED);
     list_marked_corners(cutter, corners);
-    part->marked.end = fv_count(cutter, FV_LIST_MARKED);
+    part->marked.end = fv_count_in(cutter, FV_LIST_MARKED);
     return true;
 }

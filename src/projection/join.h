@@ -32,11 +32,11 @@ FV_QUAD fv_polygon_point fv_corner_of(const fv_joiner *j, uint32_t face, int k) 
                               q_load(fv_corner_shares[k])};
 }
 
-/// Returns `known`, or adds the point if that is FV_NONE. Nothing branches on which.
+/// Returns `known`, or adds the point if that is FV_NO_ITEM. Nothing branches on which.
 FV_QUAD uint32_t fv_add_point(fv_joiner *j, uint32_t known, fv_point added) {
     j->points[j->point_count] = added;
     uint32_t point = known < j->point_count ? known : j->point_count;
-    j->point_count += known == FV_NONE;
+    j->point_count += known == FV_NO_ITEM;
     return point;
 }
 
@@ -49,7 +49,7 @@ FV_QUAD uint32_t fv_point_at_corner(fv_joiner *j, uint32_t face, int k) {
 FV_QUAD uint32_t fv_point_on_edge(fv_joiner *j, uint32_t face, int from, int to,
                                   fv_polygon_point at) {
     if (j->cut_room == 0) {
-        return fv_add_point(j, FV_NONE, (fv_point){at, face, FV_NONE});
+        return fv_add_point(j, FV_NO_ITEM, (fv_point){at, face, FV_NO_ITEM});
     }
     uint32_t a = j->faces[face].corners[from];
     uint32_t b = j->faces[face].corners[to];
@@ -64,8 +64,8 @@ FV_QUAD uint32_t fv_point_on_edge(fv_joiner *j, uint32_t face, int from, int to,
         difference = (slot->low_corner ^ key.low_corner) | (slot->high_corner ^ key.high_corner) |
                      (slot->share ^ key.share);
     } while (fv_is_taken(slot->point, difference));
-    j->cut_room -= slot->point == FV_NONE;
-    key.point = fv_add_point(j, slot->point, (fv_point){at, face, FV_NONE});
+    j->cut_room -= slot->point == FV_NO_ITEM;
+    key.point = fv_add_point(j, slot->point, (fv_point){at, face, FV_NO_ITEM});
     *slot = key;
     return key.point;
 }
@@ -75,7 +75,7 @@ static inline uint32_t fv_find_point(fv_joiner *j, uint32_t face, fv_polygon_poi
     static const int ends[7][2] = {{0, 0}, {0, 0}, {1, 1}, {0, 1}, {2, 2}, {0, 2}, {1, 2}};
     unsigned sharing = q_less_bits(q_zero(), at.shares) & 7U;
     if (sharing == 7U) {
-        return fv_add_point(j, FV_NONE, (fv_point){at, face, FV_NONE});
+        return fv_add_point(j, FV_NO_ITEM, (fv_point){at, face, FV_NO_ITEM});
     }
     int first = ends[sharing][0];
     int last = ends[sharing][1];

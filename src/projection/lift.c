@@ -208,11 +208,11 @@ static bool mitre_creases(fv_cutter *cutter, places p) {
     if (!fv_make_room(cutter, FV_LIST_CREASES, p.creased_count + 4, sizeof(crease))) {
         return false;
     }
-    p.creases = fv_items(cutter, FV_LIST_CREASES);
+    p.creases = fv_items_in(cutter, FV_LIST_CREASES);
     p.creases[NO_CREASE] = (crease){.normals = q_zero()};
-    memset(p.crease_of, NO_CREASE, fv_count(cutter, FV_LIST_CORNERS) * sizeof *p.crease_of);
+    memset(p.crease_of, NO_CREASE, fv_count_in(cutter, FV_LIST_CORNERS) * sizeof *p.crease_of);
     p.crease_count = number_creases(p);
-    add_faces_to_creases(p, fv_items(cutter, FV_LIST_FACES), fv_count(cutter, FV_LIST_FACES));
+    add_faces_to_creases(p, fv_items_in(cutter, FV_LIST_FACES), fv_count_in(cutter, FV_LIST_FACES));
     find_mitres(p);
     lean_mitres(p);
     give_out_mitres(p);
@@ -220,25 +220,25 @@ static bool mitre_creases(fv_cutter *cutter, places p) {
 }
 
 bool fv_find_lifts(fv_cutter *cutter) {
-    size_t count = fv_count(cutter, FV_LIST_MARKED);
-    size_t corner_count = fv_count(cutter, FV_LIST_CORNERS);
+    size_t count = fv_count_in(cutter, FV_LIST_MARKED);
+    size_t corner_count = fv_count_in(cutter, FV_LIST_CORNERS);
     int bits = 0;
     if (!fv_make_room(cutter, FV_LIST_LIFTS, corner_count, 2 * sizeof(quad)) ||
         !fv_make_room(cutter, FV_LIST_SPARE, corner_count, 3 * sizeof(uint32_t)) ||
         !fv_clear_table(cutter, 8 * (uint64_t)count, sizeof(uint32_t), &bits)) {
         return false;
     }
-    quad *lifts = fv_items(cutter, FV_LIST_LIFTS);
-    uint32_t *spare = fv_items(cutter, FV_LIST_SPARE);
-    places p = {.corners = fv_items(cutter, FV_LIST_CORNERS),
-                .marked = fv_items(cutter, FV_LIST_MARKED),
+    quad *lifts = fv_items_in(cutter, FV_LIST_LIFTS);
+    uint32_t *spare = fv_items_in(cutter, FV_LIST_SPARE);
+    places p = {.corners = fv_items_in(cutter, FV_LIST_CORNERS),
+                .marked = fv_items_in(cutter, FV_LIST_MARKED),
                 .count = (uint32_t)count,
                 .leaders = spare,
                 .creased = spare + count,
                 .crease_of = spare + 2 * count,
                 .offsets = lifts,
                 .sums = lifts + corner_count};
-    find_leaders(p, fv_items(cutter, FV_LIST_TABLE), bits);
+    find_leaders(p, fv_items_in(cutter, FV_LIST_TABLE), bits);
     p.creased_count = average_normals(p);
     return p.creased_count == 0 || mitre_creases(cutter, p);
 }

@@ -28,7 +28,7 @@ FV_QUAD uint32_t find_crushed(const bases *b) {
 }
 
 // The corners in the mask do without their bones.
-static bases make_rigid(const fv_part *part, const qmatrix *matrices[4], uint32_t mask) {
+static bases make_rigid(const fv_cut_part *part, const qmatrix *matrices[4], uint32_t mask) {
     for (uint32_t left = mask; left;) {
         matrices[fv_take_bit(&left)] = &part->turn;
     }
@@ -53,7 +53,7 @@ typedef struct group {
 // Where the mesh gives no normal, the corner's faces do.
 static fv_fours fill_in_normals(const fv_cutter *cutter, const group *g, quad normals[4],
                                 uint32_t missing) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    const fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
     while (missing) {
         uint32_t i = fv_take_bit(&missing);
         const qmatrix *m = g->matrices[i];
@@ -66,7 +66,7 @@ static fv_fours fill_in_normals(const fv_cutter *cutter, const group *g, quad no
 
 FV_QUAD void write_surface(const fv_cutter *cutter, const fv_poser *poser, const group *g,
                            const bases *b) {
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     quad each[4];
     for (int i = 0; i < 4; i++) {
         uint32_t vertex = vertices[g->corners[i]];
@@ -87,9 +87,9 @@ FV_QUAD void write_surface(const fv_cutter *cutter, const fv_poser *poser, const
     }
 }
 
-FV_QUAD void write_lifts_and_ups(const fv_cutter *cutter, const fv_part *part, const group *g,
+FV_QUAD void write_lifts_and_ups(const fv_cutter *cutter, const fv_cut_part *part, const group *g,
                                  const bases *b) {
-    const quad *offsets = fv_items(cutter, FV_LIST_LIFTS);
+    const quad *offsets = fv_items_in(cutter, FV_LIST_LIFTS);
     const uint32_t *c = g->corners;
     fv_fours seen = fours_of(offsets[c[0]], offsets[c[1]], offsets[c[2]], offsets[c[3]]);
     fv_fours own =
@@ -104,8 +104,8 @@ FV_QUAD void write_lifts_and_ups(const fv_cutter *cutter, const fv_part *part, c
     }
 }
 
-FV_QUAD bases skinned_bases(const fv_cutter *cutter, const fv_part *part, group *g) {
-    const qmatrix *skins = fv_items(cutter, FV_LIST_CORNER_SKINS);
+FV_QUAD bases skinned_bases(const fv_cutter *cutter, const fv_cut_part *part, group *g) {
+    const qmatrix *skins = fv_items_in(cutter, FV_LIST_CORNER_SKINS);
     for (int i = 0; i < 4; i++) {
         g->matrices[i] = &skins[g->corners[i]];
     }
@@ -114,12 +114,13 @@ FV_QUAD bases skinned_bases(const fv_cutter *cutter, const fv_part *part, group 
     return crushed ? make_rigid(part, g->matrices, crushed) : b;
 }
 
-bool fv_find_looks(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
-    if (!fv_make_room(cutter, FV_LIST_LOOKS, fv_count(cutter, FV_LIST_CORNERS), sizeof(fv_look))) {
+bool fv_find_looks(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser) {
+    if (!fv_make_room(cutter, FV_LIST_LOOKS, fv_count_in(cutter, FV_LIST_CORNERS),
+                      sizeof(fv_look))) {
         return false;
     }
-    const uint32_t *marked = fv_items(cutter, FV_LIST_MARKED);
-    fv_look *looks = fv_items(cutter, FV_LIST_LOOKS);
+    const uint32_t *marked = fv_items_in(cutter, FV_LIST_MARKED);
+    fv_look *looks = fv_items_in(cutter, FV_LIST_LOOKS);
     uint32_t corners[4];
     group g = {.corners = corners};
     bases b = make_rigid(part, g.matrices, 15);

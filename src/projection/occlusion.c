@@ -17,7 +17,7 @@ typedef struct outline {
 } outline;
 
 static outline outline_of(const fv_cutter *cutter, const fv_face *face) {
-    const fv_corner *corners = fv_items(cutter, FV_LIST_CORNERS);
+    const fv_corner *corners = fv_items_in(cutter, FV_LIST_CORNERS);
     fv_fours p = fours_of(corners[face->corners[0]].position, corners[face->corners[1]].position,
                           corners[face->corners[2]].position, q_zero());
     quad dxs = q_sub(q_yzx(p.x), p.x);
@@ -82,11 +82,11 @@ FV_QUAD uint32_t find_near(const fv_cutter *cutter, const quad limits[FV_KEY_COU
     return near & (uint32_t)((UINT64_C(1) << count) - 1);
 }
 
-FV_QUAD const fv_blocker *find_among(const fv_cutter *cutter, fv_range range,
+FV_QUAD const fv_blocker *find_among(const fv_cutter *cutter, fv_item_range range,
                                      const quad limits[FV_KEY_COUNT], const outline *face,
                                      const fv_polygon *piece) {
-    const fv_blocker *blockers = fv_items(cutter, FV_LIST_BLOCKERS);
-    const uint32_t *entries = fv_items(cutter, FV_LIST_CELL_ENTRIES);
+    const fv_blocker *blockers = fv_items_in(cutter, FV_LIST_BLOCKERS);
+    const uint32_t *entries = fv_items_in(cutter, FV_LIST_CELL_ENTRIES);
     for (uint32_t first = range.begin; first < range.end; first += FV_BATCH) {
         uint32_t near = find_near(cutter, limits, first, fv_batch_size(first, range.end));
         uint32_t overlapping = 0;
@@ -123,15 +123,17 @@ static const fv_blocker *find_blocker(const fv_cutter *cutter, const outline *fa
     const fv_blocker *found = NULL;
     for (int y = r.min_y; y <= r.max_y && !found; y++) {
         const uint32_t *row =
-            (const uint32_t *)fv_items(cutter, FV_LIST_CELLS) + y * cutter->grid_size;
-        found = find_among(cutter, (fv_range){row[r.min_x], row[r.max_x + 1]}, limits, face, piece);
+            (const uint32_t *)fv_items_in(cutter, FV_LIST_CELLS) + y * cutter->grid_size;
+        found = find_among(cutter, (fv_item_range){row[r.min_x], row[r.max_x + 1]}, limits, face,
+                           piece);
     }
     return found;
 }
 
 // There must be room.
 static fv_polygon *push_piece(fv_cutter *cutter) {
-    return (fv_polygon *)fv_items(cutter, FV_LIST_PIECES) + cutter->lists[FV_LIST_PIECES].count++;
+    return (fv_polygon *)fv_items_in(cutter, FV_LIST_PIECES) +
+           cutter->lists[FV_LIST_PIECES].count++;
 }
 
 static void push_parts_in_the_light(fv_cutter *cutter, const fv_polygon *piece,
@@ -170,13 +172,13 @@ static void try_piece(fv_cutter *cutter, const outline *face, const fv_polygon *
     if (b) {
         push_parts_in_the_light(cutter, piece, b);
     } else {
-        fv_polygon *visible = fv_items(cutter, FV_LIST_VISIBLE);
+        fv_polygon *visible = fv_items_in(cutter, FV_LIST_VISIBLE);
         fv_copy_polygon(&visible[cutter->lists[FV_LIST_VISIBLE].count++], piece);
     }
 }
 
 bool fv_find_visible_parts(fv_cutter *cutter, const fv_face *face, const fv_polygon *polygon) {
-    fv_list *pieces = &cutter->lists[FV_LIST_PIECES];
+    fv_cutter_list *pieces = &cutter->lists[FV_LIST_PIECES];
     cutter->lists[FV_LIST_VISIBLE].count = 0;
     outline seen = outline_of(cutter, face);
     fv_polygon taken;

@@ -16,9 +16,9 @@
 // From where the merged weights take the point to its place on the posed triangle, fading to
 // nothing at LEAST_BOW. `own` is the point before bones. False if there is nothing to take back.
 static bool find_bow(const fv_cutter *cutter, const fv_point *point, quad *own, quad *bow) {
-    const fv_face *face = (const fv_face *)fv_items(cutter, FV_LIST_FACES) + point->face;
-    const fv_look *looks = fv_items(cutter, FV_LIST_LOOKS);
-    const qmatrix *skins = fv_items(cutter, FV_LIST_CORNER_SKINS);
+    const fv_face *face = (const fv_face *)fv_items_in(cutter, FV_LIST_FACES) + point->face;
+    const fv_look *looks = fv_items_in(cutter, FV_LIST_LOOKS);
+    const qmatrix *skins = fv_items_in(cutter, FV_LIST_CORNER_SKINS);
     quad first = looks[face->corners[0]].position;
     quad edges[3] = {q_zero(), q_sub(looks[face->corners[1]].position, first),
                      q_sub(looks[face->corners[2]].position, first)};
@@ -61,11 +61,12 @@ static void shift_weights(fv_influence *list, int count, const float *bones, qua
     }
 }
 
-void fv_refit_skin(const fv_cutter *cutter, const fv_part *part, uint32_t point,
+void fv_refit_skin(const fv_cutter *cutter, const fv_cut_part *part, uint32_t point,
                    fv_decal_skin *skin) {
     quad own;
     quad bow;
-    if (!find_bow(cutter, (const fv_point *)fv_items(cutter, FV_LIST_POINTS) + point, &own, &bow)) {
+    if (!find_bow(cutter, (const fv_point *)fv_items_in(cutter, FV_LIST_POINTS) + point, &own,
+                  &bow)) {
         return;
     }
     fv_influence list[FV_MAX_INFLUENCES];

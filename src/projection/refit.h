@@ -15,7 +15,7 @@ static inline void fv_write_skin(fv_decal_skin *restrict skin, const fv_influenc
 }
 
 /// For a part whose pose has bones, and a point whose skin has all the bones of its corners.
-void fv_refit_skin(const fv_cutter *cutter, const fv_part *part, uint32_t point,
+void fv_refit_skin(const fv_cutter *cutter, const fv_cut_part *part, uint32_t point,
                    fv_decal_skin *skin);
 
 #endif

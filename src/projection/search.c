@@ -6,7 +6,7 @@
 #define ROOM 1.0001f
 
 // Looks for a gap along the target's axes and along the box's.
-static inline bool may_touch(const fv_part *part, quad half_size, fv_box box) {
+static inline bool may_touch(const fv_cut_part *part, quad half_size, fv_box box) {
     quad min = q_sub(box.min, part->origin);
     quad max = q_sub(box.max, part->origin);
     quad center = q_scale(q_add(min, max), 0.5f);
@@ -18,7 +18,7 @@ static inline bool may_touch(const fv_part *part, quad half_size, fv_box box) {
 }
 
 // Bones that end in box space give a tighter box than one along the target's axes would.
-static inline bool may_touch_skinned(const fv_cutter *cutter, const fv_part *part,
+static inline bool may_touch_skinned(const fv_cutter *cutter, const fv_cut_part *part,
                                      const fv_poser *poser, uint32_t branch) {
     fv_box box;
     if (!fv_deformed_box(poser, fv_placed_bones(cutter, part), branch, &box)) {
@@ -28,7 +28,7 @@ static inline bool may_touch_skinned(const fv_cutter *cutter, const fv_part *par
     return q_less_bits(q_scale(cutter->cut.half_size, ROOM), gap) == 0;
 }
 
-static uint32_t test_batch(const fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+static uint32_t test_batch(const fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
                            const uint32_t *branches, uint32_t count) {
     uint32_t touched = 0;
     for (uint32_t i = 0; i < count; i++) {
@@ -42,19 +42,19 @@ static uint32_t test_batch(const fv_cutter *cutter, const fv_part *part, const f
 }
 
 // Adds the leaves of a batch to their list, and the other branches' children to the queue.
-static bool visit_batch(fv_cutter *cutter, const fv_part *part, const fv_poser *poser,
+static bool visit_batch(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser,
                         uint32_t first, uint32_t count) {
     if (!fv_make_room(cutter, FV_LIST_BRANCHES, 2 * count, sizeof(uint32_t)) ||
         !fv_make_room(cutter, FV_LIST_LEAVES, count, sizeof(uint32_t))) {
         return false;
     }
     const fv_branch *branches = fv_branches(poser->surface);
-    uint32_t *queue = fv_items(cutter, FV_LIST_BRANCHES);
-    uint32_t *leaves = fv_items(cutter, FV_LIST_LEAVES);
+    uint32_t *queue = fv_items_in(cutter, FV_LIST_BRANCHES);
+    uint32_t *leaves = fv_items_in(cutter, FV_LIST_LEAVES);
     const uint32_t *batch = queue + first;
     uint32_t touched = test_batch(cutter, part, poser, batch, count);
-    uint32_t queue_end = fv_count(cutter, FV_LIST_BRANCHES);
-    uint32_t leaf_count = fv_count(cutter, FV_LIST_LEAVES);
+    uint32_t queue_end = fv_count_in(cutter, FV_LIST_BRANCHES);
+    uint32_t leaf_count = fv_count_in(cutter, FV_LIST_LEAVES);
     while (touched) {
         uint32_t index = batch[fv_take_bit(&touched)];
         fv_branch branch = branches[index];
@@ -69,15 +69,15 @@ static bool visit_batch(fv_cutter *cutter, const fv_part *part, const fv_poser *
     return true;
 }
 
-static bool find_leaves(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
+static bool find_leaves(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser) {
     cutter->lists[FV_LIST_BRANCHES].count = cutter->lists[FV_LIST_LEAVES].count = 0;
     if (!fv_make_room(cutter, FV_LIST_BRANCHES, 1, sizeof(uint32_t))) {
         return false;
     }
-    *(uint32_t *)fv_items(cutter, FV_LIST_BRANCHES) = 0;
+    *(uint32_t *)fv_items_in(cutter, FV_LIST_BRANCHES) = 0;
     cutter->lists[FV_LIST_BRANCHES].count = poser->surface->branch_count > 0;
-    for (uint32_t first = 0; first < fv_count(cutter, FV_LIST_BRANCHES);) {
-        uint32_t count = fv_batch_size(first, fv_count(cutter, FV_LIST_BRANCHES));
+    for (uint32_t first = 0; first < fv_count_in(cutter, FV_LIST_BRANCHES);) {
+        uint32_t count = fv_batch_size(first, fv_count_in(cutter, FV_LIST_BRANCHES));
         if (!visit_batch(cutter, part, poser, first, count)) {
             return false;
         }
@@ -86,14 +86,14 @@ static bool find_leaves(fv_cutter *cutter, const fv_part *part, const fv_poser *
     return true;
 }
 
-bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
+bool fv_search(fv_cutter *cutter, const fv_cut_part *part, const fv_poser *poser) {
     cutter->lists[FV_LIST_TRIANGLES].count = 0;
     if (!find_leaves(cutter, part, poser)) {
         return false;
     }
     const fv_surface *surface = poser->surface;
-    const uint32_t *leaves = fv_items(cutter, FV_LIST_LEAVES);
-    uint32_t leaf_count = fv_count(cutter, FV_LIST_LEAVES);
+    const uint32_t *leaves = fv_items_in(cutter, FV_LIST_LEAVES);
+    uint32_t leaf_count = fv_count_in(cutter, FV_LIST_LEAVES);
     uint64_t room = FV_MAX_LEAF_TRIANGLES;
     for (uint32_t i = 0; i < leaf_count; i++) {
         fv_prefetch_leaf(surface, &fv_branches(surface)[leaves[i]]);
@@ -102,7 +102,7 @@ bool fv_search(fv_cutter *cutter, const fv_part *part, const fv_poser *poser) {
     if (!fv_make_room(cutter, FV_LIST_TRIANGLES, room, sizeof(fv_triangle))) {
         return false;
     }
-    fv_triangle *triangles = fv_items(cutter, FV_LIST_TRIANGLES);
+    fv_triangle *triangles = fv_items_in(cutter, FV_LIST_TRIANGLES);
     uint32_t count = 0;
     for (uint32_t i = 0; i < leaf_count; i++) {
         const fv_branch *leaf = &fv_branches(surface)[leaves[i]];

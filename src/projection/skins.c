@@ -103,16 +103,17 @@ static void write_four_skins(fv_decal_skin *const skins[4], const four_influence
 }
 
 // Returns a bit for each of the points that has kept all its bones.
-static uint32_t mix_four_skins(const fv_cutter *cutter, const fv_part *part,
+static uint32_t mix_four_skins(const fv_cutter *cutter, const fv_cut_part *part,
                                const fv_surface *surface, const uint32_t points[4]) {
-    const fv_decal_source *sources = fv_items(cutter, FV_LIST_SOURCES);
+    const fv_decal_source *sources = fv_items_in(cutter, FV_LIST_SOURCES);
     sharers s[4];
     fv_decal_skin *skins[4];
     int sharer_count = 0;
     for (int i = 0; i < 4; i++) {
         int count = find_sharers(&s[i], surface, &sources[part->vertices.begin + points[i]]);
         sharer_count = count > sharer_count ? count : sharer_count;
-        skins[i] = (fv_decal_skin *)fv_items(cutter, FV_LIST_SKINS) + part->skins.begin + points[i];
+        skins[i] =
+            (fv_decal_skin *)fv_items_in(cutter, FV_LIST_SKINS) + part->skins.begin + points[i];
     }
     four_influences list[3 * FV_MAX_INFLUENCES];
     int count = merge_bones(list, s, sharer_count, surface->layout.influences);
@@ -126,13 +127,13 @@ static uint32_t mix_four_skins(const fv_cutter *cutter, const fv_part *part,
 // A point at a corner has that vertex's bones. Lists the others, and returns their count.
 static uint32_t copy_corners_skins(const fv_cutter *cutter, const fv_surface *surface,
                                    fv_decal_skin *restrict skins, uint32_t *restrict others) {
-    const fv_point *points = fv_items(cutter, FV_LIST_POINTS);
-    const uint32_t *vertices = fv_items(cutter, FV_LIST_CORNER_VERTICES);
+    const fv_point *points = fv_items_in(cutter, FV_LIST_POINTS);
+    const uint32_t *vertices = fv_items_in(cutter, FV_LIST_CORNER_VERTICES);
     int places = surface->layout.influences;
     bool all_fit = places <= cutter->cut.projection->max_influences;
     uint32_t other_count = 0;
-    for (uint32_t i = 0; i < fv_count(cutter, FV_LIST_POINTS); i++) {
-        if (points[i].corner != FV_NONE && all_fit) {
+    for (uint32_t i = 0; i < fv_count_in(cutter, FV_LIST_POINTS); i++) {
+        if (points[i].corner != FV_NO_ITEM && all_fit) {
             fv_write_skin(&skins[i], fv_influences_of(surface, vertices[points[i].corner]), places);
         } else {
             others[other_count++] = i;
@@ -141,16 +142,16 @@ static uint32_t copy_corners_skins(const fv_cutter *cutter, const fv_surface *su
     return other_count;
 }
 
-bool fv_write_skins(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
+bool fv_write_skins(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser) {
     uint32_t count = part->vertices.end - part->vertices.begin;
     if (!fv_make_room(cutter, FV_LIST_SKINS, count, sizeof(fv_decal_skin)) ||
         !fv_make_room(cutter, FV_LIST_SPARE, count + 3, sizeof(uint32_t))) {
         return false;
     }
-    part->skins.begin = fv_count(cutter, FV_LIST_SKINS);
+    part->skins.begin = fv_count_in(cutter, FV_LIST_SKINS);
     part->skins.end = cutter->lists[FV_LIST_SKINS].count += count;
-    fv_decal_skin *skins = (fv_decal_skin *)fv_items(cutter, FV_LIST_SKINS) + part->skins.begin;
-    uint32_t *cut = fv_items(cutter, FV_LIST_SPARE);
+    fv_decal_skin *skins = (fv_decal_skin *)fv_items_in(cutter, FV_LIST_SKINS) + part->skins.begin;
+    uint32_t *cut = fv_items_in(cutter, FV_LIST_SPARE);
     uint32_t cut_count = copy_corners_skins(cutter, poser->surface, skins, cut);
     for (uint32_t i = cut_count; i % 4 != 0; i++) {
         cut[i] = cut[i - 1];

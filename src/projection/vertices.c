@@ -13,7 +13,7 @@ typedef struct paint {
     float color[4];
 } paint;
 
-static paint mix_paint(const fv_cut *cut) {
+static paint mix_paint(const fv_cut_plan *cut) {
     const fv_projection *p = cut->projection;
     float fade_width = cut->full_cosine - cut->least_cosine;
     bool fades = p->fade_angle < p->max_angle && fade_width > 0;
@@ -77,7 +77,7 @@ FV_QUAD void write_source(fv_decal_source *source, const lists *from, const fv_p
 }
 
 FV_QUAD fv_look look_of(const lists *from, const fv_point *point) {
-    if (point->corner != FV_NONE) {
+    if (point->corner != FV_NO_ITEM) {
         return from->looks[point->corner];
     }
     const uint32_t *corners = from->faces[point->face].corners;
@@ -146,10 +146,10 @@ FV_QUAD void write_group(fv_decal_vertex vertices[4], const group *g, const pain
 // The room for both must go on to a multiple of four, and one more.
 static void write_points(const fv_cutter *cutter, fv_decal_vertex *restrict vertices,
                          fv_decal_source *restrict sources) {
-    const fv_point *points = fv_items(cutter, FV_LIST_POINTS);
-    size_t last = fv_count(cutter, FV_LIST_POINTS) - 1;
-    lists from = {fv_items(cutter, FV_LIST_FACES), fv_items(cutter, FV_LIST_CORNER_VERTICES),
-                  fv_items(cutter, FV_LIST_LOOKS)};
+    const fv_point *points = fv_items_in(cutter, FV_LIST_POINTS);
+    size_t last = fv_count_in(cutter, FV_LIST_POINTS) - 1;
+    lists from = {fv_items_in(cutter, FV_LIST_FACES), fv_items_in(cutter, FV_LIST_CORNER_VERTICES),
+                  fv_items_in(cutter, FV_LIST_LOOKS)};
     paint p = mix_paint(&cutter->cut);
     for (size_t first = 0; first <= last; first += 4) {
         group g;
@@ -167,18 +167,18 @@ static void write_points(const fv_cutter *cutter, fv_decal_vertex *restrict vert
     }
 }
 
-bool fv_write_vertices(fv_cutter *cutter, fv_part *part, const fv_poser *poser) {
-    uint32_t count = fv_count(cutter, FV_LIST_POINTS);
+bool fv_write_vertices(fv_cutter *cutter, fv_cut_part *part, const fv_poser *poser) {
+    uint32_t count = fv_count_in(cutter, FV_LIST_POINTS);
     if (!fv_make_room(cutter, FV_LIST_VERTICES, count + 4, sizeof(fv_decal_vertex)) ||
         !fv_make_room(cutter, FV_LIST_SOURCES, count + 4, sizeof(fv_decal_source))) {
         return false;
     }
-    uint32_t first = fv_count(cutter, FV_LIST_VERTICES);
-    part->vertices = (fv_range){first, first + count};
+    uint32_t first = fv_count_in(cutter, FV_LIST_VERTICES);
+    part->vertices = (fv_item_range){first, first + count};
     cutter->lists[FV_LIST_VERTICES].count = cutter->lists[FV_LIST_SOURCES].count = first + count;
 
-    fv_decal_vertex *vertices = (fv_decal_vertex *)fv_items(cutter, FV_LIST_VERTICES) + first;
-    fv_decal_source *sources = (fv_decal_source *)fv_items(cutter, FV_LIST_SOURCES) + first;
+    fv_decal_vertex *vertices = (fv_decal_vertex *)fv_items_in(cutter, FV_LIST_VERTICES) + first;
+    fv_decal_source *sources = (fv_decal_source *)fv_items_in(cutter, FV_LIST_SOURCES) + first;
     write_points(cutter, vertices, sources);
     for (uint32_t i = 0; i < count && poser->morph_count > 0; i++) {
         fv_move_to_bind_shape(poser->surface, &vertices[i], &sources[i]);

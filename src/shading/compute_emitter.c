@@ -1,7 +1,6 @@
 // An emitter as GLSL: what the files in compute/ take it to be.
+#include "base/hash.h"
 #include "shading/compute_text.h"
-
-#include "base/text.h"
 
 #include <stdio.h>
 

@@ -1,7 +1,6 @@
 // Numbers and colours as GLSL. compute/particle.glsl has the functions that they are made of.
+#include "base/hash.h"
 #include "shading/compute_text.h"
-
-#include "base/text.h"
 
 #include <stdarg.h>
 #include <stdio.h>

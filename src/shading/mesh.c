@@ -1,5 +1,5 @@
 // What a renderer asks about a mesh before it draws it.
-#include "base/text.h"
+#include "base/hash.h"
 
 #include <favilla/mesh.h>
 

@@ -1,7 +1,7 @@
 // A pipeline's features, and what follows from them: its keys, needs, uniforms and blending.
 #include "shading/pipeline.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "effect/compiled.h"
 
 static bool has_region(const fv_material *material) {

@@ -1,7 +1,7 @@
 // A shader's life, and what it reads from a material by name.
 #include "shading/shader.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 
 #include <stdarg.h>
 #include <stdio.h>

@@ -1,5 +1,6 @@
 // Turns data_NAME and palette_NAME into numbered functions, so that no name of a channel is ever
 // GLSL. A material may lack a channel, so this also tells each one's type from how it is used.
+#include "base/hash.h"
 #include "base/text.h"
 #include "shading/shader.h"
 

@@ -1,6 +1,6 @@
 // Reads a shader and its includes into tokens. Comments go, and so does whatever else a file may
 // hold that some GLSL compiler refuses: byte order marks, continued lines and #version.
-#include "base/text.h"
+#include "base/hash.h"
 #include "shading/shader.h"
 
 #include <favilla/tree.h>

@@ -1,6 +1,6 @@
 // What a batch adds to the table: a texel for each of its shader's channels and palettes, and one
 // for each of its spans. Only what the material reads goes in.
-#include "base/text.h"
+#include "base/hash.h"
 #include "shading/table.h"
 
 typedef struct adding {

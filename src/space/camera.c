@@ -142,9 +142,7 @@ fv_bounds fv_bounds_as_seen(const fv_camera *camera, const fv_compiled_emitter *
 }
 
 fv_viewpoint fv_camera_viewpoint(const fv_camera *camera) {
-    const float *v = camera->view;
-    fv_matrix view = {
-        {v[0], v[1], v[2]}, {v[4], v[5], v[6]}, {v[8], v[9], v[10]}, {v[12], v[13], v[14]}};
+    fv_matrix view = fv_matrix_from_floats(camera->view);
     double y_sign = camera->y_down ? -1 : 1;
     fv_viewpoint point = {.eye = {0, 0, 1},
                           .right = {1, 0, 0},

@@ -1,7 +1,6 @@
 // Finding nodes by name.
+#include "base/hash.h"
 #include "space/nodes.h"
-
-#include "base/text.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 // Reading decals, one at a time and as a whole.
 #include "world/decals.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 
 #include <string.h>
 
@@ -18,17 +18,14 @@ fv_matrix fv_normal_matrix(const fv_matrix *matrix) {
                        {0, 0, 0}};
 }
 
-static fv_vec3 vector_of(const float numbers[3]) {
-    return (fv_vec3){numbers[0], numbers[1], numbers[2]};
-}
-
 // Some hosts flip a character through its bones. They then all mirror, so one of them tells.
 static bool do_bones_mirror(const fv_part *part, const fv_batch_mesh *mesh, const fv_patch *patch) {
     if (!part->pose.bones) {
         return false;
     }
     const float *bone = part->pose.bones + 16 * (size_t)mesh->skins[patch->first_vertex].bones[0];
-    return fv_dot(vector_of(bone), fv_cross(vector_of(bone + 4), vector_of(bone + 8))) < 0;
+    return fv_dot(fv_vec3_from_floats(bone),
+                  fv_cross(fv_vec3_from_floats(bone + 4), fv_vec3_from_floats(bone + 8))) < 0;
 }
 
 bool fv_patch_is_clockwise(const fv_part *part, const fv_batch_mesh *mesh, const fv_patch *patch) {
@@ -131,8 +128,8 @@ static int pose_vertices(const fv_decals *decals, const fv_mark *mark, int first
     fv_matrix turn = fv_normal_matrix(&part->pose.matrix);
     for (int i = 0; i < mesh.vertex_count; i++) {
         const fv_decal_vertex *vertex = &mesh.vertices[i];
-        posed[i].position = fv_map_point(&part->pose.matrix, vector_of(vertex->position));
-        posed[i].normal = fv_normalize(fv_map_vector(&turn, vector_of(vertex->normal)));
+        posed[i].position = fv_map_point(&part->pose.matrix, fv_vec3_from_floats(vertex->position));
+        posed[i].normal = fv_normalize(fv_map_vector(&turn, fv_vec3_from_floats(vertex->normal)));
         memcpy(posed[i].uv, vertex->uv, sizeof vertex->uv);
         memcpy(posed[i].color, vertex->color, sizeof vertex->color);
     }

@@ -1,6 +1,7 @@
 // Materials. One with no kind of its own has the default kind, so all take the same path.
 #include "world/decals.h"
 
+#include "base/hash.h"
 #include "base/text.h"
 
 #include <string.h>

@@ -1,7 +1,6 @@
 // Decals through the life of a world: its making, its steps and its end.
+#include "base/hash.h"
 #include "world/decals.h"
-
-#include "base/text.h"
 
 #include <string.h>
 

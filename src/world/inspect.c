@@ -1,8 +1,8 @@
 // Reports particles one by one, at full precision.
 #include "world/inspect.h"
 
+#include "base/hash.h"
 #include "base/matrix.h"
-#include "base/text.h"
 #include "world/batch.h"
 #include "world/decals.h"
 

@@ -1,7 +1,7 @@
 // Playing effects, and the calls that control an instance.
 #include "world/world.h"
 
-#include "base/text.h"
+#include "base/hash.h"
 #include "effect/names.h"
 #include "world/budget.h"
 #include "world/ribbons.h"

@@ -1,6 +1,5 @@
+#include "base/hash.h"
 #include "world/decals.h"
-
-#include "base/text.h"
 
 #include <favilla/mesh.h>
 #include <favilla/surfaces.h>

@@ -65,7 +65,7 @@ FV_QUAD bool aim(const fv_tile_rays *rays, const fv_matrix *motion, int particle
 }
 
 static void note_hit(sweeping *s, int particle, const fv_matrix *motion, const fv_ray_hit *hit,
-                     fv_surface surface) {
+                     fv_hit_surface surface) {
     fv_tile_rays *rays = s->rays;
     s->nearest[particle] = (float)hit->distance;
     set_vector(rays->points, particle, fv_subtract(hit->point, rays->origin));
@@ -89,7 +89,7 @@ static void take_answer(sweeping *s, int particle, const fv_sweep *answer) {
                           .point = answer->point,
                           .normal = fv_scale(normal, fv_dot(normal, way) > 0 ? -1 : 1)};
         note_hit(s, particle, s->rays->frame_motion, &hit,
-                 (fv_surface){.user_data = answer->user_data});
+                 (fv_hit_surface){.user_data = answer->user_data});
     }
 }
 
@@ -154,8 +154,9 @@ static void cast_at_part(void *user, int index, const uint8_t *near, int near_co
     fv_cast_packet(part->geometry, &part->pose, rays, count, hits);
     for (int i = 0; i < count; i++) {
         if (hits[i].found) {
-            note_hit(s, particles[i], motion, &hits[i],
-                     (fv_surface){fv_receiver_id(receivers, part->receiver), receiver->user_data});
+            note_hit(
+                s, particles[i], motion, &hits[i],
+                (fv_hit_surface){fv_receiver_id(receivers, part->receiver), receiver->user_data});
         }
     }
 }

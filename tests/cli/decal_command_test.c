@@ -1,5 +1,4 @@
 // `favilla decal`, with what it writes read back as a model.
-#include "matrices.h"
 #include "model.h"
 #include "model/sample_models.h"
 #include "run.h"
@@ -20,9 +19,9 @@ static model *project(const char *options, const char *output) {
 static fv_vec3 facing_area(const model_mesh *mesh) {
     fv_vec3 sum = {0, 0, 0};
     for (const uint32_t *i = mesh->indices; i < mesh->indices + 3 * mesh->triangle_count; i += 3) {
-        fv_vec3 a = vector_from_floats(&mesh->positions[3 * i[0]]);
-        fv_vec3 b = vector_from_floats(&mesh->positions[3 * i[1]]);
-        fv_vec3 c = vector_from_floats(&mesh->positions[3 * i[2]]);
+        fv_vec3 a = fv_vec3_from_floats(&mesh->positions[3 * i[0]]);
+        fv_vec3 b = fv_vec3_from_floats(&mesh->positions[3 * i[1]]);
+        fv_vec3 c = fv_vec3_from_floats(&mesh->positions[3 * i[2]]);
         sum = fv_add(sum, fv_scale(fv_cross(fv_subtract(b, a), fv_subtract(c, a)), 0.5));
     }
     return sum;

@@ -1,5 +1,4 @@
 // Decals on a scene's models, as `sim` reports them.
-#include "matrices.h"
 #include "model.h"
 #include "model/sample_models.h"
 #include "run.h"
@@ -253,7 +252,7 @@ static double furthest_from_model(const fv_tree *decal, const char *path, double
             fv_vec3 corners[3];
             for (int i = 0; i < 3; i++) {
                 const float *corner = &positions[3 * mesh->indices[3 * t + i]];
-                corners[i] = fv_matrix_map_point(&matrix, vector_from_floats(corner));
+                corners[i] = fv_matrix_map_point(&matrix, fv_vec3_from_floats(corner));
             }
             nearest =
                 fmin(nearest, distance_to_triangle(vector_at(decal, "positions", v), corners));

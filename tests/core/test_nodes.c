@@ -194,12 +194,26 @@ TEST(the_turn_between_directions_is_the_shortest) {
     }
 }
 
-TEST(a_matrix_is_written_column_by_column) {
+TEST(a_matrix_is_written_and_read_column_by_column) {
     fv_matrix matrix = {{1, 2, 3}, {4, 5, 6}, {7, 8, 9}, {10, 11, 12}};
     const float expected[16] = {1, 2, 3, 0, 4, 5, 6, 0, 7, 8, 9, 0, 10, 11, 12, 1};
     float floats[16];
     fv_matrix_to_floats(&matrix, floats);
     assert_memory_equal(floats, expected, sizeof floats);
+    fv_matrix read = fv_matrix_from_floats(expected);
+    assert_near_vector(read.x, matrix.x, 0);
+    assert_near_vector(read.y, matrix.y, 0);
+    assert_near_vector(read.z, matrix.z, 0);
+    assert_near_vector(read.position, matrix.position, 0);
+}
+
+TEST(a_product_applies_the_inner_matrix_first) {
+    fv_matrix move = fv_matrix_identity();
+    move.position = vec(1, 0, 0);
+    fv_matrix turn = {{0, 2, 0}, {-2, 0, 0}, {0, 0, 2}, {0, 0, 5}};
+    fv_matrix both = fv_matrix_multiply(&turn, &move);
+    assert_near_vector(fv_matrix_map_point(&both, vec(1, 0, 0)), vec(0, 4, 5), 0);
+    assert_near_vector(fv_matrix_map_vector(&both, vec(1, 0, 0)), vec(0, 2, 0), 0);
 }
 
 int main(void) {
@@ -213,7 +227,8 @@ int main(void) {
         ENTRY(names_are_unique_and_go_with_their_nodes),
         ENTRY(an_instances_node_goes_with_the_instance),
         ENTRY(the_turn_between_directions_is_the_shortest),
-        ENTRY(a_matrix_is_written_column_by_column),
+        ENTRY(a_matrix_is_written_and_read_column_by_column),
+        ENTRY(a_product_applies_the_inner_matrix_first),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,7 +1,5 @@
 #include "support.h"
 
-#include "matrices.h"
-
 #include <stdlib.h>
 
 model *load_model(const char *path) {
@@ -27,7 +25,7 @@ fv_vec3 posed_vertex(const model *source, int clip, double seconds, int part, in
     float *positions = test_calloc((size_t)count, sizeof(float[3]));
     model_part_vertices(&pose, part, positions, NULL);
     fv_matrix matrix = model_part_matrix(&pose, part);
-    fv_vec3 point = fv_matrix_map_point(&matrix, vector_from_floats(&positions[3 * vertex]));
+    fv_vec3 point = fv_matrix_map_point(&matrix, fv_vec3_from_floats(&positions[3 * vertex]));
     test_free(positions);
     model_pose_free(&pose);
     return point;
@@ -35,7 +33,7 @@ fv_vec3 posed_vertex(const model *source, int clip, double seconds, int part, in
 
 fv_bounds posed_bounds(const model *source, int clip, double seconds) {
     model_pose pose = pose_at(source, clip, seconds);
-    fv_matrix identity = matrix_identity();
+    fv_matrix identity = fv_matrix_identity();
     fv_bounds bounds = model_pose_bounds(&pose, &identity);
     model_pose_free(&pose);
     return bounds;

@@ -113,12 +113,12 @@ static bool allocate_result(decal_job *job, size_t vertices, size_t indices, fv_
 
 static void add_vertex(flat_mesh *flat, const fv_decal_vertex *vertex, const fv_matrix *matrix) {
     size_t v = (size_t)flat->vertex_count++;
-    fv_vec3 normal = matrix_map_normal(matrix, vector_from_floats(vertex->normal));
-    fv_vec3 tangent = matrix_map_vector(matrix, vector_from_floats(vertex->tangent));
-    vector_to_floats(fv_matrix_map_point(matrix, vector_from_floats(vertex->position)),
-                     &flat->positions[3 * v]);
-    vector_to_floats(normal, &flat->normals[3 * v]);
-    vector_to_floats(fv_normalize(tangent), &flat->tangents[4 * v]);
+    fv_vec3 normal = matrix_map_normal(matrix, fv_vec3_from_floats(vertex->normal));
+    fv_vec3 tangent = fv_matrix_map_vector(matrix, fv_vec3_from_floats(vertex->tangent));
+    fv_vec3_to_floats(fv_matrix_map_point(matrix, fv_vec3_from_floats(vertex->position)),
+                      &flat->positions[3 * v]);
+    fv_vec3_to_floats(normal, &flat->normals[3 * v]);
+    fv_vec3_to_floats(fv_normalize(tangent), &flat->tangents[4 * v]);
     flat->tangents[4 * v + 3] = matrix_mirrors(matrix) ? -vertex->tangent[3] : vertex->tangent[3];
     flat->uvs[2 * v] = vertex->uv[0];
     flat->uvs[2 * v + 1] = 1 - vertex->uv[1];
@@ -157,7 +157,7 @@ static bool gather_parts(decal_job *job, fv_error *error) {
 }
 
 static bool project(decal_job *job, fv_error *error) {
-    fv_matrix identity = matrix_identity();
+    fv_matrix identity = fv_matrix_identity();
     fv_bounds bounds = model_pose_bounds(&job->pose, &identity);
     job->cutter = fv_cutter_create(NULL);
     if (!job->cutter) {

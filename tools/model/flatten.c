@@ -44,10 +44,10 @@ static void add_part(flat_mesh *flat, const model_pose *pose, int part) {
     for (size_t v = 0; v < (size_t)mesh->vertex_count; v++) {
         size_t place = (size_t)flat->vertex_count++;
         float *position = &positions[3 * v];
-        vector_to_floats(fv_matrix_map_point(&matrix, vector_from_floats(position)), position);
+        fv_vec3_to_floats(fv_matrix_map_point(&matrix, fv_vec3_from_floats(position)), position);
         if (normals) {
             float *normal = &normals[3 * v];
-            vector_to_floats(matrix_map_normal(&matrix, vector_from_floats(normal)), normal);
+            fv_vec3_to_floats(matrix_map_normal(&matrix, fv_vec3_from_floats(normal)), normal);
         }
         if (mesh->uvs) {
             memcpy(&flat->uvs[2 * place], &mesh->uvs[2 * v], sizeof(float[2]));

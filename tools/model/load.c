@@ -1,7 +1,6 @@
 // Has assimp read a model's file.
 #include "convert.h"
 #include "file_names.h"
-#include "matrices.h"
 #include "obj.h"
 
 #include <assimp/cimport.h>
@@ -95,7 +94,7 @@ static bool measure_bounds(model *result, fv_error *error) {
     model_pose pose;
     bool ok = model_pose_create(&pose, result, error);
     if (ok) {
-        fv_matrix identity = matrix_identity();
+        fv_matrix identity = fv_matrix_identity();
         fv_bounds box = model_pose_bounds(&pose, &identity);
         result->bounds = box;
         double radius = fv_length((fv_vec3){

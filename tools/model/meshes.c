@@ -1,6 +1,5 @@
 // Vertices, triangles, skins and morph targets.
 #include "convert.h"
-#include "matrices.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
@@ -38,7 +37,7 @@ static const float *copy_normals(sandbox *box, const struct aiVector3D *normals,
     float *copy = copy_vectors(box, normals, base, count);
     for (size_t i = 0; copy && i < count; i++) {
         if (!floats_are_valid(&copy[3 * i], 3)) {
-            vector_to_floats((fv_vec3){0}, &copy[3 * i]);
+            fv_vec3_to_floats((fv_vec3){0}, &copy[3 * i]);
         }
     }
     return copy;
@@ -70,7 +69,7 @@ static const float *copy_colors(sandbox *box, const struct aiMesh *mesh) {
     const struct aiColor4D *from = mesh->mColors[0];
     float *colors = from ? sandbox_take(box, mesh->mNumVertices, sizeof(float[3])) : NULL;
     for (size_t i = 0; from && i < mesh->mNumVertices; i++) {
-        vector_to_floats((fv_vec3){from[i].r, from[i].g, from[i].b}, &colors[3 * i]);
+        fv_vec3_to_floats((fv_vec3){from[i].r, from[i].g, from[i].b}, &colors[3 * i]);
     }
     return colors;
 }
@@ -127,7 +126,7 @@ static bool convert_bone(const conversion *job, const struct aiMesh *from, unsig
 // A vertex that no bone moves stays with the mesh's node, which becomes one more bone.
 static void bind_loose_vertices(model_mesh *mesh, model_bone *bones, influences *vertices) {
     int extra = mesh->bone_count;
-    bones[extra] = (model_bone){-1, matrix_identity()};
+    bones[extra] = (model_bone){-1, fv_matrix_identity()};
     for (int v = 0; v < mesh->vertex_count; v++) {
         if (vertices[v].items[0].weight == 0) {
             vertices[v].items[0] = (influence){(uint16_t)extra, 1};
@@ -234,7 +233,7 @@ static bool convert_mesh(const conversion *job, const struct aiMesh *from, model
     }
     to->bounds = fv_bounds_empty();
     for (size_t v = 0; v < count; v++) {
-        fv_vec3 point = vector_from_floats(&to->positions[3 * v]);
+        fv_vec3 point = fv_vec3_from_floats(&to->positions[3 * v]);
         to->bounds = fv_bounds_union(to->bounds, (fv_bounds){point, point});
     }
     return convert_triangles(job, from, to) && convert_morphs(job, from, to) &&

@@ -95,7 +95,7 @@ static void apply_clip(model_pose *pose, const model_clip *clip, double seconds)
 static fv_matrix bone_matrix(const model_pose *pose, const model_part *part, int index) {
     const model_bone *bone = &pose->source->meshes[part->mesh].bones[index];
     const fv_matrix *node = &pose->nodes[bone->node < 0 ? part->node : bone->node];
-    return matrix_product(node, &bone->inverse_bind);
+    return fv_matrix_multiply(node, &bone->inverse_bind);
 }
 
 // A mirror above a skeleton is taken out of its bones, so that any part's matrix gives its winding.
@@ -106,7 +106,7 @@ fv_matrix model_part_matrix(const model_pose *pose, int part) {
         return pose->nodes[chosen->node];
     }
     fv_matrix bone = bone_matrix(pose, chosen, mesh->joints[0]);
-    fv_matrix flip = matrix_identity();
+    fv_matrix flip = fv_matrix_identity();
     flip.x.x = matrix_mirrors(&bone) ? -1 : 1;
     return flip;
 }
@@ -115,8 +115,8 @@ static void place_nodes_and_bones(model_pose *pose) {
     const model *source = pose->source;
     for (int i = 0; i < source->node_count; i++) {
         int parent = source->nodes[i].parent;
-        pose->nodes[i] =
-            parent < 0 ? pose->locals[i] : matrix_product(&pose->nodes[parent], &pose->locals[i]);
+        pose->nodes[i] = parent < 0 ? pose->locals[i]
+                                    : fv_matrix_multiply(&pose->nodes[parent], &pose->locals[i]);
     }
     for (int p = 0; p < source->part_count; p++) {
         const model_part *part = &source->parts[p];
@@ -124,7 +124,7 @@ static void place_nodes_and_bones(model_pose *pose) {
         fv_matrix flip = model_part_matrix(pose, p);
         for (int i = 0; i < mesh->bone_count; i++) {
             fv_matrix bone = bone_matrix(pose, part, i);
-            fv_matrix skin = matrix_product(&flip, &bone);
+            fv_matrix skin = fv_matrix_multiply(&flip, &bone);
             fv_matrix_to_floats(&skin, pose->bones[part->first_bone + i]);
         }
     }
@@ -172,7 +172,7 @@ static fv_matrix blend_bones(const model_pose *pose, const model_part *part, int
             sum[n] += bone[n] * weights[i];
         }
     }
-    return matrix_from_floats(sum);
+    return fv_matrix_from_floats(sum);
 }
 
 typedef struct posed_vertex {
@@ -182,7 +182,7 @@ typedef struct posed_vertex {
 
 // Nothing if there are no such vectors.
 static fv_vec3 weighted(const float *vectors, int vertex, double weight) {
-    return vectors ? fv_scale(vector_from_floats(&vectors[3 * vertex]), weight) : (fv_vec3){0};
+    return vectors ? fv_scale(fv_vec3_from_floats(&vectors[3 * vertex]), weight) : (fv_vec3){0};
 }
 
 static posed_vertex pose_vertex(const model_pose *pose, const model_part *part, int vertex) {
@@ -209,9 +209,9 @@ void model_part_vertices(const model_pose *pose, int part, float *positions, flo
     const model_mesh *mesh = &pose->source->meshes[chosen->mesh];
     for (int v = 0; v < mesh->vertex_count; v++) {
         posed_vertex posed = pose_vertex(pose, chosen, v);
-        vector_to_floats(posed.position, &positions[3 * v]);
+        fv_vec3_to_floats(posed.position, &positions[3 * v]);
         if (normals && mesh->normals) {
-            vector_to_floats(fv_normalize(posed.normal), &normals[3 * v]);
+            fv_vec3_to_floats(fv_normalize(posed.normal), &normals[3 * v]);
         }
     }
 }
@@ -232,7 +232,7 @@ fv_bounds model_pose_bounds(const model_pose *pose, const fv_matrix *placement) 
         const model_part *part = &source->parts[p];
         const model_mesh *mesh = &source->meshes[part->mesh];
         fv_matrix in_model = model_part_matrix(pose, p);
-        fv_matrix placed = matrix_product(placement, &in_model);
+        fv_matrix placed = fv_matrix_multiply(placement, &in_model);
         bool deforms = model_mesh_deforms(mesh);
         for (int i = 0; i < (deforms ? mesh->vertex_count : 8); i++) {
             fv_vec3 point =

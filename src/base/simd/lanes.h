@@ -28,11 +28,9 @@
 #endif
 
 #if defined(__GNUC__)
-#define FV_PREFETCH(address) __builtin_prefetch(address)
 #define FV_UNROLL _Pragma("GCC unroll 16")
 #else
 #define FV_UNROLL
-#define FV_PREFETCH(address) ((void)(address))
 #endif
 
 #if defined(FV_LANES_AVX512)

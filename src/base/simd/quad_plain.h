@@ -8,10 +8,6 @@ typedef struct quad {
     float lanes[4];
 } quad;
 
-FV_QUAD void fv_prefetch(const void *address) {
-    (void)address;
-}
-
 /// At least one must be set.
 FV_QUAD int fv_lowest_bit(uint32_t bits) {
     int lowest = 0;

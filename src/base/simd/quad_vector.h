@@ -20,10 +20,6 @@ typedef int32_t quad_bits __attribute__((vector_size(16)));
 #define Q_SHUFFLE(a, b, x, y, z, w) __builtin_shuffle(a, b, (quad_bits){x, y, z, w})
 #endif
 
-FV_QUAD void fv_prefetch(const void *address) {
-    __builtin_prefetch(address);
-}
-
 FV_QUAD int fv_lowest_bit(uint32_t bits) {
     return __builtin_ctz(bits);
 }

@@ -29,7 +29,7 @@ typedef struct colliding {
     column cleared_to_go;              ///< Seconds from then to the end of the step.
     column clear_shares;               ///< How much of the way on from there they show.
     column ray_shares;                 ///< Of the contacts that they found.
-    fv_surface surfaces[FV_TILE_SIZE]; ///< Likewise.
+    fv_hit_surface surfaces[FV_TILE_SIZE]; ///< Likewise.
 } colliding;
 
 FV_KERNEL vvec3 travel_of(const colliding *c, int i) {

@@ -2,6 +2,7 @@
 #ifndef FV_KERNELS_CPU_DRAW_H
 #define FV_KERNELS_CPU_DRAW_H
 
+#include "base/simd/prefetch.h"
 #include "kernels/cpu/streams.h"
 
 _Static_assert(sizeof(fv_sprite) == 32, "a sprite is eight words");

@@ -19,7 +19,7 @@ typedef struct rays {
     column points[3];  // What they find.
     column normals[3]; // Zero for a miss.
     column drifts[3];
-    fv_surface surfaces[FV_TILE_SIZE];
+    fv_hit_surface surfaces[FV_TILE_SIZE];
 } rays;
 
 FV_KERNEL vfloat ray_radius(const colliding *c, int i) {

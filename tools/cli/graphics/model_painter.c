@@ -175,7 +175,7 @@ static bool draw_model(model_painter *artist, const model_pose *pose, const fv_m
             return false;
         }
         fv_matrix in_model = model_part_matrix(pose, part);
-        fv_matrix placed = matrix_product(placement, &in_model);
+        fv_matrix placed = fv_matrix_multiply(placement, &in_model);
         glFrontFace(matrix_mirrors(&placed) ? GL_CW : GL_CCW);
         float columns[16];
         fv_matrix_to_floats(&placed, columns);

@@ -1,3 +1,4 @@
+// The meshes that effects name as "builtin:cube" and the like.
 #include <favilla/mesh.h>
 
 #include "base/matrix.h"
@@ -11,16 +12,10 @@ typedef struct builder {
     int index_count;
 } builder;
 
-static void store_vector(float *floats, fv_vec3 v) {
-    floats[0] = (float)v.x;
-    floats[1] = (float)v.y;
-    floats[2] = (float)v.z;
-}
-
 static void add_vertex(builder *mesh, fv_vec3 position, fv_vec3 normal, double u, double v) {
     int vertex = mesh->vertex_count++;
-    store_vector(mesh->storage->positions + 3 * vertex, position);
-    store_vector(mesh->storage->normals + 3 * vertex, fv_normalize(normal));
+    fv_vec3_to_floats(position, mesh->storage->positions + 3 * vertex);
+    fv_vec3_to_floats(fv_normalize(normal), mesh->storage->normals + 3 * vertex);
     mesh->storage->uvs[2 * vertex] = (float)u;
     mesh->storage->uvs[2 * vertex + 1] = (float)v;
 }

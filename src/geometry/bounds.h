@@ -1,6 +1,6 @@
 // Where a geometry is before it has an index. fv_geometry_bounds would stop to build that.
-#ifndef FV_DECALS_REST_BOUNDS_H
-#define FV_DECALS_REST_BOUNDS_H
+#ifndef FV_GEOMETRY_BOUNDS_H
+#define FV_GEOMETRY_BOUNDS_H
 
 #include <favilla/geometry.h>
 
