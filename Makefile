@@ -14,7 +14,7 @@
 #   make web-test   tests the package and the editor, in Node.js and Chromium
 #   make cross      compares the bits that GCC, Clang, 64-bit Arm and Windows give
 #   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
-#   make docs       rewrites docs/reference.md from the schema
+#   make docs       rewrites docs/reference.md and schema/effect.schema.json
 #   make gallery    redraws the pictures of docs/gallery.md
 #   make lint       clang-format, clang-tidy, shellcheck, tsc and eslint
 #   make format     rewrites the code with clang-format
@@ -28,7 +28,7 @@ BUILD_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev libepoxy-dev lib
 DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
 TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools
 TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth \
-	xdotool
+	xdotool python3-jsonschema
 # Node.js's own packages include npm, and conflict with Debian's.
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
@@ -96,6 +96,8 @@ godot:
 
 docs: all
 	build/tools/reference/favilla_reference >docs/reference.md
+	build/tools/reference/favilla_json_schema tools/reference/values.schema.json \
+		>schema/effect.schema.json
 
 gallery: all
 	$(NEED) $(DRAW_PACKAGES) imagemagick

@@ -248,6 +248,7 @@ typedef struct fv_effect_def {
     int decal_count;
     fv_effect_budget_def budget;
     fv_blend_space blend_space;
+    const char *json_schema; ///< A file's "$schema", kept for text editors. May be NULL.
 } fv_effect_def;
 
 FV_API fv_emitter_def fv_default_emitter_def(void);

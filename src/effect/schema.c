@@ -248,6 +248,10 @@ static const fv_record decal_record = RECORD("decal", decal_fields);
 // Palettes and parameters come first, so that they are known when an emitter names them.
 #define OWNER fv_effect_def
 static const fv_field effect_fields[] = {
+    {.name = "$schema",
+     .type = FV_FIELD_NAME,
+     .offset = offsetof(OWNER, json_schema),
+     .help = "Where a text editor finds effect.schema.json. Favilla only keeps it."},
     {FIELD(palettes, PALETTES), COUNTED_BY(palette_count), .max = FV_MAX_PALETTES,
      .help = "Named slots, each with a palette's file or its keys."},
     {FIELD(parameters, PARAMETERS), COUNTED_BY(parameter_count), .max = FV_MAX_PARAMETERS,

@@ -1,6 +1,14 @@
 add_test(NAME reference_is_current
          COMMAND sh -c "\"$0\" | diff \"$1\" -" $<TARGET_FILE:favilla_reference>
                  ${PROJECT_SOURCE_DIR}/docs/reference.md)
+add_test(NAME json_schema_is_current
+         COMMAND sh -c "\"$0\" tools/reference/values.schema.json | diff schema/effect.schema.json -"
+                 $<TARGET_FILE:favilla_json_schema>
+         WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+find_program(JSONSCHEMA jsonschema HINTS /usr/bin)
+add_test(NAME json_schema_agrees_with_check
+         COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check-schema.sh ${JSONSCHEMA}
+                 $<TARGET_FILE:favilla_cli> ${PROJECT_SOURCE_DIR})
 
 # The README's program is compiled from the README itself.
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/README.md)

@@ -1,3 +1,7 @@
 add_executable(favilla_reference reference.c)
 favilla_configure(favilla_reference)
 target_link_libraries(favilla_reference PRIVATE favilla)
+
+add_executable(favilla_json_schema json_schema.c)
+favilla_configure(favilla_json_schema)
+target_link_libraries(favilla_json_schema PRIVATE favilla PkgConfig::JANSSON)

@@ -26,7 +26,9 @@ function slotsOf({ place, value }: Selection): Slot[] {
   if (typeof list === 'string')
     return slotsOfRecord(recordOf(fieldNamed(schema(), list)), place, value);
   // The outline lists the emitters and the kinds of decal.
-  return slotsOfRecord(schema(), [], value).filter(({ field }) => !field.record);
+  return slotsOfRecord(schema(), [], value).filter(
+    ({ field }) => !field.record && field.name !== '$schema',
+  );
 }
 
 function hasOwnSection(slot: Slot): boolean {
