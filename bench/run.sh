@@ -21,7 +21,7 @@ json_field() {
 }
 
 run_favilla() {
-    effect=$([ "$1" = curves ] && echo curves || echo fountain)
+    effect=$([ "$1" = start ] && echo fountain || echo "$1")
     sed "s/\"rate\": 50000/\"rate\": $2/" "$here/$effect.json" >"$scratch/effect.json"
     if [ "$1" = start ]; then
         "$bench_start" "$scratch/effect.json"
@@ -55,6 +55,16 @@ row() {
     }'
 }
 
+# For what no peer here can do.
+row_alone() {
+    title=$1
+    shift
+    ours=$(run_favilla "$@")
+    echo "$ours" | LC_ALL=C awk -v title="$title" -v columns="$columns" '{
+        printf columns, title, sprintf("%.2f", $2), "-", "-", "-", $1, "-", "-", sprintf("%.1f", $3 / $1)
+    }'
+}
+
 heading() {
     # shellcheck disable=SC2059 # The format is ours.
     printf "$columns" "$@"
@@ -67,6 +77,7 @@ row 'fountain 100k' fountain 50000 1
 row 'fountain 1M' fountain 500000 1
 row crowd fountain 25 1000
 row 'curves 100k' curves 50000 1
+row_alone turbulence turbulence 50000 1
 row start start 25 1000
 echo
 echo "ratio: the fastest peer's time over Favilla's ($(json_field simd) kernels, one thread)."

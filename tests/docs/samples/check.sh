@@ -1,8 +1,8 @@
 #!/bin/sh
 # Usage: check.sh FAVILLA COMPILER PAGE...
 # Builds or runs each fenced sample of the pages, in a folder with the files that samples name.
-# A fence gives the language, and then, for JSON, what the sample is a part of, or for GLSL, the name
-# by which a JSON sample knows it. Text with no language is not a sample.
+# A fence gives the language, and then the file name by which other samples know it, or for JSON what
+# it is a part of. Text with no language is not a sample.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 checkout=$here/../../..
@@ -67,7 +67,7 @@ wrap_json() {
            "instances": [{ "name": "fire", "effect": "campfire.json" }]'
     text=$(cat "$1")
     case $2 in
-    '') echo "$text" ;;
+    '' | *.json) echo "$text" ;;
     effect) echo "{ \"favilla\": 1, $text $(grep -q '^"emitters"' "$1" || echo ', "emitters": []') }" ;;
     emitters) echo "{ $effect, \"emitters\": [$text $(missing_emitters "$1")] }" ;;
     emitter) echo "{ $effect, \"emitters\": [{ $text }] }" ;;
@@ -103,6 +103,7 @@ favilla() {
 
 # Runs the lines that call the command, and looks up those that call make. CI runs the rest elsewhere.
 check_commands() {
+    rm -rf imported
     sed 's/^\$ //; s|^build/favilla|favilla|' "$1" | while read -r line; do
         case $line in
         favilla\ *) eval "$line" || return 1 ;;
@@ -124,7 +125,7 @@ check_sample() {
 
 stage_files
 split_pages "$@" >samples
-awk '$3 == "glsl" && $4 { print $2, $4 }' samples | xargs -n 2 cp
+awk '$4 ~ /\./ { print $2, $4 }' samples | xargs -n 2 cp
 status=0
 while read -r place file language tag; do
     if ! check_sample "$file" "$language" "$tag" >log 2>&1 </dev/null; then

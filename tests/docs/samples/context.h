@@ -19,14 +19,15 @@ extern SDL_Renderer *sdl;
 extern const fv_batch *batch;
 extern const fv_decal_batch *decals;
 
-extern fv_effect *effect, *fire, *flames, *flash, *hit, *impact;
+extern fv_effect *effect, *fire, *flames, *flash, *impact;
 extern fv_instance gun, impacts, shield, splash, torch;
 extern fv_receiver hero;
+extern fv_receiver_hit hit;
 extern fv_mesh_def mesh;
 extern fv_projection box;
 extern fv_ray ray;
 extern fv_rgba team_color;
-extern fv_vec3 aim, eye, muzzle, target, *normals, *points;
+extern fv_vec3 aim, eye, hand, muzzle, target, *normals, *points;
 
 extern double dt;
 extern int emitter, frame, past, particle, width, height, hit_count, index_count, vertex_count;
@@ -34,13 +35,9 @@ extern unsigned depth_texture;
 extern uint16_t *indices;
 extern void *jobs, *pak, *physics, *player;
 
-extern struct vertex {
-    float position[3], normal[3];
-} * vertices;
+extern struct vertex { float position[3], normal[3]; } * vertices;
 
-extern struct buffers {
-    uint64_t version;
-} * buffers;
+extern struct buffers { fv_decal_version version; } * buffers;
 
 void add_quad(const fv_edges *from, const fv_sprite *from_look, const fv_edges *to,
               const fv_sprite *to_look);
