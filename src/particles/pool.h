@@ -117,6 +117,9 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
 /// Works out again what the pool keeps from its emitter and parameters, after either changed.
 void fv_pool_refresh(fv_pool *pool, const fv_store *store, const fv_pool_context *context);
 
+/// Frees the particles, with nothing reported, if all will have died before the context's time.
+void fv_pool_clear_if_dead(fv_pool *pool, fv_store *store, const fv_pool_context *context);
+
 // pool_bounds.c
 
 /// A box in the root's frame around the particles' centres. There must be some.

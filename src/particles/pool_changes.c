@@ -1,4 +1,4 @@
-// Carries a pool's particles through a change of frame, of emitter or of parameters.
+// Carries a pool's particles through a change of frame, of emitter, of parameters or of time.
 #include "particles/pool.h"
 
 #include "effect/tree.h"
@@ -71,4 +71,18 @@ bool fv_pool_prepare_edit(fv_pool *pool, fv_store *store, const fv_pool_context 
     stored |= fixes_color ? FV_STORED_RGBA : 0;
     fv_run run = fv_pool_run(pool, context);
     return fv_chunks_store_more(&pool->chunks, store, &run, stored, fixes_color);
+}
+
+void fv_pool_clear_if_dead(fv_pool *pool, fv_store *store, const fv_pool_context *context) {
+    fv_run run = fv_pool_run(pool, context);
+    int dead = 0;
+    for (const fv_chunk *chunk = pool->chunks.first; chunk; chunk = chunk->next) {
+        for (int first = 0; first < chunk->block.count; first += FV_TILE_SIZE) {
+            fv_ticks times[FV_TILE_SIZE];
+            dead += store->kernels->find_deaths(&run, &chunk->block, first, times);
+        }
+    }
+    if (dead > 0 && dead == pool->chunks.count) {
+        fv_chunks_clear(&pool->chunks, store);
+    }
 }

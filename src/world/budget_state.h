@@ -37,6 +37,7 @@ typedef struct fv_budget_state {
 typedef struct fv_sleep {
     fv_clock clock; ///< While the instance sleeps, the time that it will wake to.
     fv_ticks awake_until;
+    fv_ticks stale_at; ///< When `clock` passes this, the particles that it fell asleep with may go.
     /// Its reach is measured cycle by cycle, in the effect's units. This is when the present one
     /// ends, or 0 before the first.
     fv_ticks watch_end;

@@ -89,6 +89,26 @@ static bool should_sleep(const fv_world *world, fv_instance_record *instance) {
            fv_sight(world, instance).is_culled;
 }
 
+static void set_stale_time(fv_instance_record *instance) {
+    instance->sleep.stale_at =
+        fv_count_alive(instance) == 0
+            ? FV_LAST_TICK
+            : instance->sleep.clock.now + fv_ticks_from_seconds(fv_longest_life(instance));
+}
+
+// Catching up would find them dead, and their children too. Until then they would take up the
+// world's room, and a level's sleepers could fill it.
+static void drop_stale_particles(fv_world *world, fv_instance_record *instance) {
+    for (int i = 0; i < fv_emitter_count(instance); i++) {
+        fv_pool_context context = fv_context_of(world, instance, i);
+        double afterlife = fv_min(context.emitter->afterlife, FV_MAX_SECONDS);
+        context.now =
+            fv_later(context.now, instance->sleep.clock.now - fv_ticks_from_seconds(afterlife));
+        fv_pool_clear_if_dead(&instance->parts.emitters[i].pool, &world->store, &context);
+    }
+    set_stale_time(instance);
+}
+
 bool fv_let_sleep(fv_world *world, fv_instance_record *instance, double dt) {
     if (!should_sleep(world, instance)) {
         return false;
@@ -96,9 +116,13 @@ bool fv_let_sleep(fv_world *world, fv_instance_record *instance, double dt) {
     if (!instance->is_asleep) {
         instance->is_asleep = true;
         instance->sleep.clock = instance->clock;
+        set_stale_time(instance);
     }
     if (choice_of(world, instance) != FV_OUT_OF_VIEW_PAUSE) {
         fv_clock_advance(&instance->sleep.clock, fv_own_seconds(instance, dt));
+    }
+    if (instance->sleep.clock.now > instance->sleep.stale_at) {
+        drop_stale_particles(world, instance);
     }
     instance->rests_until = instance->clock.now;
     return true;

@@ -130,6 +130,25 @@ TEST(a_cap_holds_after_an_hour_asleep) {
     }
 }
 
+TEST(sleepers_give_up_their_room_once_their_particles_would_be_dead) {
+    fv_world *world = new_world();
+    fv_instance sleeper = play(
+        world, new_effect("'parameters': {'p': 1}, 'budget': {'radius': 1, 'out_of_view':"
+                          "'catch_up'}, 'emitters': [{'spawn': {'rate': 90}}, {'spawn':"
+                          "{'rate': 10}, 'start': {'lifetime': {'value': 4, 'times': 'p'}}}]"));
+    run(world, 1, 10);
+    assert_int_equal(alive(world), 89 + 10);
+    assert_true(fv_instance_set_parameter(world, sleeper, "p", 0.1)); // Not for the living.
+    look_away(world);
+    run(world, 2, 10);
+    assert_int_equal(alive(world), 10);
+    run(world, 4, 10);
+    assert_int_equal(alive(world), 0);
+    look_at_it(world);
+    step(world, 0.1);
+    assert_int_equal(alive(world), 89 + 3); // The oldest of each has just died.
+}
+
 TEST(a_trail_in_view_keeps_it_awake) {
     fv_world *world = new_world();
     fv_instance instance =
@@ -286,6 +305,7 @@ int main(void) {
         ENTRY(the_worlds_choice_silences_no_events),
         ENTRY(its_light_in_view_keeps_it_awake),
         ENTRY(a_cap_holds_after_an_hour_asleep),
+        ENTRY(sleepers_give_up_their_room_once_their_particles_would_be_dead),
         ENTRY(a_trail_in_view_keeps_it_awake),
         ENTRY(what_ends_or_acts_on_others_never_sleeps),
         ENTRY(what_is_emitted_into_a_sleeper_lives_and_dies),
