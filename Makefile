@@ -3,8 +3,9 @@
 #   make            build/favilla
 #   make demo       draws the campfire
 #   make package    writes a .deb and a tarball to build/package; `make package-test` tries them
+#   make examples   builds the programs of examples/ in build/examples
 #   make test       runs the tests
-#   make slow       runs those that compile many compute shaders
+#   make slow       runs those that compile many compute shaders, and LÖVE
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make tsan       runs those that start threads under ThreadSanitizer
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
@@ -16,7 +17,7 @@
 #   make godot      compares imported scenes with the same in Godot 3; GODOT=corpus for real ones
 #   make docs       rewrites docs/reference.md and schema/effect.schema.json
 #   make gallery    redraws the pictures of docs/gallery.md
-#   make lint       clang-format, clang-tidy, shellcheck, tsc and eslint
+#   make lint       clang-format, clang-tidy, shellcheck, luacheck, tsc and eslint
 #   make format     rewrites the code with clang-format
 #   make clean      removes build/
 #
@@ -26,7 +27,7 @@ BUILD_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev libepoxy-dev lib
 	libstb-dev libwebp-dev libplist-dev libexpat1-dev libtiff-dev nettle-dev zlib1g-dev \
 	libassimp-dev libyaml-dev libxxhash-dev
 DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
-TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools
+TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools libsdl2-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth \
 	xdotool python3-jsonschema
 # Node.js's own packages include npm, and conflict with Debian's.
@@ -37,7 +38,8 @@ CROSS_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev clang \
 	$(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
 	gcc-mingw-w64-x86-64-win32 wine64)
 WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm32
-LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck
+LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck \
+	lua-check
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CODE_FOLDERS := include src tools tests bench examples web/wasm
@@ -49,7 +51,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all examples package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -66,6 +68,11 @@ package-test: package
 	$(NEED) $(DRAW_PACKAGES) g++ git
 	@JOBS=$(JOBS) sh scripts/package-check.sh build/package
 
+examples:
+	$(NEED) $(BUILD_PACKAGES) $(DRAW_PACKAGES) libsdl2-dev
+	$(CONFIGURE) release -DFAVILLA_EXAMPLES=ON
+	$(BUILD) release
+
 demo: all
 	$(NEED) $(DRAW_PACKAGES)
 	build/favilla render effects/campfire.json -o build/campfire.png
@@ -79,7 +86,7 @@ test sanitize tsan:
 	ctest --parallel $(JOBS) --preset $@
 
 slow:
-	$(NEED) $(TEST_PACKAGES)
+	$(NEED) $(TEST_PACKAGES) love
 	$(CONFIGURE) test
 	$(BUILD) test
 	ctest --parallel $(JOBS) --preset slow
@@ -137,6 +144,7 @@ lint: web
 	$(NEED) $(LINT_PACKAGES)
 	@clang-format --dry-run --Werror $(CODE)
 	shellcheck $(SCRIPTS)
+	luacheck --quiet examples tests
 	npm --prefix web run --silent lint
 	clang-tidy -quiet -p build/wasm web/wasm/*.c
 	$(CONFIGURE) lint

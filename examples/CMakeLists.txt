@@ -12,3 +12,5 @@ function(favilla_add_example name)
 endfunction()
 
 find_package(PkgConfig REQUIRED)
+add_subdirectory(projection)
+add_subdirectory(sdl2)

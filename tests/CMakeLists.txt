@@ -38,6 +38,9 @@ add_subdirectory(gpu)
 add_subdirectory(import)
 add_subdirectory(cli)
 add_subdirectory(docs)
+if(FAVILLA_EXAMPLES)
+    add_subdirectory(examples)
+endif()
 
 # scripts/package-check.sh builds these as a user would. Here they are listed for lint.
 add_library(package_programs OBJECT EXCLUDE_FROM_ALL package/draw.c package/load.c package/play.c)

@@ -293,6 +293,9 @@ FV_API fv_blend_factors fv_material_blend_factors(const fv_material *material);
 /// Upload them as half floats: 8 bits of alpha leave visible bands in a bright glow.
 FV_API bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels);
 
+/// The same as a PNG would hold it, for 2D renderers: sRGB bytes, not multiplied by alpha.
+FV_API bool fv_builtin_texture_bytes(fv_builtin_texture texture, uint8_t *pixels);
+
 /// Turns `count` sRGB RGBA pixels, as in a PNG, into the form of the built-in textures: four
 /// floats each, linear and multiplied by alpha. That form filters and shrinks with no fringe.
 ///

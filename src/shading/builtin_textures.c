@@ -8,6 +8,8 @@
 #include "texture_noise.h"
 #include "texture_painters.h"
 
+#define PIXEL_COUNT (FV_BUILTIN_TEXTURE_SIZE * FV_BUILTIN_TEXTURE_SIZE)
+
 /// Takes anything smoothly from itself at the centre to nothing just inside the border.
 static float window(float radius) {
     return square(saturate(1 - square(radius / 0.99F)));
@@ -97,7 +99,7 @@ static float pixel_centre(int index) {
     return (float)(2 * index + 1) / FV_BUILTIN_TEXTURE_SIZE - 1;
 }
 
-bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels) {
+static texel paint_pixel(fv_builtin_texture texture, int index) {
     static painter *const painters[FV_TEXTURE_COUNT] = {
         [FV_TEXTURE_NONE] = paint_square,    [FV_TEXTURE_SOFT] = paint_soft,
         [FV_TEXTURE_SPARK] = paint_spark,    [FV_TEXTURE_SMOKE] = paint_smoke,
@@ -107,17 +109,35 @@ bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels) {
         [FV_TEXTURE_LEAF] = fv_paint_leaf,   [FV_TEXTURE_SPLAT] = fv_paint_splat,
         [FV_TEXTURE_HOLE] = fv_paint_hole,   [FV_TEXTURE_SCORCH] = fv_paint_scorch,
     };
+    int row = index / FV_BUILTIN_TEXTURE_SIZE;
+    int column = index % FV_BUILTIN_TEXTURE_SIZE;
+    return painters[texture](pixel_centre(column), -pixel_centre(row));
+}
+
+bool fv_builtin_texture_pixels(fv_builtin_texture texture, float *pixels) {
     if ((unsigned)texture >= FV_TEXTURE_COUNT) {
         return false;
     }
+    for (int i = 0; i < PIXEL_COUNT; i++, pixels += 4) {
+        texel painted = paint_pixel(texture, i);
+        pixels[0] = pixels[1] = pixels[2] = painted.grey * painted.alpha;
+        pixels[3] = painted.alpha;
+    }
+    return true;
+}
 
-    for (int row = 0; row < FV_BUILTIN_TEXTURE_SIZE; row++) {
-        for (int column = 0; column < FV_BUILTIN_TEXTURE_SIZE; column++) {
-            texel painted = painters[texture](pixel_centre(column), -pixel_centre(row));
-            pixels[0] = pixels[1] = pixels[2] = painted.grey * painted.alpha;
-            pixels[3] = painted.alpha;
-            pixels += 4;
-        }
+static uint8_t to_byte(double share) {
+    return (uint8_t)lround(255.0 * saturate((float)share));
+}
+
+bool fv_builtin_texture_bytes(fv_builtin_texture texture, uint8_t *pixels) {
+    if ((unsigned)texture >= FV_TEXTURE_COUNT) {
+        return false;
+    }
+    for (int i = 0; i < PIXEL_COUNT; i++, pixels += 4) {
+        texel painted = paint_pixel(texture, i);
+        pixels[0] = pixels[1] = pixels[2] = to_byte(fv_linear_to_srgb(painted.grey));
+        pixels[3] = to_byte(painted.alpha);
     }
     return true;
 }

@@ -51,6 +51,22 @@ static void sprite_textures_are_in_range_and_clear_at_the_border(void **state) {
     assert_false(fv_builtin_texture_pixels(FV_TEXTURE_COUNT, pixels[0][0]));
 }
 
+static void bytes_are_the_same_picture_as_a_png_holds_it(void **state) {
+    (void)state;
+    static uint8_t bytes[SIZE * SIZE * 4];
+    static float decoded[SIZE * SIZE * 4];
+    float *floats = pixels[0][0];
+    assert_true(fv_builtin_texture_pixels(FV_TEXTURE_SMOKE, floats));
+    assert_true(fv_builtin_texture_bytes(FV_TEXTURE_SMOKE, bytes));
+    fv_premultiply_srgb(bytes, decoded, SIZE * SIZE);
+    for (int i = 0; i < SIZE * SIZE * 4; i++) {
+        assert_true(fabsf(decoded[i] - floats[i]) < 2.0F / 255);
+    }
+    // Clear pixels have a colour, or filtering would darken the edges.
+    assert_memory_equal(bytes, ((uint8_t[]){255, 255, 255, 0}), 4);
+    assert_false(fv_builtin_texture_bytes(FV_TEXTURE_COUNT, bytes));
+}
+
 static void the_beam_is_the_same_all_along_and_clear_at_its_edges(void **state) {
     (void)state;
     assert_true(fv_builtin_texture_pixels(FV_TEXTURE_BEAM, pixels[0][0]));
@@ -144,6 +160,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(shader_text_is_cut_as_snprintf_cuts_it),
         cmocka_unit_test(sprite_textures_are_in_range_and_clear_at_the_border),
+        cmocka_unit_test(bytes_are_the_same_picture_as_a_png_holds_it),
         cmocka_unit_test(the_beam_is_the_same_all_along_and_clear_at_its_edges),
         cmocka_unit_test(textures_have_the_same_bits_everywhere),
         cmocka_unit_test(noise_tiles_without_a_seam),

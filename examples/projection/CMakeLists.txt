@@ -1,0 +1,1 @@
+favilla_add_example(projection SOURCES main.c LIBRARIES favilla::favilla)
