@@ -65,7 +65,7 @@ package: all
 	cpack --config build/CPackConfig.cmake
 
 package-test: package
-	$(NEED) $(DRAW_PACKAGES) g++ git
+	$(NEED) $(DRAW_PACKAGES) g++ git libsdl2-dev
 	@JOBS=$(JOBS) sh scripts/package-check.sh build/package
 
 examples:

@@ -100,6 +100,8 @@ check_pkg_config() {
         export LD_LIBRARY_PATH="$libraries"
         run_programs plain/*
     )
+    gcc "$root/examples/sdl2/main.c" $(pkg-config --cflags --libs favilla_json sdl2 stb)
+    gcc "$root/examples/projection/main.c" $(pkg-config --cflags --libs favilla)
     echo "The pkg-config files work, static and shared."
 }
 

@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/Embed.cmake)
 
 find_package(PkgConfig REQUIRED)
+pkg_check_modules(EPOXY REQUIRED IMPORTED_TARGET GLOBAL epoxy)
 pkg_check_modules(GLFW REQUIRED IMPORTED_TARGET GLOBAL glfw3)
 pkg_check_modules(IMAGES REQUIRED IMPORTED_TARGET GLOBAL stb libwebp libwebpmux)
 
