@@ -1,3 +1,6 @@
+find_package(PkgConfig REQUIRED)
+pkg_check_modules(JANSSON REQUIRED IMPORTED_TARGET GLOBAL jansson)
+
 add_executable(favilla_reference reference.c)
 favilla_configure(favilla_reference)
 target_link_libraries(favilla_reference PRIVATE favilla)
