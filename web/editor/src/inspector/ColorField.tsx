@@ -23,6 +23,7 @@ import {
   type Ramp,
   type Varying,
 } from '../document/values.ts';
+import { KeysButton } from './KeysButton.tsx';
 import { axisOf, ModeMenu, Multiplier } from './ModeMenu.tsx';
 import { NumberField } from './NumberField.tsx';
 import { PartRow, Row } from './Row.tsx';
@@ -151,13 +152,7 @@ export function ColorField({ slot }: { slot: Slot }) {
   return (
     <Row slot={slot} menu={menu} below={isKeyed && isOpen && below}>
       {isKeyed ? (
-        <button
-          type="button"
-          className="keys-button"
-          aria-label={`${label} gradient`}
-          aria-expanded={isOpen}
-          onClick={() => setOpen(!isOpen)}
-        >
+        <KeysButton label={`${label} gradient`} isOpen={isOpen} setOpen={setOpen}>
           {ends.map((end, i) => (
             <span
               key={i}
@@ -167,7 +162,7 @@ export function ColorField({ slot }: { slot: Slot }) {
               {asString(asObject(end).palette) && <span>{asString(asObject(end).palette)}</span>}
             </span>
           ))}
-        </button>
+        </KeysButton>
       ) : (
         ends.map((end, i) => (
           <ColorInput

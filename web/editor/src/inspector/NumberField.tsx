@@ -13,6 +13,7 @@ import {
   type Curve,
   type Varying,
 } from '../document/values.ts';
+import { KeysButton } from './KeysButton.tsx';
 import { axisOf, ModeMenu, Multiplier } from './ModeMenu.tsx';
 
 interface Parts {
@@ -61,16 +62,10 @@ export function NumberField({ label, field, value, onChange, children }: NumberF
     />
   ));
   const thumbnail = (
-    <button
-      type="button"
-      className="keys-button"
-      aria-label={`${label} curve`}
-      aria-expanded={isOpen}
-      onClick={() => setOpen(!isOpen)}
-    >
+    <KeysButton label={`${label} curve`} isOpen={isOpen} setOpen={setOpen}>
       <CurveThumbnail curves={curves} limits={limits} />
       <span className="extent">{extentOf(curves)}</span>
-    </button>
+    </KeysButton>
   );
   return children({
     controls: (

@@ -11,6 +11,7 @@ import { stemOf } from '../document/paths.ts';
 import { setValue, useProject } from '../document/store.ts';
 import { chooseFileFor } from '../files/add.ts';
 import { attempt } from '../notices.ts';
+import { KeysButton } from './KeysButton.tsx';
 import { Row } from './Row.tsx';
 import type { Slot } from './slot.ts';
 
@@ -46,17 +47,11 @@ export function PaletteField({ slot }: { slot: Slot }) {
   );
   return (
     <Row slot={slot} menu={menu} below={isOpen && editor}>
-      <button
-        type="button"
-        className="keys-button"
-        aria-label={`${label} gradient`}
-        aria-expanded={isOpen}
-        onClick={() => setOpen(!isOpen)}
-      >
+      <KeysButton label={`${label} gradient`} isOpen={isOpen} setOpen={setOpen}>
         <span className="ramp" style={{ background: rampBackground(ramp) }}>
           {file !== undefined && <span>{file}</span>}
         </span>
-      </button>
+      </KeysButton>
     </Row>
   );
 }

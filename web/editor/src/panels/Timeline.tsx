@@ -58,7 +58,7 @@ function Ruler() {
 
 interface PlotProps {
   counts: readonly number[];
-  /** How many counts would span the timeline. */
+  /** The timeline's length in frames. */
   span: number;
   color: string;
 }
@@ -79,8 +79,8 @@ export function Timeline() {
   const muted = useView((view) => view.muted);
   const soloed = useView((view) => view.soloed);
   const hidden = hiddenEmitters(names, { muted, soloed });
-  const { tracks, framesPerCount } = useTransport((transport) => transport.survey);
-  const span = useTransport(lengthOf) / framesPerCount;
+  const { tracks } = useTransport((transport) => transport.survey);
+  const span = useTransport(lengthOf);
   return (
     <div className="timeline">
       <div className="track head">

@@ -40,10 +40,10 @@ export function poseAt({ position, rotation, motion }: Staging, seconds: number)
 
 /** The library effects that their scenes put on a moving part, which the preview does not have. */
 const carried = new Map<string, Partial<Staging>>([
-  ['blood', { position: [0, 1.2, 0], rotation: [60, 50, 0] }],
+  ['blood', { position: [0.06, 1.3, 0.14], rotation: [60, 50, 0], prop: 'mannequin' }],
   ['fire', { position: [0, 0.15, 0] }],
-  ['flamethrower', { position: [-2.2, 1.2, 1], rotation: [0, 0, -98] }],
-  ['muzzle_flash', { position: [0, 1.4, 0], rotation: [0, 0, -90] }],
+  ['flamethrower', { position: [-2.2, 1.2, 1], rotation: [0, 0, -8] }],
+  ['muzzle_flash', { position: [0, 1.4, 0] }],
   ['rocket_exhaust', { position: [0, 3, 0], motion: 'shuttle' }],
   ['sword_trail', { position: [0, 1.2, 0], motion: 'swing' }],
 ]);

@@ -5,7 +5,6 @@ import type { Staging } from '../view.ts';
 import { addStandIns, LAP_SECONDS, poseAt } from './staging.ts';
 import { FRAME_SECONDS, MOST_PARTICLES, type Survey } from './transport.ts';
 
-const FRAMES_PER_COUNT = 2;
 const MOST_SECONDS = 20;
 /** After an effect has finished, before it is played again. */
 const REST_SECONDS = 0.25;
@@ -27,7 +26,7 @@ function countAlive(instance: Instance, emitter: string): number {
   return count;
 }
 
-/** One for each particle that shows, sampled less often as time goes on. */
+/** One for each particle that shows. */
 function addBoxes(world: World, boxes: Box3[]): void {
   const { bounds, stats } = world;
   if (stats.alive > MOST_SAMPLES && bounds) {
@@ -80,11 +79,13 @@ export async function survey(
   const tracks = effect.emitterNames.map((emitter) => ({ emitter, counts: [] as number[] }));
   const watched = secondsToWatch(effect);
   const boxes: Box3[] = [];
+  // There are no models here, so what the floor would stop falls on through it.
+  const hasFloor = staging.prop === 'range' || staging.prop === 'mannequin';
   try {
     addStandIns(world, effect);
     const instance = world.play(effect, { ...poseAt(staging, 0), seed, keep: true });
     let [frame, nextSample, sliceStart] = [0, 0, performance.now()];
-    for (; !instance.state?.finished; frame += FRAMES_PER_COUNT) {
+    for (; !instance.state?.finished; frame++) {
       const limit = instance.state?.emitting ? watched : MOST_SECONDS;
       tracks.forEach(({ emitter, counts }) => counts.push(countAlive(instance, emitter)));
       if (frame >= Math.max(limit / FRAME_SECONDS, least)) break;
@@ -92,8 +93,8 @@ export async function survey(
         addBoxes(world, boxes);
         nextSample = 1.25 * frame + 4;
       }
-      instance.setTransform(poseAt(staging, (frame + FRAMES_PER_COUNT) * FRAME_SECONDS));
-      world.step(FRAMES_PER_COUNT * FRAME_SECONDS);
+      instance.setTransform(poseAt(staging, (frame + 1) * FRAME_SECONDS));
+      world.step(FRAME_SECONDS);
       if (performance.now() - sliceStart > SLICE_MS) {
         await new Promise((resume) => setTimeout(resume));
         signal.throwIfAborted();
@@ -107,9 +108,8 @@ export async function survey(
     return {
       length: Math.round(seconds / FRAME_SECONDS),
       isEndless,
-      framesPerCount: FRAMES_PER_COUNT,
       tracks,
-      extent: bulkOf(boxes),
+      extent: bulkOf(boxes.filter(({ max }) => !hasFloor || max.y > 0)),
     };
   } finally {
     world.dispose();

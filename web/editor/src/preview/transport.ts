@@ -12,7 +12,7 @@ export const MOST_PARTICLES = 1_000_000;
 
 export interface Track {
   emitter: string;
-  /** How many of its particles are alive, at even steps through the survey. */
+  /** How many of its particles are alive, at each frame. */
   counts: readonly number[];
 }
 
@@ -21,7 +21,6 @@ export interface Survey {
   length: number;
   /** It goes on for ever, so the end of the timeline need not restart it. */
   isEndless: boolean;
-  framesPerCount: number;
   tracks: readonly Track[];
 }
 
@@ -40,7 +39,7 @@ const ofOneEffect = {
   frame: 0,
   seed: 0,
   ownLength: undefined,
-  survey: { length: 240, isEndless: true, framesPerCount: 1, tracks: [] },
+  survey: { length: 240, isEndless: true, tracks: [] },
 };
 
 export const useTransport = create<Transport>(() => ({
