@@ -24,7 +24,6 @@ function Split({ id, ...rest }: GroupProps & { id: string }) {
 
 function Editor() {
   const path = useWork((work) => work.project.path);
-  const id = useWork((work) => work.id);
   return (
     <div className="page">
       <title>{`${stemOf(path)} – Favilla`}</title>
@@ -45,7 +44,7 @@ function Editor() {
         <Panel id="middle" minSize={300}>
           <Split id="middle-rows" orientation="vertical">
             <Panel id="viewport" minSize={120}>
-              <Viewport key={id} />
+              <Viewport />
             </Panel>
             <Separator />
             <Panel id="dock" defaultSize="29%" minSize={36}>
@@ -71,10 +70,10 @@ function acceptFiles(event: DragEvent): void {
 }
 
 export function App() {
-  const isOpen = useStore(({ work }) => work !== undefined);
+  const id = useStore(({ work }) => work?.id);
   return (
     <div className="app" onDragOverCapture={acceptFiles} onDropCapture={acceptFiles}>
-      {isOpen ? <Editor /> : <Gallery />}
+      {id === undefined ? <Gallery /> : <Editor key={id} />}
       <Message />
       <Question />
     </div>

@@ -59,11 +59,11 @@ export function Cost() {
       )}
       <div title="The CPU's time to simulate one frame">
         <dt>Step</dt>
-        <dd>{stepMs.toFixed(2)} ms</dd>
+        <dd>{stepMs?.toFixed(2) ?? '–'} ms</dd>
       </div>
       <div title="The CPU's time to issue the scene's draws">
         <dt>Draw</dt>
-        <dd>{drawMs.toFixed(2)} ms</dd>
+        <dd>{drawMs?.toFixed(2) ?? '–'} ms</dd>
       </div>
     </dl>
   );

@@ -7,7 +7,7 @@ const REPORT_EVERY_MS = 250;
 class Mean {
   #sum = 0;
   #count = 0;
-  #last = 0;
+  #last: number | undefined;
 
   add(value: number): void {
     this.#sum += value;
@@ -15,7 +15,7 @@ class Mean {
   }
 
   /** Of those added since the last call, or what that gave if there are none. */
-  take(): number {
+  take(): number | undefined {
     if (this.#count > 0) this.#last = this.#sum / this.#count;
     this.#sum = this.#count = 0;
     return this.#last;
@@ -33,9 +33,12 @@ export class Meter {
     this.#steps.add(performance.now() - start);
   }
 
-  /** A still picture is reported at once, as no other may follow it. */
+  /**
+   * A still picture is reported at once, as no other may follow it. Its time is left out, since
+   * that is often the compiling of shaders.
+   */
   noteFrame(world: World, drawMs: number, isStill: boolean): void {
-    this.#draws.add(drawMs);
+    if (!isStill) this.#draws.add(drawMs);
     if (!isStill && performance.now() - this.#lastReport < REPORT_EVERY_MS) return;
     this.#lastReport = performance.now();
     const { decals, permanent } = world.decalStats;

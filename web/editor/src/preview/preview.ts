@@ -252,6 +252,8 @@ export class Preview {
     const now = performance.now();
     const elapsed = Math.min((now - this.#lastTime) / 1000 / FRAME_SECONDS, MOST_FRAMES_AT_ONCE);
     this.#lastTime = now;
+    // The figures for the frame that it pauses on may not have been reported.
+    if (this.#changes.affect('playing', transport.isPlaying)) this.#needsPicture = true;
     if (transport.frame !== this.#shownFrame) {
       this.#needsPicture = true;
       if (!this.#player.seek(Math.floor(transport.frame), SEEK_BUDGET_MS)) return false;

@@ -87,8 +87,8 @@ interface Report {
   particles: number;
   decals: number;
   /** The CPU's time for a step, and for building and issuing the draws. */
-  stepMs: number;
-  drawMs: number;
+  stepMs?: number;
+  drawMs?: number;
   /** With shaders, textures and meshes. */
   problems: readonly Problem[];
   /** Why there is no picture, if there is none. */
@@ -98,7 +98,5 @@ interface Report {
 export const useReport = create<Report>(() => ({
   particles: 0,
   decals: 0,
-  stepMs: 0,
-  drawMs: 0,
   problems: [],
 }));
