@@ -99,6 +99,12 @@ export async function decodePng(bytes) {
   return Array.from(data).filter((_, index) => index % 4 < 3);
 }
 
+/** At a weight of 1, it moves every vertex by 2 along x. */
+function addMorph(geometry) {
+  geometry.morphAttributes.position = [geometry.clone().translate(2, 0, 0).attributes.position];
+  return geometry;
+}
+
 /** Each makes a mesh that is at the origin, with one way of moving its surface along x. */
 export const movers = {
   moved(geometry, material) {
@@ -134,8 +140,24 @@ export const movers = {
     return { mesh, move: (x) => bones[1].position.setX(x) };
   },
   morphed(geometry, material) {
-    geometry.morphAttributes.position = [geometry.clone().translate(2, 0, 0).attributes.position];
-    const mesh = new THREE.Mesh(geometry, material);
+    const mesh = new THREE.Mesh(addMorph(geometry), material);
     return { mesh, move: (x) => mesh.morphTargetInfluences.fill(x / 2) };
+  },
+  skinnedAndMorphed(geometry, material) {
+    const { mesh, move } = movers.skinned(geometry, material);
+    addMorph(geometry);
+    mesh.updateMorphTargets();
+    return { mesh, move: (x) => (move(-x), mesh.morphTargetInfluences.fill(x)) };
+  },
+  instancedAndMorphed(geometry, material) {
+    const pose = new THREE.Mesh(addMorph(geometry));
+    const { mesh } = movers.instanced(geometry, material);
+    const move = (x) => {
+      pose.morphTargetInfluences.fill(x / 2);
+      mesh.setMorphAt(1, pose);
+      mesh.morphTexture.needsUpdate = true;
+    };
+    move(0);
+    return { mesh, move };
   },
 };

@@ -232,7 +232,7 @@ for (const isOwn of [true, false]) {
     }, isOwn);
     for (const { name, instanceId, pixels } of results) {
       assert.deepEqual({ name, pixels }, { name, pixels: [RED, RED, BLUE, BLACK, BLACK] });
-      assert.equal(instanceId, name === 'instanced' ? 1 : undefined);
+      assert.equal(instanceId, name.startsWith('instanced') ? 1 : undefined);
     }
   });
 }
@@ -258,6 +258,56 @@ test("a decal fades in the user's material, and takes a raycaster's hit", async 
     return [before, stage.draw()()];
   });
   assertPixels(pixels, [RED, [128, 0, 0]]);
+});
+
+test('a mesh that leaves its scene takes its decals with it, and brings them back', async () => {
+  const { pixels, hits } = await run(async ({ Stage }) => {
+    const stage = new Stage();
+    const { effects } = stage;
+    const ray = { origin: [0, 0, 5], direction: [0, 0, -1] };
+    const wall = stage.addWall('#0000ff');
+    effects.addReceiver(wall);
+    effects.stamp({ hit: effects.castRay(ray), size: 1, color: '#f00' });
+    wall.removeFromParent();
+    const [without, missed] = [stage.draw()(), effects.castRay(ray)];
+    stage.scene.add(wall);
+    const back = stage.draw()();
+    // One that was never in a scene stands in for something else.
+    effects.addReceiver(wall.clone().translateZ(1));
+    return { pixels: [without, back], hits: [missed, effects.castRay(ray).distance] };
+  });
+  assertPixels(pixels, [BLACK, RED]);
+  assert.deepEqual(hits, [null, 4]);
+});
+
+test('a BatchedMesh is refused as a receiver', async () => {
+  const addBatch = ({ Stage, THREE }) => {
+    const batch = new THREE.BatchedMesh(1, 4, 6);
+    batch.addInstance(batch.addGeometry(new THREE.PlaneGeometry()));
+    new Stage().effects.addReceiver(batch);
+  };
+  await assert.rejects(run(addBatch), /holds a BatchedMesh/);
+});
+
+test('with a reversed depth buffer, particles are hidden and softened, and decals show', async () => {
+  const { isReversed, pixels } = await run(async ({ Stage, THREE }) => {
+    const stage = new Stage({ renderer: { reversedDepthBuffer: true } });
+    const { effects } = stage;
+    const wall = stage.addWall('#000000');
+    wall.position.z = -0.5;
+    effects.addReceiver(wall);
+    const start = { size: 0.4 };
+    await stage.playOne({ start, render: { soft: 2 } });
+    await stage.playOne({ start }, { position: [0.7, 0, -1] });
+    const own = effects.decalMaterial(new THREE.MeshBasicMaterial());
+    effects.stamp({ position: [-0.7, 0, -0.5], size: 0.4, color: '#f00' });
+    effects.stamp({ position: [0, 0.7, -0.5], size: 0.4, color: '#00f', material: own });
+    const at = stage.draw();
+    const pixels = [at(), at(0.7, 0), at(-0.7, 0), at(0, 0.7)];
+    return { isReversed: stage.camera.reversedDepth, pixels };
+  });
+  assert.ok(isReversed);
+  assertPixels(pixels, [[64, 64, 64], BLACK, RED, BLUE]);
 });
 
 test('a restored world takes the poses of its receivers again', async () => {

@@ -29,6 +29,10 @@ function isShown(object: Object3D | null): boolean {
   return !object || (object.visible && isShown(object.parent));
 }
 
+function isInScene(object: Object3D): boolean {
+  return object.parent ? isInScene(object.parent) : 'isScene' in object;
+}
+
 /** Numbers that are passed on only when they change, since a new pose costs the core some work. */
 class Watched {
   #last: number[] = [];
@@ -63,6 +67,7 @@ class MeshParts {
   readonly #bones: Float32Array;
   #watched = newWatches();
   #restores = 0;
+  #hasBeenInScene = false;
 
   constructor(
     readonly mesh: Mesh,
@@ -75,7 +80,7 @@ class MeshParts {
 
   pose(receiver: Receiver): void {
     const { mesh, first } = this;
-    const placement = isShown(mesh) ? mesh.matrixWorld : HIDDEN;
+    const placement = this.#isPresent() ? mesh.matrixWorld : HIDDEN;
     if (this.#restores !== receiver.world.restores) {
       this.#restores = receiver.world.restores;
       this.#watched = newWatches();
@@ -98,6 +103,13 @@ class MeshParts {
         receiver.setMorphWeights(weights, part);
       }
     }
+  }
+
+  /** One that has left its scene takes its decals with it. One that was never in any is a proxy. */
+  #isPresent(): boolean {
+    const isIn = isInScene(this.mesh);
+    this.#hasBeenInScene ||= isIn;
+    return isShown(this.mesh) && (isIn || !this.#hasBeenInScene);
   }
 
   #poseInstances(receiver: Receiver, mesh: InstancedMesh, placement: Matrix4): void {
@@ -154,6 +166,10 @@ export class Receivers {
     const found = meshesIn(object);
     if (found.length === 0) {
       throw new FavillaError('invalid', `the object "${object.name}" holds no mesh`);
+    }
+    if (found.some((mesh) => 'isBatchedMesh' in mesh)) {
+      const reason = `the object "${object.name}" holds a BatchedMesh, which cannot be a receiver`;
+      throw new FavillaError('invalid', reason);
     }
     let partCount = 0;
     const meshes = found.map((mesh) => {
