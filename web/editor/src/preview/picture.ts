@@ -10,7 +10,7 @@ import compose from '../../../../tools/cli/graphics/glsl/compose.glsl?raw';
 import ground from '../../../../tools/cli/graphics/glsl/ground.glsl?raw';
 import prime from '../../../../tools/cli/graphics/glsl/prime.glsl?raw';
 import screenVertex from '../../../../tools/cli/graphics/glsl/screen_vertex.glsl?raw';
-import { niceStep } from '../controls/numbers.ts';
+import { powerOfTenBelow } from '../controls/numbers.ts';
 
 // As in the command's bloom.c, which says what they do.
 const SMALLEST_LEVEL = 12;
@@ -53,6 +53,12 @@ class ScreenPass {
   }
 }
 
+/** As in the command: the largest of 1, 2 or 5 times a power of ten that fits eight times. */
+function gridCell(height: number): number {
+  const power = powerOfTenBelow(height / 8);
+  return power * ([5, 2].find((factor) => factor * power <= height / 8) ?? 1);
+}
+
 /** ground.glsl says what these mean. */
 function backdropValues(
   camera: THREE.PerspectiveCamera,
@@ -61,7 +67,7 @@ function backdropValues(
 ): Record<string, unknown> {
   const distance = camera.position.distanceTo(target);
   const halfHeight = distance * Math.tan(THREE.MathUtils.degToRad(camera.fov / 2));
-  const cell = niceStep(halfHeight / 10);
+  const cell = gridCell(2 * halfHeight);
   const reach = new THREE.Vector3(halfHeight * camera.aspect, halfHeight, -distance).divideScalar(
     cell,
   );
