@@ -116,6 +116,7 @@ editorTest('work outlives a reload, opening another effect, and a second tab', a
   assert.equal(await sizeBox(editor).inputValue(), '2');
   assert.deepEqual(Buffer.from((await editor.save())['textures/puffs.png']), texture);
   await editor.isStored();
+  assert.equal((await editor.storedKeys()).filter((key) => key.startsWith('file ')).length, 1);
 
   const other = await editor.anotherTab();
   await other.visit(new URL(page.url()).hash);
@@ -131,6 +132,15 @@ editorTest('work outlives a reload, opening another effect, and a second tab', a
     assert.equal(await sizeBox(editor).inputValue(), size);
     await page.goBack();
   }
+
+  // Each copy has its own files, which go with it.
+  await editor.button('Discard first').first().click();
+  await editor.button('Discard').click();
+  await drafts.nth(1).waitFor({ state: 'detached' });
+  assert.equal((await editor.storedKeys()).length, 3);
+  await drafts.click();
+  await editor.isShowing('first');
+  assert.deepEqual(Buffer.from((await editor.save())['textures/puffs.png']), texture);
 });
 
 editorTest(

@@ -1,10 +1,11 @@
 // Keeps each piece of work in the browser's storage as it changes, so that nothing is lost to a
 // reload, a crash or opening something else.
-import { createStore, delMany, get, promisifyRequest } from 'idb-keyval';
+import { createStore, promisifyRequest } from 'idb-keyval';
 import { showProblem } from '../notices.ts';
 import { resetView } from '../view.ts';
+import { fileKeysOf, storeFiles, withStoredFiles } from './draft-files.ts';
 import { messageOf } from './project.ts';
-import { isSaved, newWorkId, updateWork, useStore, type Work } from './store.ts';
+import { isSaved, newId, updateWork, useStore, type Work } from './store.ts';
 
 /** Each step holds the whole text, and all that are kept are written at each edit. */
 const KEPT_UNDO_STEPS = 25;
@@ -36,15 +37,28 @@ export async function listDrafts(): Promise<DraftSummary[]> {
 }
 
 export function deleteDraft(id: string): Promise<void> {
-  return delMany([summaryKey(id), workKey(id)], storage);
+  return storage('readwrite', (store) => {
+    [summaryKey(id), workKey(id), fileKeysOf(id)].forEach((key) => store.delete(key));
+    return promisifyRequest(store.transaction);
+  });
+}
+
+function readSummary(store: IDBObjectStore, id: string): Promise<DraftSummary | undefined> {
+  return promisifyRequest(store.get(summaryKey(id))) as Promise<DraftSummary | undefined>;
+}
+
+function read(id: string): Promise<Work | undefined> {
+  return storage('readonly', async (store) => {
+    knownTimes.set(id, (await readSummary(store, id))?.time);
+    const rest = (await promisifyRequest(store.get(workKey(id)))) as Work | undefined;
+    return rest && withStoredFiles(store, rest);
+  });
 }
 
 /** False if there is no such draft. */
 export async function resumeDraft(id: string): Promise<boolean> {
-  const summary = await get<DraftSummary>(summaryKey(id), storage);
-  const work = await get<Work>(workKey(id), storage);
+  const work = await read(id);
   if (!work) return false;
-  knownTimes.set(id, summary?.time);
   lastQueued = work;
   resetView();
   useStore.setState({ work });
@@ -58,10 +72,10 @@ function write(work: Work): Promise<boolean> {
   const future = work.future.slice(0, KEPT_UNDO_STEPS);
   const summary = { id, origin, path: project.path, isSaved: isSaved(work), time: Date.now() };
   return storage('readwrite', async (store) => {
-    const old = (await promisifyRequest(store.get(summaryKey(id)))) as DraftSummary | undefined;
+    const old = await readSummary(store, id);
     if (old && old.time !== knownTimes.get(id)) return false;
     store.put(summary satisfies DraftSummary, summaryKey(id));
-    store.put({ ...work, past, future }, workKey(id));
+    store.put(await storeFiles(store, { ...work, past, future }), workKey(id));
     await promisifyRequest(store.transaction);
     knownTimes.set(id, summary.time);
     return true;
@@ -70,7 +84,7 @@ function write(work: Work): Promise<boolean> {
 
 /** Two tabs that edit one draft end up with one each. */
 function branchOff(work: Work): void {
-  const id = newWorkId();
+  const id = newId();
   if (useStore.getState().work?.id === work.id) updateWork({ id });
   else queued.set(id, { ...work, id });
 }

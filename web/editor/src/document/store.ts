@@ -62,14 +62,14 @@ export function updateWork(changes: Partial<Work>): void {
   useStore.setState({ work: { ...currentWork(), ...changes } });
 }
 
-export function newWorkId(): string {
+export function newId(): string {
   return crypto.getRandomValues(new Uint32Array(2)).join('-');
 }
 
 export function startWork(project: Project, source: Pick<Work, 'folder' | 'origin'> = {}): void {
   resetView();
   useStore.setState({
-    work: { id: newWorkId(), project, past: [], future: [], saved: project, ...source },
+    work: { id: newId(), project, past: [], future: [], saved: project, ...source },
   });
 }
 
