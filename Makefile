@@ -136,7 +136,7 @@ editor: web
 	npm --prefix web run --silent editor
 
 web-test: all web
-	$(NEED) $(DRAW_PACKAGES) chromium
+	$(NEED) $(DRAW_PACKAGES) chromium-headless-shell
 	npm --prefix web test --silent
 	npm --prefix web run --silent editor:test
 

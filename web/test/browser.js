@@ -1,5 +1,4 @@
 // Runs functions in a page of Chromium that has the package, three.js and the repository's files.
-import { execFileSync } from 'node:child_process';
 import { readFile } from 'node:fs/promises';
 import { createServer } from 'node:http';
 import { extname, join } from 'node:path';
@@ -20,13 +19,20 @@ export async function serve(folder) {
   return { url: `http://127.0.0.1:${server.address().port}`, close: () => server.close() };
 }
 
-/** Set CHROMIUM to use another than the one on the PATH. */
+const CHROMIUM_FLAGS = [
+  '--disable-background-networking',
+  '--disable-quic',
+  '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1',
+  // WebGL needs an emulated GPU. The page itself is far cheaper to paint without one.
+  '--use-angle=swiftshader',
+  '--enable-unsafe-swiftshader',
+  '--disable-gpu-compositing',
+];
+
+/** Debian's build of Chromium that has no interface of its own. Set CHROMIUM to use another. */
 export function launch() {
-  const find = () => execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({
-    executablePath: process.env.CHROMIUM ?? find(),
-    args: ['--disable-quic', '--use-angle=swiftshader', '--enable-unsafe-swiftshader'],
-  });
+  const executablePath = process.env.CHROMIUM ?? '/usr/bin/chromium-headless-shell';
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
 }
 
 /** `complaints` gathers uncaught errors, and all that WebGL and three.js warn of. */

@@ -51,7 +51,7 @@ test("the tarball runs in Node.js, and checks and runs the README's example", as
   const [, example] = /```js\n(.*?)```/s.exec(readFileSync(join(web, 'README.md'), 'utf8'));
   writeFileSync(join(folder, 'main.ts'), example);
   const options = '--noEmit --strict --module nodenext --target es2022 --types three'.split(' ');
-  run(join(web, 'node_modules/.bin/tsc'), ...options, 'main.ts');
+  run(join(web, 'node_modules/.bin/tsc'), ...options, '--skipDefaultLibCheck', 'main.ts');
 
   writeFileSync(join(folder, 'index.html'), '<body><script type="module" src="main.ts"></script>');
   await build({ root: folder, logLevel: 'error', build: { minify: false } });

@@ -30,7 +30,7 @@ async function renderNatively(editor, effect, seconds) {
   return readFileSync(picture);
 }
 
-editorTest('what an artist saves passes the check, and renders alike natively', async (editor) => {
+async function doArtistsWork(editor) {
   const { page } = editor;
   await editor.visit();
   await page.getByRole('link', { name: 'Hit', exact: true }).click();
@@ -97,7 +97,9 @@ editorTest('what an artist saves passes the check, and renders alike natively', 
   editor.write({ 'shaders/hit_emitter.glsl': 'void fragment(inout Fragment f) {}' });
   const fromPlain = await editor.difference(preview, await renderNatively(editor, path, 0.75));
   assert.ok(fromPlain > 0.3, `without the shader they differ by only ${fromPlain}`);
-});
+}
+
+editorTest('what an artist saves passes the check, and renders alike natively', doArtistsWork, 1);
 
 editorTest(
   'emitters are muted, soloed, duplicated, reordered, renamed and deleted',

@@ -111,7 +111,9 @@ class Editor {
     await this.settle();
     const box = await this.canvas.boundingBox();
     const clip = { ...box, x: Math.round(box.x), y: Math.round(box.y) };
-    return this.page.screenshot({ clip, style: '.cost, .hint, .message { display: none }' });
+    // The software compositor's filter would take a level off some pixels.
+    const style = '.cost, .hint, .message { display: none } canvas { image-rendering: pixelated }';
+    return this.page.screenshot({ clip, style });
   }
 
   /** The mean difference of two PNGs, in levels out of 255. */
@@ -206,18 +208,32 @@ class Editor {
     );
   }
 
+  /** Of all that the editor keeps in the browser. */
+  storedKeys() {
+    return this.page.evaluate(async () => {
+      const result = (request) =>
+        new Promise((done) => (request.onsuccess = () => done(request.result)));
+      const database = await result(indexedDB.open('favilla'));
+      return result(database.transaction('editor').objectStore('editor').getAllKeys());
+    });
+  }
+
   async anotherTab() {
     return new Editor(await this.page.context().newPage(), this.folder);
   }
 }
 
-/** Each test has a browser profile and a folder of its own, and fails on any error in the page. */
-export function editorTest(name, work) {
+/**
+ * Each test has a browser profile and a folder of its own, and fails on any error in the page.
+ * Pixels are what costs most, so by default a quarter of them are drawn.
+ */
+export function editorTest(name, work, deviceScaleFactor = 0.5) {
   test(name, async (t) => {
     // With reduced motion the preview waits to be played, which spares the software renderer.
     const context = await browser.newContext({
       viewport: { width: 1240, height: 560 },
       reducedMotion: 'reduce',
+      deviceScaleFactor,
     });
     const faults = [];
     context.setDefaultTimeout(PATIENCE_MS);
