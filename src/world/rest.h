@@ -14,11 +14,12 @@ static inline bool fv_pass_over(fv_instance_record *instance, double dt) {
     if (instance->rests_until < instance->clock.now) {
         return instance->is_asleep; // An edit ends its rest, but only the budget wakes it.
     }
+    double seconds = fv_own_seconds(instance, dt);
     if (instance->is_asleep || instance->is_paused) {
         return true;
     }
     fv_clock clock = instance->clock;
-    fv_clock_advance(&clock, fv_own_seconds(instance, dt));
+    fv_clock_advance(&clock, seconds);
     if (clock.now > instance->rests_until) {
         fv_end_rest(instance);
         return false;

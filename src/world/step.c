@@ -13,7 +13,9 @@ static bool step_instances(fv_world *world, double dt) {
     bool is_complete = true;
     for (int index = world->first; index != FV_NONE;) {
         fv_instance_record *instance = fv_record_at(world, index);
-        is_complete &= fv_take_up_edit(world, instance);
+        if (!fv_take_up_edit(world, instance)) {
+            is_complete = false;
+        }
         if (fv_step_instance(world, &world->consequences, instance, dt)) {
             fv_note_finish(world, instance);
         }
