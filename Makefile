@@ -4,6 +4,7 @@
 #   make demo       draws the campfire
 #   make package    writes a .deb and a tarball to build/package; `make package-test` tries them
 #   make examples   builds the programs of examples/ in build/examples
+#   make range      plays the shooting range of examples/range
 #   make test       runs the tests
 #   make slow       runs those that compile many compute shaders, and LÖVE
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
@@ -51,7 +52,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all examples package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all examples range package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -72,6 +73,9 @@ examples:
 	$(NEED) $(BUILD_PACKAGES) $(DRAW_PACKAGES) libsdl2-dev
 	$(CONFIGURE) release -DFAVILLA_EXAMPLES=ON
 	$(BUILD) release
+
+range: examples
+	build/examples/example_range
 
 demo: all
 	$(NEED) $(DRAW_PACKAGES)

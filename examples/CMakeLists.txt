@@ -14,3 +14,7 @@ endfunction()
 find_package(PkgConfig REQUIRED)
 add_subdirectory(projection)
 add_subdirectory(sdl2)
+add_subdirectory(glfw)
+if(FAVILLA_TOOLS) # For its model loader.
+    add_subdirectory(range)
+endif()

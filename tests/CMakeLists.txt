@@ -47,3 +47,6 @@ add_library(package_programs OBJECT EXCLUDE_FROM_ALL package/draw.c package/load
 favilla_configure(package_programs)
 target_compile_definitions(package_programs PRIVATE EFFECTS="${favilla_EFFECTS_DIR}")
 target_link_libraries(package_programs PRIVATE favilla)
+if(FAVILLA_EXAMPLES)
+    add_subdirectory(games)
+endif()

@@ -17,13 +17,18 @@ endforeach()
 # A newer context has more state to keep.
 add_test(NAME gl_host_state_newest COMMAND test_gl_host_state)
 
+add_library(gl_test_workshop STATIC display.c workshop.c)
+favilla_configure_test(gl_test_workshop)
+target_link_libraries(gl_test_workshop PUBLIC test_common)
+
 pkg_check_modules(WEBP_DEMUX REQUIRED IMPORTED_TARGET libwebpdemux)
-favilla_add_test(render SOURCES render_test.c pictures.c workshop.c
+favilla_add_test(render SOURCES render_test.c pictures.c
                  LIBRARIES PkgConfig::IMAGES PkgConfig::WEBP_DEMUX)
-favilla_add_test(render_scenes SOURCES render_scenes_test.c pictures.c workshop.c
+favilla_add_test(render_scenes SOURCES render_scenes_test.c pictures.c
                  LIBRARIES test_models PkgConfig::IMAGES m)
-favilla_add_test(view SOURCES view_test.c workshop.c LIBRARIES test_models)
+favilla_add_test(view SOURCES view_test.c LIBRARIES test_models)
 foreach(test test_render test_render_scenes test_view)
     add_dependencies(${test} favilla_cli)
+    target_link_libraries(${test} PRIVATE gl_test_workshop)
     target_compile_definitions(${test} PRIVATE FAVILLA="$<TARGET_FILE:favilla_cli>")
 endforeach()

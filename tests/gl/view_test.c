@@ -1,69 +1,45 @@
 // `favilla view` on a virtual X server, whose screen is a file that the test can read.
+#include "display.h"
 #include "model/sample_models.h"
-#include "workshop.h"
 
-#include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
 #include <unistd.h>
 
-#define PATIENCE_TICKS 1500 ///< Of 20 ms. Only a failing test waits this long.
-#define SIDE 64             ///< Of the screen and the window.
+#define SIDE 64 ///< Of the screen and the window.
 
 static pid_t server;
 static pid_t viewer;
 
-static void tick(int *ticks, const char *waiting_for) {
-    if (++*ticks > PATIENCE_TICKS) {
-        fail_msg("never saw %s; stderr has \"%s\"", waiting_for, read_file("view.err", NULL));
-    }
-    nanosleep(&(struct timespec){.tv_nsec = 20000000}, NULL);
-}
-
 static void wait_for_text(const char *path, const char *text) {
     int ticks = 0;
     while (!strstr(read_file(path, NULL), text)) {
-        tick(&ticks, text);
+        tick(&ticks, text, "view.err");
     }
 }
 
-/// The screen's file ends with its pixels: blue, green, red and a spare byte.
 static bool middle_is(const char *bgr) {
-    size_t size = 0;
-    const char *screen = read_file("Xvfb_screen0", &size);
-    size_t from_end = 4 * (SIDE * SIDE / 2 - SIDE / 2);
-    return size > from_end && memcmp(screen + size - from_end, bgr, 3) == 0;
+    return memcmp(screen_pixel(SIDE / 2, SIDE / 2), bgr, 3) == 0;
 }
 
 static void wait_for_color(const char *bgr, const char *name) {
     int ticks = 0;
     while (!middle_is(bgr)) {
-        tick(&ticks, name);
+        tick(&ticks, name, "view.err");
     }
 }
 
 static void start_viewer(void) {
-    server = start_program("server", (char *[]){"Xvfb", "-displayfd", "1", "-nolisten", "tcp",
-                                                "-screen", "0", "64x64x24", "-fbdir", ".", NULL});
-    wait_for_text("server.out", "\n");
-    char display[32];
-    snprintf(display, sizeof display, ":%ld", strtol(read_file("server.out", NULL), NULL, 10));
-    setenv("DISPLAY", display, 1);
+    server = start_display(SIDE, SIDE);
     viewer = start_program(
         "view", (char *[]){FAVILLA, "view", "in.json", "--size", "64x64", "--raw", NULL});
 }
 
-static void stop(pid_t program) {
-    if (program > 0 && kill(program, SIGTERM) == 0) {
-        wait_for_program(program);
-    }
-}
-
 static int stop_and_close(void **state) {
-    stop(viewer);
-    stop(server);
+    stop_program(viewer);
+    stop_program(server);
     viewer = server = 0;
     return leave_scratch(state);
 }
@@ -135,8 +111,7 @@ static void a_click_stamps_a_decal_that_stays(void **state) {
                           "'timeline': [{'decal': 'a', 'color': '#0000ff'}]}");
     start_viewer();
     wait_for_color("\xff\x00\x00", "the timeline's decal");
-    char *click[] = {"xdotool", "mousemove", "38", "26", "click", "1", NULL};
-    assert_int_equal(wait_for_program(start_program("click", click)), 0);
+    send_input((char *[]){"mousemove", "38", "26", "click", "1", NULL});
     wait_for_color("\x00\xff\x00", "the stamp");
     // Six pixels of 64, in a view that is 2 * 4 * tan(25 degrees) units tall.
     wait_for_text("view.out", "\"position\": [0.349731, 0.349731, 0]");
