@@ -57,6 +57,7 @@ void gun_init(gun *self, scene *stage, fv_node head) {
     self->earth = require_palette(LIBRARY_FILE("palettes/earth.json"));
     fv_decal_material_def wound = {.effect = self->effects[BLOOD], .kind = "wound"};
     self->wound = fv_decal_material_create(stage->world, &wound);
+    require(fv_decal_material_is_valid(stage->world, self->wound), fv_world_error(stage->world));
 
     // These two wait for the trigger, and stay when their particles have died.
     fv_play_def def = fv_default_play_def();

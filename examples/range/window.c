@@ -2,6 +2,8 @@
 
 #include "assets.h"
 
+#include <stdio.h>
+
 #define TITLE "Left button: fire | Right: paint | WASD: walk | Space: smoke | C: clean | Esc: quit"
 #define DEGREES_PER_PIXEL 0.1
 
@@ -10,7 +12,7 @@ static input pending;
 
 static void on_error(int code, const char *description) {
     (void)code;
-    give_up(description);
+    fprintf(stderr, "range: %s\n", description);
 }
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int modifiers) {
@@ -50,15 +52,20 @@ static void on_cursor(GLFWwindow *window, double x, double y) {
 
 GLFWwindow *window_open(void) {
     glfwSetErrorCallback(on_error);
-    glfwInit();
+    GLFWmonitor *monitor = glfwInit() ? glfwGetPrimaryMonitor() : NULL;
+    if (!monitor) {
+        give_up("there is no screen to play on");
+    }
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
     glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
-    const GLFWvidmode *screen = glfwGetVideoMode(glfwGetPrimaryMonitor());
+    const GLFWvidmode *screen = glfwGetVideoMode(monitor);
     GLFWwindow *window =
         glfwCreateWindow(screen->width * 3 / 4, screen->height * 3 / 4, TITLE, NULL, NULL);
-    glfwSetErrorCallback(NULL); // Later errors, such as a missing feature, are not fatal.
+    if (!window) {
+        give_up("cannot open a window with OpenGL 3.3");
+    }
 
     glfwMakeContextCurrent(window);
     glfwSwapInterval(1);

@@ -43,6 +43,7 @@ static void paint_targets(scene *stage) {
     fv_decal_def def = fv_default_decal_def();
     def.material =
         fv_decal_material_create(stage->world, &(fv_decal_material_def){.effect = effect});
+    require(fv_decal_material_is_valid(stage->world, def.material), fv_world_error(stage->world));
     def.permanent = true;
     def.group = 1;             // Apart from what the player can clean.
     fv_effect_release(effect); // The material has its own reference.
