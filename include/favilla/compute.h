@@ -16,7 +16,7 @@ FV_BEGIN_DECLS
 
 typedef struct fv_gpu_def {
     /// Bytes that one storage buffer can hold, or 0 if the device has no compute shaders. 128 MiB,
-    /// which every device that has them allows.
+    /// which Vulkan, OpenGL 4.5 and OpenGL ES 3.1 all promise.
     size_t max_buffer_size;
     /// An `auto` emitter goes to the GPU if it may have this many particles at once. With 0, all do
     /// that can. 20,000.
@@ -47,6 +47,7 @@ typedef enum fv_cpu_reason {
     FV_CPU_REASON_CHILD,
     FV_CPU_REASON_BEGUN,
     FV_CPU_REASON_SNAPSHOTS,
+    FV_CPU_REASON_UNBOUNDED,
     FV_CPU_REASON_NO_EMITTER, ///< The id is stale, or the name is unknown.
     FV_CPU_REASON_COUNT,
 } fv_cpu_reason;
@@ -77,8 +78,10 @@ FV_API fv_gpu_stats fv_world_get_gpu_stats(const fv_world *world);
 // Programs.
 
 typedef enum fv_kernel {
-    FV_KERNEL_STEP, ///< These two are an emitter's own. All emitters share the rest.
+    FV_KERNEL_STEP, ///< These three are an emitter's own. All emitters share the rest.
     FV_KERNEL_DRAW,
+    /// A step that also takes births at given places, or a change of space or of start colour.
+    FV_KERNEL_FULL_STEP,
     FV_KERNEL_BEGIN,
     FV_KERNEL_LIST,
     FV_KERNEL_MERGE,
@@ -92,12 +95,10 @@ typedef struct fv_compute_program {
     uint64_t key; ///< Programs with one key have the same source. Cache them by it.
     fv_kernel kernel;
     const struct fv_compiled_emitter *emitter;
-    /// That a draw kernel writes. A step kernel has 1 here if it must also take births from the CPU
-    /// at given places, or a change of frame or of start colour.
-    unsigned streams;
+    unsigned streams; ///< That a draw kernel writes.
 } fv_compute_program;
 
-/// The program that a material's emitter would use, to compile it ahead. Only the first two
+/// The program that a material's emitter would use, to compile it ahead. Only the first three
 /// kernels need a material.
 FV_API fv_compute_program fv_compute_program_for(fv_kernel kernel, const fv_material *material);
 

@@ -54,7 +54,7 @@ static uint32_t add_brood(const fv_nursery *n, uint32_t first_id, int count,
     fv_set_word(words, at + FV_BROOD_FIRST, (uint32_t)job->births);
     fv_set_word(words, at + FV_BROOD_ID, first_id);
     fv_set_word(words, at + FV_BROOD_PATH, pool->path);
-    job->is_rare |= given != NULL;
+    job->needs_full_step |= given != NULL;
     job->last_brood = at;
     job->brood_count++;
     job->births += count;

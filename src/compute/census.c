@@ -6,86 +6,26 @@ enum {
     WORDS_PER_POOL = FV_POOL_SIZE + 32 * (FV_GPU_STREAMS + 32 + 2),
 };
 
-// A turbulence's flow is seldom longer than this.
-#define STRONGEST_FLOW 2.0
-
-double fv_longest_lifetime(const fv_compiled_emitter *emitter, const double *parameters) {
-    return fv_min(fv_number_largest(&emitter->start[FV_START_LIFETIME], parameters),
-                  FV_MAX_SECONDS);
-}
-
-static double strength_of(const fv_force_op *force, const double *parameters) {
-    double amount = fv_number_largest(&force->amount, parameters);
-    switch (force->type) {
-    case FV_FORCE_ACCELERATION:
-        return amount * fv_length(force->vector);
-    case FV_FORCE_TURBULENCE:
-        return amount * STRONGEST_FLOW;
-    case FV_FORCE_RADIAL:
-    case FV_FORCE_TANGENTIAL:
-    case FV_FORCE_THRUST:
-    case FV_FORCE_VECTOR_FIELD:
-        return amount;
-    default:
-        return 0;
-    }
-}
-
-fv_flight fv_estimate_flight(const fv_compiled_emitter *emitter, const double *parameters,
-                             double extra_speed) {
-    double life = fv_longest_lifetime(emitter, parameters);
-    double acceleration = 0;
-    double carried = 0;
-    double drag = 0;
-    double radius = 0;
-    for (int i = 0; i < emitter->force_count; i++) {
-        const fv_force_op *force = &emitter->forces[i];
-        *(force->is_carrying ? &carried : &acceleration) += strength_of(force, parameters);
-        if (fv_is_drag(force->type)) {
-            carried += fv_length(force->vector);
-            // A parameter could take the drag away later.
-            drag += force->is_steady && fv_number_is_pure(&force->amount) ? force->amount.min : 0;
-        } else if (force->type == FV_FORCE_ORBIT) {
-            radius += 2 * fv_length(force->def->center) +
-                      (force->def->has_radius ? fv_number_largest(&force->radius, parameters) : 0);
-        }
-    }
-    double speed = fv_number_largest(&emitter->speed, parameters) + extra_speed;
-    double coasting = drag * life > 1 ? 1 / drag : life;
-    double falling = fv_min(life / 2, coasting) * life;
-    return (fv_flight){speed + acceleration * coasting + carried,
-                       speed * coasting + acceleration * falling + carried * life + radius};
-}
-
-// How far from the instance's origin a birth can be, in the effect's units.
-static double reach_of_shape(const fv_recipe *recipe, const double *parameters, double extra) {
-    const fv_shape_op *shape = &recipe->emitter->shape;
-    const fv_shape_details *details = shape->details;
-    double reach = recipe->points_reach + extra;
-    if (shape->type == FV_SHAPE_BOX) {
-        reach = fv_length((fv_vec3){shape->size[0], shape->size[1], shape->size[2]}) / 2;
-    } else if (shape->type != FV_SHAPE_POINT && shape->type < FV_SHAPE_POINTS) {
-        reach = fv_number_largest(&shape->extent, parameters) * fv_max(details->top, 1);
-        reach += shape->type == FV_SHAPE_TORUS ? fv_number_largest(&shape->width, parameters) : 0;
-    }
-    reach += fv_number_largest(&details->height, parameters);
-    return reach * fv_longest_axis(&details->placement) + fv_length(details->placement.position) +
-           fv_number_largest(&details->offset, parameters) +
-           fv_number_largest(&details->jitter, parameters);
-}
-
 static const fv_range no_range = {.expiry = INT64_MIN};
 
 static bool is_empty(const fv_range *range) {
     return range->expiry == INT64_MIN;
 }
 
+static fv_flight wider(fv_flight a, fv_flight b) {
+    return (fv_flight){fv_max(a.speed, b.speed), fv_max(a.distance, b.distance)};
+}
+
+static fv_flight scaled(fv_flight flight, double scale) {
+    return (fv_flight){flight.speed * scale, flight.distance * scale};
+}
+
 static fv_range join_ranges(fv_range a, fv_range b) {
     if (is_empty(&a) || is_empty(&b)) {
         return is_empty(&a) ? b : a;
     }
-    return (fv_range){fv_bounds_union(a.origins, b.origins), fv_max(a.flight, b.flight),
-                      fv_max(a.largest, b.largest), fv_max(a.fastest, b.fastest),
+    return (fv_range){fv_bounds_union(a.origins, b.origins), wider(a.own, b.own),
+                      wider(a.pushed, b.pushed), fv_max(a.largest, b.largest),
                       fv_later(a.expiry, b.expiry)};
 }
 
@@ -140,8 +80,9 @@ static void sum_up(fv_chunks *chunks) {
     for (int i = 0; i < emitter->force_count; i++) {
         is_sure &= fv_number_is_pure(&emitter->forces[i].amount);
     }
-    pool->remote = (fv_remote){pool->remote.hooks, all.origins, all.flight,
-                               all.largest,        all.fastest, is_sure && pool->remote.is_sure};
+    fv_flight flight = fv_whole_flight(&all);
+    pool->remote = (fv_remote){pool->remote.hooks, all.origins,  flight.distance,
+                               all.largest,        flight.speed, is_sure && pool->remote.is_sure};
 }
 
 static void add_cohort(fv_gpu_pool *pool, double count, fv_ticks expiry, fv_ticks now) {
@@ -169,9 +110,8 @@ void fv_count_brood(fv_pool *pool, const fv_run *run, const fv_brood *brood) {
     // With `aim: space` the shape still takes the instance's scale, which `scale` covers.
     double scale = fv_max(brood->scale, 1e-30);
     fv_flight flight = fv_estimate_flight(emitter, run->parameters, brood->extra_speed / scale);
-    double reach = reach_of_shape(own->recipe, run->parameters, brood->extra_reach);
-    fv_range range = {brood->origins, (reach + flight.distance) * scale, brood->largest,
-                      flight.speed * scale, expiry};
+    flight.distance += fv_reach_of_shape(own->recipe, run->parameters, brood->extra_reach);
+    fv_range range = {brood->origins, scaled(flight, scale), {0, 0}, brood->largest, expiry};
     own->ranges[1] = join_ranges(own->ranges[1], range);
     sum_up(&pool->chunks);
 
@@ -180,6 +120,16 @@ void fv_count_brood(fv_pool *pool, const fv_run *run, const fv_brood *brood) {
     news->last_birth = is_first ? brood->last_birth : fv_later(news->last_birth, brood->last_birth);
     news->range = is_first ? range : join_ranges(news->range, range);
     news->births += brood->count;
+}
+
+void fv_count_pushes(fv_pool *pool, const fv_run *run, const fv_placed_forces *placed) {
+    fv_gpu_pool *own = fv_gpu_pool_of(&pool->chunks);
+    fv_flight pushed = fv_estimate_pushes(run, placed, own->remote.origins);
+    fv_range *ranges[] = {&own->ranges[0], &own->ranges[1], &own->news.range};
+    for (int i = 0; i < FV_COUNT_OF(ranges); i++) {
+        ranges[i]->pushed = wider(ranges[i]->pushed, pushed);
+    }
+    sum_up(&pool->chunks);
 }
 
 void fv_count_deaths(fv_pool *pool, const fv_run *run) {
@@ -213,8 +163,8 @@ void fv_clear_census(fv_chunks *chunks) {
 void fv_rebase_census(fv_gpu_pool *pool, const fv_matrix *change, double scale) {
     for (int i = 0; i < FV_COUNT_OF(pool->ranges); i++) {
         fv_range *range = &pool->ranges[i];
-        *range = (fv_range){fv_map_bounds(change, range->origins), range->flight * scale,
-                            range->largest * scale, range->fastest * scale, range->expiry};
+        *range = (fv_range){fv_map_bounds(change, range->origins), scaled(range->own, scale),
+                            scaled(range->pushed, scale), range->largest * scale, range->expiry};
     }
     fv_remote *remote = &pool->remote;
     *remote = (fv_remote){remote->hooks,           fv_map_bounds(change, remote->origins),

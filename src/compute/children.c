@@ -11,12 +11,20 @@
 // Keeps a birth that is only just too old to be seen from being taken for one.
 #define AGE_MARGIN 1.0001
 
+static bool may_hit_again(const fv_compiled_emitter *parent, const fv_child_op *op) {
+    return op->def->on == FV_ON_COLLISION && !fv_number_is(&parent->collision.life_loss, 1);
+}
+
+bool fv_are_births_guessed(const fv_compiled_emitter *parent, const fv_child_op *op) {
+    return may_hit_again(parent, op) || (op->def->on == FV_ON_PATH && op->def->per_distance > 0);
+}
+
 // How often one parent can set a sub emitter off within some seconds.
 static double most_firings(const fv_compiled_emitter *parent, const fv_child_op *op,
                            const double *parameters, double seconds) {
     const fv_sub_emitter_def *def = op->def;
     seconds = fv_min(seconds, fv_longest_lifetime(parent, parameters));
-    if (def->on == FV_ON_COLLISION && !fv_number_is(&parent->collision.life_loss, 1)) {
+    if (may_hit_again(parent, op)) {
         return fv_min(floor(IMPACTS_AT_ONCE * (1 + seconds)), MOST_IMPACTS);
     }
     if (def->on != FV_ON_PATH) {
@@ -156,6 +164,7 @@ static void make_room(const fv_gpu_pool *parent, const fv_child_op *op, const do
 static fv_brood foresee_children(const fv_gpu_pool *parent, const fv_pose *parent_frame,
                                  const fv_child_op *op, const fv_pool_context *context) {
     const fv_range *range = &parent->news.range;
+    fv_flight flight = fv_whole_flight(range);
     const fv_compiled_emitter *emitter = context->emitter;
     const double *parameters = context->parameters;
     const fv_pose *frame = context->placement.frame;
@@ -167,8 +176,8 @@ static fv_brood foresee_children(const fv_gpu_pool *parent, const fv_pose *paren
         .count = parent->news.births * fv_births_per_parent(parent->recipe->emitter, op, parameters,
                                                             oldest_birth(emitter, parameters)),
         .last_birth = op->def->on == FV_ON_BIRTH ? parent->news.last_birth : range->expiry,
-        .origins = fv_map_bounds(&change, fv_grow_bounds(range->origins, range->flight)),
-        .extra_speed = fv_number_largest(&op->inherit_velocity, parameters) * range->fastest *
+        .origins = fv_map_bounds(&change, fv_grow_bounds(range->origins, flight.distance)),
+        .extra_speed = fv_number_largest(&op->inherit_velocity, parameters) * flight.speed *
                        fv_longest_axis(&change),
         .scale = scale,
         .largest = largest * (op->def->inherit_size ? fv_max(range->largest, scale) : scale),

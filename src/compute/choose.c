@@ -22,6 +22,8 @@ static const char *const reason_texts[] = {
     [FV_CPU_REASON_BEGUN] = "it has particles on the CPU already",
     [FV_CPU_REASON_SNAPSHOTS] =
         "the world is saved in snapshots, which cannot hold the GPU's particles",
+    [FV_CPU_REASON_UNBOUNDED] =
+        "its sub emitters could ask for more births than the GPU makes room for",
     [FV_CPU_REASON_NO_EMITTER] = "there is no such instance or emitter",
 };
 
@@ -94,29 +96,45 @@ static double own_population(const fv_compiled_emitter *emitter, const double *p
                           : rate * fv_min(life, cycle) + bursts;
 }
 
-// Why an emitter that could run on the GPU does not wish to. `auto` avoids all that can lose
-// particles there: a mesh that arrives later, and a restore.
-static fv_cpu_reason reluctance(const situation *s, const fv_compiled_emitter *emitter,
-                                double population) {
-    const fv_collision_def *collision = &emitter->def->collision;
-    if (emitter->def->runs_on == FV_RUNS_ON_GPU || s->def.least_particles == 0) {
-        return FV_CPU_REASON_NONE;
-    }
-    if (s->has_snapshots) {
-        return FV_CPU_REASON_SNAPSHOTS;
-    }
-    if (collision->receivers) {
-        return FV_CPU_REASON_MESHES;
-    }
-    bool is_large = fv_min(population, emitter->max_particles) >= s->def.least_particles;
-    return is_large || collision->depth ? FV_CPU_REASON_NONE : FV_CPU_REASON_SMALL;
-}
-
 typedef struct verdict {
     fv_cpu_reason reason;
+    fv_cpu_reason risk; // How it or its descendants could lose particles on the GPU.
     bool has_gpu_parent;
     float population;
 } verdict;
+
+static bool asks_for_gpu(const situation *s, const fv_compiled_emitter *emitter) {
+    return emitter->def->runs_on == FV_RUNS_ON_GPU || s->def.least_particles == 0;
+}
+
+// `auto` avoids all that can lose particles there: a restore, a mesh that arrives later, and births
+// past what was foreseen. It bears the last for the depth buffer, which the CPU cannot hit at all.
+static fv_cpu_reason find_risk(const situation *s, const fv_compiled_emitter *emitter,
+                               const verdict *verdicts) {
+    const fv_collision_def *collision = &emitter->def->collision;
+    if (asks_for_gpu(s, emitter)) {
+        return FV_CPU_REASON_NONE;
+    }
+    if (s->has_snapshots || collision->receivers) {
+        return s->has_snapshots ? FV_CPU_REASON_SNAPSHOTS : FV_CPU_REASON_MESHES;
+    }
+    for (int slot = 0; !collision->depth && slot < emitter->child_count; slot++) {
+        const fv_child_op *op = &emitter->children[slot];
+        if (fv_are_births_guessed(emitter, op)) {
+            return FV_CPU_REASON_UNBOUNDED;
+        }
+        if (verdicts[op->child].risk != FV_CPU_REASON_NONE) {
+            return FV_CPU_REASON_CHILD;
+        }
+    }
+    return FV_CPU_REASON_NONE;
+}
+
+static bool is_worth_the_gpu(const situation *s, const fv_compiled_emitter *emitter,
+                             double population) {
+    return asks_for_gpu(s, emitter) || emitter->def->collision.depth ||
+           fv_min(population, emitter->max_particles) >= s->def.least_particles;
+}
 
 static void find_needs(const situation *s, verdict *verdicts) {
     const fv_compiled *compiled = s->compiled;
@@ -131,7 +149,7 @@ static void find_needs(const situation *s, verdict *verdicts) {
                 reason = FV_CPU_REASON_CHILD;
             }
         }
-        verdicts[index] = (verdict){reason, false, 0};
+        verdicts[index] = (verdict){.reason = reason, .risk = find_risk(s, emitter, verdicts)};
     }
 }
 
@@ -146,7 +164,8 @@ static void judge(const situation *s, verdict *verdicts) {
         double population = own->population + own_population(emitter, s->parameters);
         bool must_stay = own->has_gpu_parent || (chunks->remote && chunks->count > 0);
         if (own->reason == FV_CPU_REASON_NONE && !must_stay) {
-            own->reason = reluctance(s, emitter, population);
+            own->reason =
+                is_worth_the_gpu(s, emitter, population) ? own->risk : FV_CPU_REASON_SMALL;
         }
         for (int slot = 0; slot < emitter->child_count; slot++) {
             const fv_child_op *op = &emitter->children[slot];
@@ -160,9 +179,9 @@ static void judge(const situation *s, verdict *verdicts) {
 }
 
 static situation situation_of(const fv_world *world, const fv_parts *parts) {
-    return (situation){world->gpu->def,         world->gpu->scenery.mesh_mask,
-                       world->recycler != NULL, parts->compiled,
-                       parts->parameters,       parts->emitters};
+    return (situation){world->gpu->def,          world->gpu->scenery.mesh_mask,
+                       fv_has_been_saved(world), parts->compiled,
+                       parts->parameters,        parts->emitters};
 }
 
 void fv_place_emitters(fv_world *world, fv_instance_record *instance) {

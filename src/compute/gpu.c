@@ -28,6 +28,7 @@ void fv_fail_size(fv_gpu *gpu, const fv_compiled_emitter *emitter) {
 
 static void place_all(fv_world *world) {
     world->gpu->scenery.has_new_meshes = false;
+    world->gpu->was_saved = fv_has_been_saved(world);
     for (int index = world->first; index != FV_NONE; index = fv_record_at(world, index)->next) {
         fv_place_emitters(world, fv_record_at(world, index));
     }
@@ -69,9 +70,9 @@ static void begin_step(fv_world *world) {
     }
     if (gpu->ray_users > 0) {
         fv_survey_scenery(gpu, true);
-        if (gpu->scenery.has_new_meshes) {
-            place_all(world);
-        }
+    }
+    if (gpu->scenery.has_new_meshes || gpu->was_saved != fv_has_been_saved(world)) {
+        place_all(world);
     }
 }
 

@@ -37,7 +37,7 @@ typedef struct fv_job {
     int brood_count;
     int most_asked; ///< The most births that its inbox can come to.
     bool fixes_color;
-    bool is_rare;      ///< It needs the full program.
+    bool needs_full_step;
     float start_scale; ///< In its run.
     uint32_t next_id;
     uint32_t run;
@@ -55,14 +55,25 @@ typedef struct fv_cohort {
     double count;
 } fv_cohort;
 
+/// How fast and how far some particles go.
+typedef struct fv_flight {
+    double speed;
+    double distance;
+} fv_flight;
+
 /// Where some births were and how far they go, as in fv_remote.
 typedef struct fv_range {
     fv_bounds origins;
-    double flight;
+    fv_flight own;
+    fv_flight pushed; ///< What fields and moving things add.
     double largest;
-    double fastest;
     fv_ticks expiry;
 } fv_range;
+
+static inline fv_flight fv_whole_flight(const fv_range *range) {
+    return (fv_flight){range->own.speed + range->pushed.speed,
+                       range->own.distance + range->pushed.distance};
+}
 
 /// What is known of some births. Lengths are in the frame's units.
 typedef struct fv_brood {
@@ -184,6 +195,7 @@ typedef struct fv_gpu {
     int inbox_count;
 
     fv_scenery scenery;
+    bool was_saved; ///< The world had been, when all emitters were last placed.
     bool has_state; ///< The state buffer has been written.
     size_t scratch_size;
     fv_error failure; ///< To report.
@@ -214,6 +226,10 @@ static inline fv_job *fv_last_job(const fv_gpu_pool *pool) {
 /// with room to spare, its mark.
 static inline double fv_words_each(fv_start_set stored) {
     return FV_GPU_STREAMS + (fv_layout_for(stored).stream_count - FV_BASE_STREAMS) + 1.04;
+}
+
+static inline bool fv_has_been_saved(const fv_world *world) {
+    return world->recycler != NULL;
 }
 
 // gpu.c
@@ -286,22 +302,35 @@ void fv_settle_children(fv_world *world, fv_instance_record *instance);
 double fv_births_per_parent(const fv_compiled_emitter *parent, const fv_child_op *op,
                             const double *parameters, double seconds);
 
-// census.c: how many particles a pool has at most, and where.
+/// Whether that is only a guess, so that a parent may ask for more than there is room for.
+bool fv_are_births_guessed(const fv_compiled_emitter *parent, const fv_child_op *op);
+
+// reach.c
 
 double fv_longest_lifetime(const fv_compiled_emitter *emitter, const double *parameters);
 
-/// How fast and how far an emitter's particles go, in the effect's units.
-typedef struct fv_flight {
-    double speed;
-    double distance;
-} fv_flight;
-
-/// `extra_speed` is given to them at birth.
+/// By an emitter's own forces, in the effect's units. `extra_speed` is given at birth.
 fv_flight fv_estimate_flight(const fv_compiled_emitter *emitter, const double *parameters,
                              double extra_speed);
 
+/// What fields and moving things would add to that, if they kept on as they are for a lifetime. It
+/// is in the frame's units, as are the `origins` of the births.
+fv_flight fv_estimate_pushes(const fv_run *run, const fv_placed_forces *placed, fv_bounds origins);
+
+/// How far from the origin a shape's list of points goes.
+double fv_reach_of_points(const fv_shape_op *shape);
+
+/// How far from the instance's origin a birth can be, in the effect's units. `extra` is the reach
+/// of a surface, in the shape's.
+double fv_reach_of_shape(const fv_recipe *recipe, const double *parameters, double extra);
+
+// census.c: how many particles a pool has at most, and where.
+
 /// Counts them in, and adds them to the pool's news.
 void fv_count_brood(fv_pool *pool, const fv_run *run, const fv_brood *brood);
+
+/// Widens the pool's bounds by what acts on it now, until those that it has have died.
+void fv_count_pushes(fv_pool *pool, const fv_run *run, const fv_placed_forces *placed);
 
 /// Counts out those that have died by now.
 void fv_count_deaths(fv_pool *pool, const fv_run *run);

@@ -267,7 +267,7 @@ static void rebase(fv_pool *pool, const fv_run *run, const fv_matrix *change, fl
     // The instance's clock may have moved on, for a step that the pool has yet to take.
     add_job(own, own->now);
     fv_last_job(own)->change = add_change(&own->gpu->words, &axes, scale, turn);
-    fv_last_job(own)->is_rare = true;
+    fv_last_job(own)->needs_full_step = true;
     keep_as_is(own, run, pool->chunks.layout.stored);
     own->anchor = fv_map_point(change, own->anchor);
     fv_rebase_census(own, change, scale);
@@ -281,6 +281,7 @@ static void store_more(fv_chunks *chunks, const fv_run *run, bool fixes_color) {
         add_job(pool, pool->now);
     }
     fv_last_job(pool)->fixes_color |= fixes_color;
+    fv_last_job(pool)->needs_full_step |= fixes_color;
     keep_as_is(pool, run, chunks->layout.stored);
 }
 

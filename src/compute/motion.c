@@ -171,6 +171,7 @@ uint32_t fv_write_motion(fv_surroundings *around, fv_run *run, fv_store *store) 
         feel_fields(around, run, store);
     }
     const fv_placed_forces *placed = around->forces;
+    fv_count_pushes(around->pool, run, placed);
     fv_vec3 anchor = fv_map_vector(&run->frame->matrix, pool->anchor);
     writing w = {words, run->emitter, anchor, fv_add(run->frame->matrix.position, anchor)};
     uint32_t at = fv_add_words(words, FV_MOTION_SIZE);

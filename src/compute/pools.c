@@ -29,16 +29,6 @@ static int level_of(const fv_compiled *compiled, int index) {
     return levels[index];
 }
 
-static double reach_of_points(const fv_shape_op *shape) {
-    double reach = 0;
-    size_t count = shape->type == FV_SHAPE_POINTS ? (size_t)shape->steps : 0;
-    for (size_t i = 0; i < count; i++) {
-        const float *point = shape->details->points + FV_POINT_POSITION * count + i;
-        reach = fv_max(reach, fv_length((fv_vec3){point[0], point[count], point[2 * count]}));
-    }
-    return reach;
-}
-
 static fv_recipe *create_recipe(fv_gpu *gpu, fv_compiled *compiled, int index) {
     const fv_allocator *allocator = &gpu->world->allocator;
     const fv_compiled_emitter *emitter = &compiled->emitters[index];
@@ -50,7 +40,7 @@ static fv_recipe *create_recipe(fv_gpu *gpu, fv_compiled *compiled, int index) {
                           .compiled = fv_compiled_retain(compiled),
                           .emitter = emitter,
                           .level = level_of(compiled, index),
-                          .points_reach = reach_of_points(&emitter->shape)};
+                          .points_reach = fv_reach_of_points(&emitter->shape)};
     bool has_memory = fv_index_reserve(&gpu->recipes, allocator) &&
                       fv_table_reserve(&gpu->recipe_slots, allocator, 1);
     for (fv_kernel kernel = FV_KERNEL_STEP; kernel <= FV_KERNEL_DRAW; kernel++) {

@@ -160,11 +160,13 @@ static void write_job(planner *p, fv_gpu_pool *pool, int round, uint32_t at) {
     fv_set_word(words, at + FV_JOB_INBOX, job.inbox);
     fv_set_word(words, at + FV_JOB_LINKS, job.links);
     fv_set_word(words, at + FV_JOB_MOST, (uint32_t)job.recipe->emitter->max_particles);
+    fv_compute_program step = job.recipe->programs[FV_KERNEL_STEP];
     // An inbox is counted even if there is no room for what is in it.
-    fv_add_task(p->list, (fv_gpu_task){job.recipe->level,
-                                       fv_with_streams(job.recipe->programs[FV_KERNEL_STEP],
-                                                       job.is_rare || job.fixes_color),
-                                       at, room > 0 ? room : 1, job.inbox});
+    fv_add_task(p->list, (fv_gpu_task){.level = job.recipe->level,
+                                       .program = job.needs_full_step ? fv_full_step(step) : step,
+                                       .record = at,
+                                       .size = room > 0 ? room : 1,
+                                       .sort = job.inbox});
 }
 
 // `jobs` has one for each slot.

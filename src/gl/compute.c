@@ -154,7 +154,7 @@ static bool run_rounds(fv_gl_renderer *renderer, const fv_compute_list *list, bo
         GLuint program = fv_gl_compute_program(renderer, &work->program);
         if (program != 0) {
             dispatch(work, program);
-        } else if (work->program.kernel == FV_KERNEL_STEP) {
+        } else if (work->program.emitter) {
             glMemoryBarrier(GL_SHADER_STORAGE_BARRIER_BIT);
             *is_whole = false;
         } else {

@@ -362,7 +362,7 @@ void fv_text_emitter_values(fv_compute_text *out, const fv_compiled_emitter *emi
     if (needs_look(emitter, kernel)) {
         print_look(out, emitter);
     }
-    if (kernel == FV_KERNEL_STEP) {
+    if (kernel != FV_KERNEL_DRAW) {
         print_step_values(out, emitter);
         return;
     }

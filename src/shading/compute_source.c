@@ -97,6 +97,7 @@ static void put_particle(fv_compute_text *out, const fv_compute_program *program
         fv_text_print(out, "#define %s %d\n", enumerators[i].name, enumerators[i].value);
     }
     fv_text_print(out, "#define STREAMS %u\n", program->streams);
+    fv_text_switch(out, "IS_FULL", program->kernel == FV_KERNEL_FULL_STEP);
     fv_text_emitter_switches(out, program->emitter, program->kernel);
     const char *const first[] = {primitives_glsl, tables_glsl, units_h, real_h, random_h, spline_h};
     for (int i = 0; i < FV_COUNT_OF(first); i++) {
@@ -146,7 +147,7 @@ static void put_kernel(fv_compute_text *out, const fv_compute_program *program) 
         return;
     }
     put_particle(out, program);
-    if (kernel == FV_KERNEL_STEP) {
+    if (kernel != FV_KERNEL_DRAW) {
         put_step(out, program->emitter);
         return;
     }
@@ -160,7 +161,7 @@ size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dial
     fv_words counter = {0};
     fv_compute_text out = {.text = text, .capacity = capacity, .constants = &counter};
     if ((unsigned)dialect <= FV_GLSL_450_VULKAN && (unsigned)program->kernel < FV_KERNEL_COUNT &&
-        (program->emitter || program->kernel > FV_KERNEL_DRAW)) {
+        (program->emitter || fv_is_shared_kernel(program->kernel))) {
         fv_text_put(&out, preambles[dialect]);
         fv_text_switch(&out, "DRAWS", program->kernel == FV_KERNEL_DRAW);
         fv_text_put(&out, records_h);
@@ -174,10 +175,13 @@ size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dial
 }
 
 fv_compute_program fv_compute_program_for(fv_kernel kernel, const fv_material *material) {
-    if (kernel > FV_KERNEL_DRAW || !material || !material->compiled) {
+    if (fv_is_shared_kernel(kernel) || !material || !material->compiled) {
         return fv_shared_program(kernel);
     }
-    fv_compute_program program = fv_describe_emitter(material->compiled, kernel, NULL);
-    unsigned streams = material->streams & ~(1U << FV_STREAM_WRITTEN | 1U << FV_STREAM_EDGES);
-    return kernel == FV_KERNEL_DRAW ? fv_with_streams(program, streams) : program;
+    if (kernel == FV_KERNEL_DRAW) {
+        unsigned streams = material->streams & ~(1U << FV_STREAM_WRITTEN | 1U << FV_STREAM_EDGES);
+        return fv_with_streams(fv_describe_emitter(material->compiled, kernel, NULL), streams);
+    }
+    fv_compute_program step = fv_describe_emitter(material->compiled, FV_KERNEL_STEP, NULL);
+    return kernel == FV_KERNEL_FULL_STEP ? fv_full_step(step) : step;
 }

@@ -60,16 +60,26 @@ static inline bool fv_may_vary(const fv_compiled_emitter *emitter) {
     return emitter->motion.has_varying_forces || emitter->feels_fields;
 }
 
-/// The program for one of the emitter's two kernels. Adds its constants to `constants`, if that
-/// is not NULL.
+/// The program for the emitter's step or draw. Adds its constants to `constants`, if that is not
+/// NULL.
 fv_compute_program fv_describe_emitter(const fv_compiled_emitter *emitter, fv_kernel kernel,
                                        fv_words *constants);
 
-/// The same program with other `streams`.
+/// The same draw with other `streams`.
 static inline fv_compute_program fv_with_streams(fv_compute_program program, unsigned streams) {
     program.key ^= program.streams ^ streams;
     program.streams = streams;
     return program;
+}
+
+/// The full step that goes with a step. It has the same constants.
+static inline fv_compute_program fv_full_step(fv_compute_program step) {
+    return (fv_compute_program){
+        .key = ~step.key, .kernel = FV_KERNEL_FULL_STEP, .emitter = step.emitter};
+}
+
+static inline bool fv_is_shared_kernel(fv_kernel kernel) {
+    return kernel > FV_KERNEL_FULL_STEP;
 }
 
 static inline fv_compute_program fv_shared_program(fv_kernel kernel) {

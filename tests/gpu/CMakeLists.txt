@@ -1,5 +1,6 @@
 favilla_add_test(gpu_plan SOURCES plan_test.c LIBRARIES core_test_support)
-target_compile_definitions(test_gpu_plan PRIVATE GLSLANG="'${GLSLANG}'")
+favilla_add_test(gpu_source SOURCES source_test.c LIBRARIES core_test_support)
+target_compile_definitions(test_gpu_source PRIVATE GLSLANG="'${GLSLANG}'")
 
 # These run on the oldest OpenGL and OpenGL ES that have compute shaders, or on the last without.
 favilla_add_test(gpu_life SOURCES life_test.c twins.c LIBRARIES gl_test_rig)

@@ -1,9 +1,6 @@
 // What the world decides and plans for a GPU. No work is run here.
-#include "common/scratch.h"
 #include "core/support.h"
-
-#include <stdio.h>
-#include <stdlib.h>
+#include "gpu/busy.h"
 
 static fv_world *new_gpu_world(size_t max_buffer_size, int least_particles) {
     fv_world *world = new_world();
@@ -54,6 +51,64 @@ TEST(a_parent_follows_its_child_to_the_cpu_but_not_the_reverse) {
                    "{'name': 'c'}]"));
     assert_int_equal(fv_instance_cpu_reason(world, instance, "a"), FV_CPU_REASON_CHILD);
     assert_int_equal(fv_instance_cpu_reason(world, instance, "c"), FV_CPU_REASON_NONE);
+}
+
+TEST(auto_takes_no_risk_with_its_children) {
+    static const struct {
+        const char *parent;
+        const char *trigger;
+        const char *child;
+        fv_cpu_reason reason;
+    } cases[] = {
+        {"'spheres': [{}]", "'collision'", "", FV_CPU_REASON_UNBOUNDED},
+        {"'spheres': [{}], 'life_loss': 1", "'collision'", "", FV_CPU_REASON_NONE},
+        {"'depth': true", "'collision'", "", FV_CPU_REASON_NONE},
+        {"", "'path', 'per_distance': 2", "", FV_CPU_REASON_UNBOUNDED},
+        {"", "'path', 'rate': 2", "", FV_CPU_REASON_NONE},
+        {"", "'death'", "'receivers': true", FV_CPU_REASON_CHILD},
+    };
+    fv_world *world = new_gpu_world(1 << 20, 100);
+    for (int i = 0; i < COUNT_OF(cases); i++) {
+        fv_effect *effect = new_effect(
+            "'emitters': [{'name': 'a', 'spawn': {'rate': 1000}, 'collision': {%s},"
+            "'sub_emitters': [{'emitter': 'b', 'on': %s}]}, {'name': 'b', 'collision': {%s}}]",
+            cases[i].parent, cases[i].trigger, cases[i].child);
+        assert_int_equal(fv_instance_cpu_reason(world, play(world, effect), "a"), cases[i].reason);
+    }
+}
+
+TEST(what_is_played_before_the_first_save_is_restored_too) {
+    fv_world *world = new_gpu_world(1 << 20, 100);
+    play(world, new_emitter("'spawn': {'rate': 1000}"));
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    for (int frame = 0; frame < 3; frame++) {
+        assert_true(fv_world_save(world, snapshot));
+        step(world, 0.1);
+    }
+    assert_true(fv_world_restore(world, snapshot));
+    assert_int_equal(alive(world), 200);
+    fv_snapshot_destroy(snapshot);
+}
+
+// A host culls by the bounds, and the world picks the fields that a pool can feel by them.
+TEST(bounds_follow_particles_that_fields_blow_away) {
+    fv_effect *dust = new_emitter("'field_response': 1, 'spawn': {'rate': 100},"
+                                  "'start': {'speed': 0, 'lifetime': 2}");
+    fv_effect *winds = new_effect(
+        "'emitters': [{'field': true, 'forces': [{'type': 'acceleration', 'vector': [20, 0, 0]}]},"
+        "{'field': true, 'forces': [{'type': 'acceleration', 'vector': [0, 90, 0],"
+        "'center': [25, 0, 0], 'zone': {'type': 'sphere', 'radius': 8}}]}]");
+    fv_bounds bounds[2];
+    fv_world *worlds[] = {new_world(), new_gpu_world(1 << 20, 0)};
+    for (int i = 0; i < 2; i++) {
+        fv_instance instance = play(worlds[i], dust);
+        play(worlds[i], winds);
+        run(worlds[i], 2, 30);
+        bounds[i] = fv_instance_bounds(worlds[i], instance);
+    }
+    assert_true(bounds[0].max.x > 35 && bounds[0].max.y > 5);
+    assert_true(bounds[1].max.x >= bounds[0].max.x && bounds[1].max.y >= bounds[0].max.y);
+    assert_true(bounds[1].max.y > 90 * 2 * 2 / 2.0); // The far field has been found too.
 }
 
 TEST(a_mesh_that_arrives_sends_its_hitters_to_the_cpu) {
@@ -200,14 +255,6 @@ static void play_on_gpu(fv_world *world, fv_effect *effect, const fv_allocator *
     fv_compute_list_destroy(work);
 }
 
-#define BUSY_EMITTERS                                                                              \
-    "'palettes': {'main': [[0, '#fff']]}, 'emitters': [{'prewarm': 1, 'max_particles': 50,"        \
-    "'spawn': {'rate': 99}, 'field_response': 1, 'color': {'palette': 'main'}, 'data': {'a': 2},"  \
-    "'collision': {'fields': true, 'receivers': true, 'depth': true},"                             \
-    "'render': {'sort': 'depth', 'type': 'free', 'flipbook': {'columns': 2}},"                     \
-    "'sub_emitters': [{'on': 'collision', 'emitter': 'b', 'inherit_color': true},"                 \
-    "{'on': 'path', 'emitter': 'b', 'rate': 2}]}, {'name': 'b', 'shape': {'type': 'line'}}]"
-
 TEST(any_allocation_may_fail) {
     fv_effect *effect = new_effect(BUSY_EMITTERS);
     for (long failing = 1, count = 1; failing <= count; failing++) {
@@ -224,54 +271,13 @@ TEST(any_allocation_may_fail) {
     }
 }
 
-static void assert_compiles_to_spirv(fv_compute_program program) {
-    static char text[1 << 18];
-    assert_in_range(fv_compute_source(&program, FV_GLSL_450_VULKAN, text, sizeof text), 1,
-                    sizeof text - 1);
-    put_file("s.comp", text);
-    assert_int_equal(system(GLSLANG " --quiet -V s.comp"), 0); // NOLINT(cert-env33-c): a constant
-}
-
-static void every_kernel_compiles_to_spirv(void **state) {
-    fv_effect *effect = new_effect(BUSY_EMITTERS);
-    for (fv_kernel kernel = 0; kernel < FV_KERNEL_COUNT; kernel++) {
-        assert_compiles_to_spirv(fv_compute_program_for(kernel, fv_effect_material(effect, 0)));
-    }
-    fv_compute_program full = fv_compute_program_for(FV_KERNEL_STEP, fv_effect_material(effect, 1));
-    full.streams = 1;
-    assert_compiles_to_spirv(full);
-    for (uint64_t seed = 0; seed < 4; seed++) {
-        dice d = {seed};
-        fv_error error;
-        const fv_material *material =
-            fv_effect_material(own_effect(roll_effect(&d, ANY_EFFECT, NULL, &error), &error), 0);
-        assert_compiles_to_spirv(fv_compute_program_for(FV_KERNEL_STEP, material));
-        assert_compiles_to_spirv(fv_compute_program_for(FV_KERNEL_DRAW, material));
-    }
-    clean_up(state);
-}
-
-TEST(a_program_holds_only_what_its_emitter_uses) {
-    static char text[1 << 18];
-    fv_effect *effect = new_emitter("'start': {'speed': 2}");
-    fv_compute_program plain =
-        fv_compute_program_for(FV_KERNEL_STEP, fv_effect_material(effect, 0));
-    fv_compute_source(&plain, FV_GLSL_300_ES, text, sizeof text);
-    assert_true(!strstr(text, "v_curl_noise") && !strstr(text, "v_sweep_plane"));
-    set_json(effect, "emitters[0].start.speed", "3");
-    assert_true(fv_compute_program_for(FV_KERNEL_STEP, fv_effect_material(effect, 0)).key ==
-                plain.key);
-    set_json(effect, "emitters[0].forces", "[{'type': 'turbulence'}]");
-    fv_compute_program swirling =
-        fv_compute_program_for(FV_KERNEL_STEP, fv_effect_material(effect, 0));
-    fv_compute_source(&swirling, FV_GLSL_300_ES, text, sizeof text);
-    assert_true(swirling.key != plain.key && strstr(text, "v_curl_noise"));
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(the_game_can_ask_why),
         ENTRY(a_parent_follows_its_child_to_the_cpu_but_not_the_reverse),
+        ENTRY(auto_takes_no_risk_with_its_children),
+        ENTRY(what_is_played_before_the_first_save_is_restored_too),
+        ENTRY(bounds_follow_particles_that_fields_blow_away),
         ENTRY(a_mesh_that_arrives_sends_its_hitters_to_the_cpu),
         ENTRY(a_thousand_instances_take_as_few_dispatches_as_one),
         ENTRY(millions_of_births_take_a_few_words),
@@ -281,8 +287,6 @@ int main(void) {
         ENTRY(a_restore_clears_the_gpus_particles_and_goes_on),
         ENTRY(random_effects_stay_within_what_is_reckoned),
         ENTRY(any_allocation_may_fail),
-        scratch_test(every_kernel_compiles_to_spirv),
-        ENTRY(a_program_holds_only_what_its_emitter_uses),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

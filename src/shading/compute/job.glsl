@@ -1,8 +1,7 @@
 // What the parts of the step kernel share.
-
-// Requests from the game, changes of frame and edits of colour are rare. The usual program leaves
-// them out, and so needs fewer registers.
-#define IS_FULL (STREAMS != 0)
+//
+// Requests from the game, changes of frame and edits of colour are rare. They are there only if it
+// IS_FULL, so the usual program needs fewer registers.
 
 int job;
 int motion;
