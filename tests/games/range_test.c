@@ -140,7 +140,6 @@ TEST(a_shot_leaves_a_hole_in_the_wall) {
     assert_shot_leaves_hole(on_wall, (fv_vec3){0.3, 0, 1.5}, CONCRETE);
 }
 
-// It would be hidden if the game's mesh and the heightfield did not agree.
 TEST(a_shot_leaves_a_hole_in_the_terrain) {
     assert_shot_leaves_hole(on_bank, (fv_vec3){0, 1, 1.3}, EARTH);
 }
