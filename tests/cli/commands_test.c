@@ -246,6 +246,13 @@ static void sim_prints_floats_that_read_back(void **state) {
     assert_contains(run("sim scene.json --time 0.5")->out, "\"rotation\": 0, ");
 }
 
+static void a_render_spares_the_texture_that_it_draws_with(void **state) {
+    (void)state;
+    put_file("smoke.png", "the artist's texture");
+    put_effect("smoke.json", STRINGIZE({"spawn": {"rate": 1}, "render": {"texture": "smoke.png"}}));
+    assert_refused("render smoke.json -o ./smoke.png", 1, "smoke.png: is an input");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         scratch_test(wrong_usage_exits_with_2),
@@ -261,6 +268,7 @@ int main(void) {
         scratch_test(check_goes_through_every_file),
         scratch_test(bench_finds_the_steady_state),
         scratch_test(sim_prints_floats_that_read_back),
+        scratch_test(a_render_spares_the_texture_that_it_draws_with),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -139,6 +139,32 @@ static void copies_of_a_wide_scene_do_not_overlap(void **state) {
     scene_destroy(stage);
 }
 
+static void a_scene_lasts_as_long_as_a_launch_asks(void **state) {
+    (void)state;
+    const char *text =
+        STRINGIZE({"favilla": 1, "decals": {"wet": {"lifetime": 1}}, "timeline": [
+        {"time": 1, "decal": "a", "kind": "wet", "position": [0, 0, 0], "lifetime": 5}]});
+    fv_error error;
+    scene *stage = load_text(text, strlen(text), &error);
+    assert_non_null(stage);
+    assert_float_equal(scene_duration(stage), 1 + 5, 1e-6);
+    scene_destroy(stage);
+}
+
+static void an_unnamed_child_ends_with_its_parent(void **state) {
+    (void)state;
+    const char *text =
+        STRINGIZE({"favilla": 1, "emitters": [
+        {"loop": false, "spawn": {"rate": 1},
+         "sub_emitters": [{"on": "death", "emitter": "emitter1"}]},
+        {"loop": true}]});
+    fv_error error;
+    scene *stage = load_text(text, strlen(text), &error);
+    assert_non_null(stage);
+    assert_false(scene_loops(stage));
+    scene_destroy(stage);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_scene_describes_itself_and_starts_afresh),
@@ -147,6 +173,8 @@ int main(void) {
         scratch_test(a_scene_has_a_limit),
         scratch_test(instances_share_the_files_that_they_name),
         cmocka_unit_test(copies_of_a_wide_scene_do_not_overlap),
+        cmocka_unit_test(a_scene_lasts_as_long_as_a_launch_asks),
+        cmocka_unit_test(an_unnamed_child_ends_with_its_parent),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

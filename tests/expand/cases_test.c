@@ -161,6 +161,10 @@ static void bad_requests_name_their_cause(void **state) {
     t->def.indices = FV_INDEX_16_BITS;
     t->target.base_vertex = 70000;
     assert_fails(t, "no room");
+
+    t = plain_trial();
+    t->is_on_gpu = true;
+    assert_fails(t, "\"sparks\" are on the GPU");
 }
 
 // Closed surfaces have the volume that their shape should, and only if they wind outward.

@@ -151,7 +151,8 @@ bool run_trial(trial *t) {
     if (!expander) {
         return false;
     }
-    fv_batch batch = {.material = t->material, .count = t->count};
+    fv_batch batch = {
+        .emitter = "sparks", .material = t->material, .count = t->count, .is_on_gpu = t->is_on_gpu};
     char *data = pack_streams(t, &batch);
     fv_draw_list list = {.camera = model_camera(&t->view)};
     fv_expand_source source = t->source;

@@ -27,6 +27,7 @@ typedef struct trial {
     fv_material material;
     model_particle particles[TRIAL_PARTICLES];
     int count;
+    bool is_on_gpu;
     fv_expander_def def;
     fv_expand_source source;
     fv_expand_target target;

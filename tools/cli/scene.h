@@ -163,6 +163,9 @@ double scene_duration(const scene *self);
 int scene_file_count(const scene *self);
 const char *scene_file(const scene *self, int index);
 
+/// Fails if writing to `output` would replace one of them.
+bool scene_check_output(const scene *self, const char *output, fv_error *error);
+
 /// Returns false, with `error` set, to stop.
 typedef bool effect_visitor(void *user, fv_effect *effect, bool is_edited, fv_error *error);
 

@@ -76,17 +76,6 @@ static bool plan_outputs(bake_job *job, fv_error *error) {
     return file_check_writable(output, error) && file_check_writable(job->metadata_path, error);
 }
 
-static bool check_inputs_are_spared(const bake_job *job, fv_error *error) {
-    for (int i = 0; i < scene_file_count(job->stage); i++) {
-        const char *input = scene_file(job->stage, i);
-        if (file_is_same(input, job->settings->output) || file_is_same(input, job->metadata_path)) {
-            return fv_fail(error, FV_ERROR_FILE,
-                           "%s: the bake reads this file, and would replace it; change -o", input);
-        }
-    }
-    return true;
-}
-
 /// Where everything is drawn in one of these modes, that mode plays the sheet back exactly.
 static fv_blend playback_blend(unsigned blends) {
     static const fv_blend exact[] = {FV_BLEND_ADDITIVE, FV_BLEND_SCREEN, FV_BLEND_MULTIPLY};
@@ -239,7 +228,8 @@ bool command_bake(const options *settings, fv_error *error) {
         return false;
     }
     job.stage = scene_load(settings->files[0], error);
-    bool ok = job.stage && check_inputs_are_spared(&job, error) &&
+    bool ok = job.stage && scene_check_output(job.stage, settings->output, error) &&
+              scene_check_output(job.stage, job.metadata_path, error) &&
               check_before_drawing(job.stage, error) &&
               moments_choose(job.stage, settings, job.frames, &job.times, error) &&
               outline_measure(&job.times, &job.found, error) && draw(&job, error) &&

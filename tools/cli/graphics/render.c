@@ -259,8 +259,8 @@ bool command_render(const options *settings, fv_error *error) {
         return false;
     }
     job.stage = scene_load(settings->files[0], error);
-    bool ok = job.stage && apply_simulation_options(job.stage, settings, error) &&
-              render_scene(&job, error);
+    bool ok = job.stage && scene_check_output(job.stage, settings->output, error) &&
+              apply_simulation_options(job.stage, settings, error) && render_scene(&job, error);
     if (ok) {
         report(&job);
     }

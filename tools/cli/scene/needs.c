@@ -99,6 +99,17 @@ const char *scene_file(const scene *self, int index) {
     return self->script.files.entries[index]->name;
 }
 
+bool scene_check_output(const scene *self, const char *output, fv_error *error) {
+    for (int i = 0; i < scene_file_count(self); i++) {
+        if (file_is_same(scene_file(self, i), output)) {
+            return fv_fail(error, FV_ERROR_FILE,
+                           "%s: is an input, and the output would replace it; change -o",
+                           scene_file(self, i));
+        }
+    }
+    return true;
+}
+
 bool scene_has_solid_particles(const scene *self) {
     return self->facts.writes_depth;
 }

@@ -41,10 +41,15 @@ static double longest_life(const fv_world *world, fv_instance instance, const fv
     return fmax(0, factor * highest_number(life));
 }
 
-static bool gives_birth_to(const fv_emitter_def *parent, const char *child) {
-    for (int i = 0; i < parent->sub_emitter_count; i++) {
-        if (strcmp(parent->sub_emitters[i].emitter, child) == 0) {
-            return true;
+static bool is_child(const fv_effect *effect, int emitter) {
+    const fv_effect_def *def = fv_effect_definition(effect);
+    const char *name = fv_effect_emitter_name(effect, emitter);
+    for (int i = 0; i < def->emitter_count; i++) {
+        const fv_emitter_def *parent = &def->emitters[i];
+        for (int slot = 0; slot < parent->sub_emitter_count; slot++) {
+            if (strcmp(parent->sub_emitters[slot].emitter, name) == 0) {
+                return true;
+            }
         }
     }
     return false;
@@ -56,11 +61,9 @@ static double longest_aftermath(const fv_world *world, fv_instance instance,
     const fv_effect_def *def = fv_effect_definition(effect);
     double seconds = 0;
     for (int i = 0; i < def->emitter_count; i++) {
-        bool is_child = false;
-        for (int parent = 0; parent < def->emitter_count && !is_child; parent++) {
-            is_child = gives_birth_to(&def->emitters[parent], fv_effect_emitter_name(effect, i));
+        if (is_child(effect, i)) {
+            seconds += longest_life(world, instance, &def->emitters[i].start.lifetime);
         }
-        seconds += is_child ? longest_life(world, instance, &def->emitters[i].start.lifetime) : 0;
     }
     return seconds;
 }
@@ -123,16 +126,17 @@ static void note_model(rehearsal_state *rehearsal, const scene_model *shown) {
 
 // The longest that a launch can last, or 0 if it stays.
 static double decal_life(const decal_order *order) {
-    double life = order->def.lifetime;
+    if (order->def.lifetime > 0) {
+        return order->def.lifetime;
+    }
     const fv_effect_def *def = order->kind ? fv_effect_definition(order->kind->value) : NULL;
     for (int i = 0; def && i < def->decal_count; i++) {
         const fv_decal_kind_def *kind = &def->decals[i];
         if (kind->has_lifetime && strcmp(kind->name, order->kind->name) == 0) {
-            double own = highest_number(&kind->lifetime);
-            life = life > 0 ? fmin(life, own) : own;
+            return highest_number(&kind->lifetime);
         }
     }
-    return life;
+    return 0;
 }
 
 static void note_decals(script_facts *facts, const scene_entry *entry) {
@@ -145,15 +149,9 @@ static bool is_zero(const fv_number *number) {
 }
 
 // Such an emitter ends with its parents, whatever its own `loop` says.
-static bool is_only_a_child(const fv_effect_def *def, const fv_emitter_def *emitter) {
-    const fv_spawn_def *spawn = &emitter->spawn;
-    bool is_child = false;
-    for (int i = 0; emitter->name && i < def->emitter_count; i++) {
-        for (int slot = 0; slot < def->emitters[i].sub_emitter_count; slot++) {
-            is_child |= strcmp(def->emitters[i].sub_emitters[slot].emitter, emitter->name) == 0;
-        }
-    }
-    return is_child && spawn->burst_count == 0 && is_zero(&spawn->rate) &&
+static bool is_only_a_child(const fv_effect *effect, int emitter) {
+    const fv_spawn_def *spawn = &fv_effect_definition(effect)->emitters[emitter].spawn;
+    return is_child(effect, emitter) && spawn->burst_count == 0 && is_zero(&spawn->rate) &&
            is_zero(&spawn->per_distance);
 }
 
@@ -175,7 +173,7 @@ static bool note_actor(rehearsal_state *rehearsal, const stage_actor *actor) {
         double life = longest_life(world, actor->instance, &emitter->start.lifetime);
         double play = emitter->delay + emitter->random_delay + emitter->duration + life + aftermath;
         rehearsal->longest_play = fmax(rehearsal->longest_play, slowness * play);
-        if (emitter->loop && !is_only_a_child(def, emitter)) {
+        if (emitter->loop && !is_only_a_child(state.effect, i)) {
             facts->cycle = fmax(facts->cycle, slowness * emitter->duration);
         }
         facts->is_planar = emitter->planar && (facts->is_planar || facts->emitter_count == 0);
