@@ -1,4 +1,5 @@
 // What snapshots, idle instances and thinning cost. Run it from the root of the source.
+#include "require.h"
 #include "timing.h"
 
 #include <favilla/favilla.h>
@@ -16,13 +17,6 @@ enum {
     IDLERS = 10000,
     DECAL_ROWS = 64
 };
-
-static void require(bool has_worked, const fv_error *error) {
-    if (!has_worked) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(1);
-    }
-}
 
 static void step_for(fv_world *world, double seconds) {
     for (long left = lround(seconds / DT); left > 0; left--) {

@@ -1,6 +1,7 @@
 // What favilla_gl takes to draw a list that is already made, until GL has finished. It counts the
 // whole process's CPU time, so with Mesa's software driver that includes the shading.
 #include "headless.h"
+#include "timing.h"
 
 #include <epoxy/gl.h>
 #include <favilla/favilla.h>
@@ -9,7 +10,6 @@
 
 #include <stdio.h>
 #include <string.h>
-#include <time.h>
 
 #define SIDE 512
 #define REPEATS 7
@@ -54,12 +54,6 @@ static bool read_hook(void *user, const char *path, fv_bytes *bytes, fv_error *e
     return true;
 }
 
-static double cpu_seconds(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
-
 static fv_effect *make_effect(const workload *load, const char *members, fv_error *error) {
     char emitter[1024];
     char text[4096];
@@ -79,12 +73,12 @@ static fv_effect *make_effect(const workload *load, const char *members, fv_erro
 static double time_draws(fv_gl_renderer *renderer, const fv_draw_list *list) {
     double least = 1e9;
     for (int i = 0; i < REPEATS; i++) {
-        double start = cpu_seconds();
+        double start = cpu_nanoseconds();
         if (!fv_gl_draw(renderer, list)) {
             return -1;
         }
         glFinish();
-        double taken = 1000 * (cpu_seconds() - start);
+        double taken = 1e-6 * (cpu_nanoseconds() - start);
         least = taken < least ? taken : least;
     }
     return least;

@@ -2,6 +2,8 @@
 #ifndef BENCH_DECALS_WORKLOAD_H
 #define BENCH_DECALS_WORKLOAD_H
 
+#include "require.h"
+
 #include <favilla/projection.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -31,14 +33,6 @@ typedef struct workload {
     float *poses;   ///< The bones' matrices for each shot.
     bool marks_all; ///< With no facing test, as three.js does.
 } workload;
-
-/// Ends the program with the error's message unless the call worked.
-static inline void require(bool has_worked, const fv_error *error) {
-    if (!has_worked) {
-        fprintf(stderr, "%s\n", error->message);
-        exit(1);
-    }
-}
 
 /// Zeroed. Ends the program if there is no memory.
 void *allocate(size_t count, size_t size);

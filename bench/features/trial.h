@@ -2,6 +2,7 @@
 #ifndef BENCH_FEATURES_TRIAL_H
 #define BENCH_FEATURES_TRIAL_H
 
+#include "require.h"
 #include "timing.h"
 
 #include <favilla/favilla.h>
@@ -10,13 +11,6 @@
 #include <stdio.h>
 
 #define COUNT_OF(array) ((int)(sizeof(array) / sizeof((array)[0])))
-
-static inline void require(bool has_worked, const fv_error *error) {
-    if (!has_worked) {
-        fprintf(stderr, "%s\n", error ? error->message : "out of memory");
-        exit(EXIT_FAILURE);
-    }
-}
 
 /// A feature at play.
 typedef struct trial {

@@ -27,7 +27,8 @@ add_subdirectory(graphics)
 add_executable(favilla_cli
     bench_command.c gpu_bench.c check_command.c check_shaders.c cost_report.c shader_manifest.c
     shaders_command.c decal_command.c help.c import_command.c import_names.c import_output.c
-    builtin_effects.c main.c options.c sim/decals.c sim/particles.c sim/print.c sim_command.c)
+    builtin_effects.c main.c option_values.c options.c sim/decals.c sim/particles.c sim/print.c
+    sim_command.c)
 favilla_configure_tool(favilla_cli)
 target_link_libraries(favilla_cli PRIVATE favilla_cli_graphics favilla_cli_scene favilla_gl
                       PkgConfig::EPOXY)

@@ -1,5 +1,6 @@
 #include "builtin_effects.h"
 
+#include "failure.h"
 #include "file_names.h"
 
 #include <dirent.h>
@@ -70,7 +71,7 @@ char *builtin_effect_resolve(const char *argument, fv_error *error) {
     }
     char *copy = strdup(is_builtin ? path : argument);
     if (!copy) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
     }
     return copy;
 }

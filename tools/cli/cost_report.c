@@ -1,8 +1,9 @@
 #include "cost_report.h"
 
+#include "clock.h"
+
 #include <inttypes.h>
 #include <stdio.h>
-#include <time.h>
 
 enum {
     MOST_EFFECTS = 64,
@@ -40,9 +41,7 @@ void print_losses(const fv_world *world) {
 
 static double read_clock(void *user) {
     (void)user;
-    struct timespec now = {0};
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return seconds_now();
 }
 
 // An edit gives an instance an effect of its own, so the list may change from frame to frame.

@@ -1,5 +1,6 @@
 // favilla decal: projects onto a model, and writes the decal as a mesh file.
 #include "commands.h"
+#include "failure.h"
 #include "files.h"
 #include "flat_mesh.h"
 #include "matrices.h"
@@ -21,11 +22,6 @@ typedef struct decal_job {
     fv_cutter *cutter;
     flat_mesh result;
 } decal_job;
-
-static bool fail_memory(fv_error *error) {
-    fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-    return false;
-}
 
 static bool check_output(const model *source, const char *output, fv_error *error) {
     for (int i = 0; i < source->file_count; i++) {
@@ -161,7 +157,7 @@ static bool project(decal_job *job, fv_error *error) {
     fv_bounds bounds = model_pose_bounds(&job->pose, &identity);
     job->cutter = fv_cutter_create(NULL);
     if (!job->cutter) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     if (!make_targets(job, error) || !place_box(job, bounds, error) ||
         !fv_cutter_project(job->cutter, &job->box, job->targets, job->source->part_count, error) ||
@@ -189,11 +185,9 @@ bool command_decal(const options *settings, fv_error *error) {
     const char *path = settings->files[0];
     decal_job job = {.settings = settings};
     job.source = file_check_writable(settings->output, error) ? model_load(path, error) : NULL;
-    bool ok =
-        job.source && check_output(job.source, settings->output, error) &&
-        pose_model(&job, error) &&
-        (project(&job, error) || fv_fail(error, error->status, "%s: %s", path, error->message)) &&
-        flat_mesh_write(&job.result, settings->output, error);
+    bool ok = job.source && check_output(job.source, settings->output, error) &&
+              pose_model(&job, error) && (project(&job, error) || fail_after(error, path)) &&
+              flat_mesh_write(&job.result, settings->output, error);
     if (ok) {
         fv_vec3 at = job.box.position;
         printf("%s: %d triangles around %.6g,%.6g,%.6g\n", settings->output,

@@ -1,7 +1,5 @@
 #include "files.h"
 
-#include "image_file.h"
-
 #include <favilla/json.h>
 
 #include <errno.h>
@@ -12,10 +10,13 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool file_read(const char *path, file_data *data, fv_error *error) {
-    *data = (file_data){0};
-    data->bytes = fv_file_read(path, MAX_IMAGE_BYTES, &data->size, error);
-    return data->bytes != NULL;
+bool file_in_folder(const char *folder, const char *name, char path[FV_MAX_PATH + 1],
+                    fv_error *error) {
+    size_t length = strlen(folder);
+    const char *slash = length == 0 || folder[length - 1] == '/' ? "" : "/";
+    return snprintf(path, FV_MAX_PATH + 1, "%s%s%s", folder, slash, name) <= FV_MAX_PATH ||
+           fv_fail(error, FV_ERROR_LIMIT, "%.100s...: the path is longer than %d bytes", folder,
+                   FV_MAX_PATH);
 }
 
 bool file_replace(const char *path, const void *bytes, size_t size, fv_error *error) {

@@ -1,4 +1,4 @@
-// Whole files, in and out. Messages start with the path. Link favilla_cli_files.
+// Where the commands write. Messages start with the path. Link favilla_cli_files.
 #ifndef FAVILLA_CLI_FILES_H
 #define FAVILLA_CLI_FILES_H
 
@@ -6,13 +6,9 @@
 
 #include <favilla/base.h>
 
-typedef struct file_data {
-    unsigned char *bytes; ///< From malloc, with a zero after the last.
-    size_t size;
-} file_data;
-
-/// Reads a file of at most MAX_IMAGE_BYTES. The caller frees `data->bytes`.
-bool file_read(const char *path, file_data *data, fv_error *error);
+/// Writes "folder/name" to `path`. An empty folder is the current one.
+bool file_in_folder(const char *folder, const char *name, char path[FV_MAX_PATH + 1],
+                    fv_error *error);
 
 /// Replaces the file atomically: a failure leaves what was there. Its folder must exist.
 bool file_replace(const char *path, const void *bytes, size_t size, fv_error *error);

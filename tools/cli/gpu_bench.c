@@ -1,6 +1,9 @@
 // favilla bench --gpu: what a frame costs the GPU, beside a plain copy of the same particles.
+#include "clock.h"
 #include "commands.h"
+#include "failure.h"
 #include "graphics/gpu.h"
+#include "json_text.h"
 #include "sim/print.h"
 
 #include <favilla/json.h>
@@ -9,7 +12,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <time.h>
 
 #define FRAME_SECONDS (1.0 / 60)
 #define WARM_UP_STEPS 60
@@ -43,12 +45,6 @@ typedef struct gpu_meter {
     double on_gpu;
     double dispatches;
 } gpu_meter;
-
-static double clock_ns(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
-}
 
 /// Reading a stamp waits for it. So a software driver, which takes its stamps when it is flushed,
 /// takes the first before the work.
@@ -195,7 +191,7 @@ static bool print_cost(const gpu_meter *meter, bool as_json, fv_error *error) {
         {"instances", fv_world_get_stats(scene_world(meter->stage)).instances},
         {"frames", meter->frames},
     };
-    char *name = quote(gpu_name(), error);
+    char *name = json_quote(gpu_name(), error);
     if (!name) {
         return false;
     }
@@ -211,7 +207,7 @@ static bool print_cost(const gpu_meter *meter, bool as_json, fv_error *error) {
 
 static bool bench_scene(gpu_meter *meter, const options *settings, fv_error *error) {
     if (!meter->work || !meter->list) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     glGenQueries(2, meter->queries);
     glGenBuffers(2, meter->copies);

@@ -1,5 +1,6 @@
 // favilla import: lists the files, converts each in turn and sums up.
 #include "commands.h"
+#include "failure.h"
 #include "import_names.h"
 #include "import_output.h"
 
@@ -124,7 +125,7 @@ static bool import_all(import_run *run, fv_error *error) {
     int *numbers = calloc(count + 1, sizeof *numbers);
     bool ok = numbers != NULL;
     if (!ok) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
     }
     for (int i = 0; ok && i < count; i++) {
         ok = reserve_import_name(&run->names, run->sources.entries[i]->name, error);

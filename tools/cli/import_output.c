@@ -21,26 +21,23 @@ typedef struct output_file {
 
 static bool has_contents(const output_file *file) {
     struct stat status;
-    file_data there;
     if (lstat(file->path, &status) != 0 || !S_ISREG(status.st_mode) ||
-        (size_t)status.st_size != file->size || !file_read(file->path, &there, NULL)) {
+        (size_t)status.st_size != file->size) {
         return false;
     }
-    bool is_same = there.size == file->size && memcmp(there.bytes, file->bytes, file->size) == 0;
-    free(there.bytes);
+    size_t size = 0;
+    void *there = fv_file_read(file->path, file->size, &size, NULL);
+    bool is_same = there && size == file->size && memcmp(there, file->bytes, size) == 0;
+    free(there);
     return is_same;
 }
 
 // Gives the file its path, and looks at what is there.
 static bool place_file(output_file *file, const char *folder, const char *name, fv_error *error) {
-    size_t folder_length = strlen(folder);
-    const char *separator = folder_length == 0 || folder[folder_length - 1] == '/' ? "" : "/";
-    int length = snprintf(file->path, sizeof file->path, "%s%s%s", folder, separator, name);
-    if (length > FV_MAX_PATH) {
-        return fv_fail(error, FV_ERROR_LIMIT, "%.100s...: the path is longer than %d bytes", folder,
-                       FV_MAX_PATH);
+    if (!file_in_folder(folder, name, file->path, error)) {
+        return false;
     }
-    file->name = file->path + folder_length + strlen(separator);
+    file->name = file->path + strlen(file->path) - strlen(name);
     struct stat status;
     file->exists = lstat(file->path, &status) == 0;
     file->is_taken = file->exists && !has_contents(file);

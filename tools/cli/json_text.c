@@ -1,5 +1,7 @@
 #include "json_text.h"
 
+#include "failure.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -10,7 +12,7 @@ static char *end_line(const char *text, fv_error *error) {
     size_t size = strlen(text) + sizeof "\n";
     char *ended = malloc(size);
     if (!ended) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
         return NULL;
     }
     snprintf(ended, size, "%s\n", text);
@@ -31,4 +33,8 @@ char *json_to_text(json_t *value, const char *path, fv_error *error) {
     fv_json_free(tree);
     free(packed);
     return lines;
+}
+
+char *json_quote(const char *name, fv_error *error) {
+    return fv_json_write(&(fv_tree){.type = FV_TREE_STRING, .string = name}, NULL, error);
 }

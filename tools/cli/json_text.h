@@ -10,4 +10,7 @@
 /// last line; free it with free().
 char *json_to_text(json_t *value, const char *path, fv_error *error);
 
+/// The name as a JSON string, or NULL if it is not UTF-8. Free it with fv_json_free.
+char *json_quote(const char *name, fv_error *error);
+
 #endif

@@ -1,4 +1,5 @@
 #include "builtin_effects.h"
+#include "failure.h"
 #include "files.h"
 #include "options.h"
 
@@ -17,7 +18,7 @@ static bool check_available(const options *settings, fv_error *error) {
 static bool run_on_paths(command_function *command, options settings, fv_error *error) {
     char **paths = calloc((size_t)settings.file_count, sizeof *paths);
     if (!paths) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     bool found = true;
     for (int i = 0; found && i < settings.file_count; i++) {

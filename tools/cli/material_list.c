@@ -1,6 +1,6 @@
 #include "material_list.h"
 
-#include "scene/fields.h"
+#include "failure.h"
 
 #include <favilla/json.h>
 

@@ -1,8 +1,10 @@
 #include "measure.h"
 
+#include "clock.h"
+#include "failure.h"
+
 #include <math.h>
 #include <stdlib.h>
-#include <time.h>
 
 #define FRAME_SECONDS (1.0 / 60)
 
@@ -25,12 +27,6 @@ typedef struct frame_meter {
     double particles; // The sum over those frames.
     fv_error *error;
 } frame_meter;
-
-static double now_ns(const frame_meter *meter) {
-    struct timespec now = {0};
-    clock_gettime(meter->clock, &now);
-    return 1e9 * (double)now.tv_sec + (double)now.tv_nsec;
-}
 
 static bool run_frame(frame_meter *meter) {
     if (!scene_step(meter->stage, FRAME_SECONDS, meter->error)) {
@@ -107,13 +103,13 @@ static bool take_samples(frame_meter *meter, frame_cost *cost) {
     meter->particles = 0;
     while (count < FEWEST_SAMPLES || (count < MOST_SAMPLES && total_ns < ENOUGH_NS)) {
         double particles_before = meter->particles;
-        double start = now_ns(meter);
+        double start = clock_ns(meter->clock);
         double elapsed = 0;
         while (elapsed < SHORTEST_SAMPLE_NS) {
             if (!run_round(meter)) {
                 return false;
             }
-            elapsed = now_ns(meter) - start;
+            elapsed = clock_ns(meter->clock) - start;
         }
         if (meter->particles == particles_before) {
             return fv_fail(meter->error, FV_ERROR_INVALID,
@@ -138,7 +134,7 @@ bool measure_scene(scene *stage, int threads, frame_cost *cost, fv_error *error)
                          .clock = threads > 1 ? CLOCK_MONOTONIC : CLOCK_PROCESS_CPUTIME_ID,
                          .error = error};
     bool ok = meter.list && meter.decals ? warm_up(&meter) && take_samples(&meter, cost)
-                                         : fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+                                         : fail_memory(error);
     fv_draw_list_destroy(meter.list);
     fv_decal_list_destroy(meter.decals);
     return ok;

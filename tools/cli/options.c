@@ -3,53 +3,86 @@
 #include "commands.h"
 #include "flat_mesh.h"
 #include "help.h"
+#include "option_values.h"
 #include "scene.h"
 
 #include <getopt.h>
-#include <math.h>
-#include <stdio.h>
-#include <stdlib.h>
+#include <limits.h>
 #include <string.h>
-#include <strings.h>
 
 #define MIN_FPS (1 / FV_MAX_SECONDS)
 #define MAX_FPS 1e6
 #define MAX_STEPS 1e8
+#define MOST_OPTIONS 16
 
-// Each option's letter stands for it below. Only -h and -o can be typed.
+enum {
+    OPTION_HELP = 'h',
+    OPTION_OUTPUT = 'o',
+    OPTION_TIME = UCHAR_MAX + 1, // From here on they have no short form.
+    OPTION_FPS,
+    OPTION_SIMD,
+    OPTION_THREADS,
+    OPTION_QUALITY,
+    OPTION_GPU,
+    OPTION_SIZE,
+    OPTION_BACKGROUND,
+    OPTION_RAW,
+    OPTION_GLES,
+    OPTION_START,
+    OPTION_FRAMES,
+    OPTION_GRID,
+    OPTION_LOOP,
+    OPTION_PREMULTIPLIED,
+    OPTION_EVERY,
+    OPTION_SUMMARY,
+    OPTION_DEPS,
+    OPTION_FORCE,
+    OPTION_INSTANCES,
+    OPTION_JSON,
+    OPTION_POSITION,
+    OPTION_DIRECTION,
+    OPTION_UP,
+    OPTION_OFFSET,
+    OPTION_ANIMATION,
+    OPTION_MAX_ANGLE,
+    OPTION_FADE_ANGLE,
+    OPTION_BACK_FACES,
+    OPTION_OCCLUSION,
+};
+
 static const struct option long_options[] = {
-    {"help", no_argument, NULL, 'h'},
-    {"output", required_argument, NULL, 'o'},
-    {"time", required_argument, NULL, 't'},
-    {"fps", required_argument, NULL, 'f'},
-    {"simd", required_argument, NULL, 'k'},
-    {"threads", required_argument, NULL, 'n'},
-    {"quality", required_argument, NULL, 'q'},
-    {"gpu", no_argument, NULL, 'g'},
-    {"size", required_argument, NULL, 'z'},
-    {"background", required_argument, NULL, 'b'},
-    {"raw", no_argument, NULL, 'r'},
-    {"gles", no_argument, NULL, 'l'},
-    {"start", required_argument, NULL, 'a'},
-    {"frames", required_argument, NULL, 'm'},
-    {"grid", required_argument, NULL, 'c'},
-    {"loop", no_argument, NULL, 'p'},
-    {"premultiplied", no_argument, NULL, 'u'},
-    {"every", no_argument, NULL, 'e'},
-    {"summary", no_argument, NULL, 's'},
-    {"deps", no_argument, NULL, 'd'},
-    {"force", no_argument, NULL, 'y'},
-    {"instances", required_argument, NULL, 'i'},
-    {"json", no_argument, NULL, 'j'},
-    {"position", required_argument, NULL, 'P'},
-    {"direction", required_argument, NULL, 'D'},
-    {"up", required_argument, NULL, 'U'},
-    {"offset", required_argument, NULL, 'O'},
-    {"animation", required_argument, NULL, 'A'},
-    {"max-angle", required_argument, NULL, 'M'},
-    {"fade-angle", required_argument, NULL, 'F'},
-    {"back-faces", no_argument, NULL, 'B'},
-    {"occlusion", no_argument, NULL, 'C'},
+    {"help", no_argument, NULL, OPTION_HELP},
+    {"output", required_argument, NULL, OPTION_OUTPUT},
+    {"time", required_argument, NULL, OPTION_TIME},
+    {"fps", required_argument, NULL, OPTION_FPS},
+    {"simd", required_argument, NULL, OPTION_SIMD},
+    {"threads", required_argument, NULL, OPTION_THREADS},
+    {"quality", required_argument, NULL, OPTION_QUALITY},
+    {"gpu", no_argument, NULL, OPTION_GPU},
+    {"size", required_argument, NULL, OPTION_SIZE},
+    {"background", required_argument, NULL, OPTION_BACKGROUND},
+    {"raw", no_argument, NULL, OPTION_RAW},
+    {"gles", no_argument, NULL, OPTION_GLES},
+    {"start", required_argument, NULL, OPTION_START},
+    {"frames", required_argument, NULL, OPTION_FRAMES},
+    {"grid", required_argument, NULL, OPTION_GRID},
+    {"loop", no_argument, NULL, OPTION_LOOP},
+    {"premultiplied", no_argument, NULL, OPTION_PREMULTIPLIED},
+    {"every", no_argument, NULL, OPTION_EVERY},
+    {"summary", no_argument, NULL, OPTION_SUMMARY},
+    {"deps", no_argument, NULL, OPTION_DEPS},
+    {"force", no_argument, NULL, OPTION_FORCE},
+    {"instances", required_argument, NULL, OPTION_INSTANCES},
+    {"json", no_argument, NULL, OPTION_JSON},
+    {"position", required_argument, NULL, OPTION_POSITION},
+    {"direction", required_argument, NULL, OPTION_DIRECTION},
+    {"up", required_argument, NULL, OPTION_UP},
+    {"offset", required_argument, NULL, OPTION_OFFSET},
+    {"animation", required_argument, NULL, OPTION_ANIMATION},
+    {"max-angle", required_argument, NULL, OPTION_MAX_ANGLE},
+    {"fade-angle", required_argument, NULL, OPTION_FADE_ANGLE},
+    {"back-faces", no_argument, NULL, OPTION_BACK_FACES},
+    {"occlusion", no_argument, NULL, OPTION_OCCLUSION},
     {0},
 };
 
@@ -57,20 +90,49 @@ typedef struct command_info {
     const char *name;
     command_function *run;
     const char *help;
-    const char *letters; // Of the options that it takes.
     bool takes_many_files;
+    int options[MOST_OPTIONS]; // Those that it takes.
 } command_info;
 
 static const command_info commands[] = {
-    {"view", command_view, view_help, "kzbrl", false},
-    {"render", command_render, render_help, "otfkqngzbrl", false},
-    {"bake", command_bake, bake_help, "otkzamcpu", false},
-    {"shaders", command_shaders, shaders_help, "o", false},
-    {"decal", command_decal, decal_help, "otzPDUOAMFBC", false},
-    {"sim", command_sim, sim_help, "tfkqnges", false},
-    {"check", command_check, check_help, "d", true},
-    {"import", command_import, import_help, "oy", true},
-    {"bench", command_bench, bench_help, "kqngij", false},
+    {"view",
+     command_view,
+     view_help,
+     false,
+     {OPTION_SIMD, OPTION_SIZE, OPTION_BACKGROUND, OPTION_RAW, OPTION_GLES}},
+    {"render",
+     command_render,
+     render_help,
+     false,
+     {OPTION_OUTPUT, OPTION_TIME, OPTION_FPS, OPTION_SIMD, OPTION_QUALITY, OPTION_THREADS,
+      OPTION_GPU, OPTION_SIZE, OPTION_BACKGROUND, OPTION_RAW, OPTION_GLES}},
+    {"bake",
+     command_bake,
+     bake_help,
+     false,
+     {OPTION_OUTPUT, OPTION_TIME, OPTION_SIMD, OPTION_SIZE, OPTION_START, OPTION_FRAMES,
+      OPTION_GRID, OPTION_LOOP, OPTION_PREMULTIPLIED}},
+    {"shaders", command_shaders, shaders_help, false, {OPTION_OUTPUT}},
+    {"decal",
+     command_decal,
+     decal_help,
+     false,
+     {OPTION_OUTPUT, OPTION_TIME, OPTION_SIZE, OPTION_POSITION, OPTION_DIRECTION, OPTION_UP,
+      OPTION_OFFSET, OPTION_ANIMATION, OPTION_MAX_ANGLE, OPTION_FADE_ANGLE, OPTION_BACK_FACES,
+      OPTION_OCCLUSION}},
+    {"sim",
+     command_sim,
+     sim_help,
+     false,
+     {OPTION_TIME, OPTION_FPS, OPTION_SIMD, OPTION_QUALITY, OPTION_THREADS, OPTION_GPU,
+      OPTION_EVERY, OPTION_SUMMARY}},
+    {"check", command_check, check_help, true, {OPTION_DEPS}},
+    {"import", command_import, import_help, true, {OPTION_OUTPUT, OPTION_FORCE}},
+    {"bench",
+     command_bench,
+     bench_help,
+     false,
+     {OPTION_SIMD, OPTION_QUALITY, OPTION_THREADS, OPTION_GPU, OPTION_INSTANCES, OPTION_JSON}},
 };
 
 static const command_info *find_command(const char *name) {
@@ -82,188 +144,99 @@ static const command_info *find_command(const char *name) {
     return NULL;
 }
 
-static const char *option_name(int letter) {
+static bool takes_option(const command_info *command, int id) {
+    for (int i = 0; i < MOST_OPTIONS; i++) {
+        if (command->options[i] == id) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static const char *option_name(int id) {
     const struct option *option = long_options;
-    while (option->name && option->val != letter) {
+    while (option->name && option->val != id) {
         option++;
     }
     return option->name;
 }
 
-static bool read_real(const char *text, double min, double max, double *value, fv_error *error) {
-    char *end = NULL;
-    *value = strtod(text, &end);
-    if (end == text || *end != '\0' || isnan(*value)) {
-        return fv_fail(error, FV_ERROR_INVALID, "\"%s\" is not a number%s", text,
-                       *end == ',' ? "; use a decimal point" : "");
-    }
-    return (*value >= min && *value <= max) ||
-           fv_fail(error, FV_ERROR_INVALID, "must be from %.9g to %.9g, not %s", min, max, text);
-}
-
-static bool read_count(const char *text, int max, int *count, fv_error *error) {
-    double value = 0;
-    if (!read_real(text, 1, max, &value, error)) {
-        return false;
-    }
-    *count = (int)value;
-    return *count == value || fv_fail(error, FV_ERROR_INVALID, "%s is not a whole number", text);
-}
-
-static bool read_sides(const char *text, const char *example, int max, int *across, int *down,
-                       fv_error *error) {
-    char *end = NULL;
-    long width = strtol(text, &end, 10);
-    long height = *end == 'x' || *end == 'X' ? strtol(end + 1, &end, 10) : 0;
-    if (*end != '\0' || width < 1 || height < 1 || width > max || height > max) {
-        return fv_fail(error, FV_ERROR_INVALID,
-                       "must be like %s, with sides from 1 to %d, not \"%s\"", example, max, text);
-    }
-    *across = (int)width;
-    *down = (int)height;
-    return true;
-}
-
-static bool read_background(const char *text, fv_rgba *color, fv_error *error) {
-    const char *hex = text;
-    char with_hash[16] = "#"; // A shell takes an unquoted # for a comment, so it is optional.
-    if (strcasecmp(text, "transparent") == 0) {
-        hex = "#0000";
-    } else if (strcasecmp(text, "black") == 0) {
-        hex = "#000";
-    } else if (strcasecmp(text, "white") == 0) {
-        hex = "#fff";
-    } else if (text[0] != '#') {
-        hex = strncat(with_hash, text, sizeof with_hash - 2);
-    }
-    return fv_rgba_from_hex(hex, color) ||
-           fv_fail(error, FV_ERROR_INVALID,
-                   "must be like '#102030', or black, white or transparent, not \"%s\"", text);
-}
-
-static bool read_simd(const char *text, fv_simd *simd, fv_error *error) {
-    for (*simd = FV_SIMD_BEST; *simd < FV_SIMD_COUNT; (*simd)++) {
-        if (strcasecmp(text, fv_simd_name(*simd)) == 0) {
-            return true;
-        }
-    }
-    return fv_fail(error, FV_ERROR_INVALID,
-                   "must be scalar, sse2, avx2, avx512 or neon, not \"%s\"", text);
-}
-
-static bool read_option(int letter, const char *value, options *settings, fv_error *error) {
-    switch (letter) {
-    case 'o':
+static bool read_option(int id, const char *value, options *settings, fv_error *error) {
+    switch (id) {
+    case OPTION_OUTPUT:
         settings->output = value;
         return value[0] != '\0' || fv_fail(error, FV_ERROR_INVALID, "must not be empty");
-    case 't':
+    case OPTION_TIME:
         settings->has_time = true;
-        return read_real(value, 0, FV_MAX_SECONDS, &settings->time, error);
-    case 'f':
+        return parse_real(value, 0, FV_MAX_SECONDS, &settings->time, error);
+    case OPTION_FPS:
         settings->has_fps = true;
-        return read_real(value, MIN_FPS, MAX_FPS, &settings->fps, error);
-    case 'q':
+        return parse_real(value, MIN_FPS, MAX_FPS, &settings->fps, error);
+    case OPTION_QUALITY:
         settings->has_quality = true;
-        return read_real(value, 0, 1, &settings->quality, error);
-    case 'k':
-        return read_simd(value, &settings->simd, error);
-    case 'n':
-        return read_count(value, FV_MAX_WORKERS, &settings->threads, error);
-    case 'z':
+        return parse_real(value, 0, 1, &settings->quality, error);
+    case OPTION_SIMD:
+        return parse_simd(value, &settings->simd, error);
+    case OPTION_THREADS:
+        return parse_count(value, FV_MAX_WORKERS, &settings->threads, error);
+    case OPTION_SIZE:
         settings->has_size = true;
-        return read_sides(value, "800x600", MAX_PICTURE_SIDE, &settings->width, &settings->height,
-                          error);
-    case 'a':
+        return parse_sides(value, "800x600", MAX_PICTURE_SIDE, &settings->width, &settings->height,
+                           error);
+    case OPTION_START:
         settings->has_start = true;
-        return read_real(value, 0, FV_MAX_SECONDS, &settings->start, error);
-    case 'm':
-        return read_count(value, MAX_SHEET_FRAMES, &settings->frames, error);
-    case 'c':
-        return read_sides(value, "8x4", MAX_SHEET_CELLS, &settings->columns, &settings->rows,
-                          error);
-    case 'b':
+        return parse_real(value, 0, FV_MAX_SECONDS, &settings->start, error);
+    case OPTION_FRAMES:
+        return parse_count(value, MAX_SHEET_FRAMES, &settings->frames, error);
+    case OPTION_GRID:
+        return parse_sides(value, "8x4", MAX_SHEET_CELLS, &settings->columns, &settings->rows,
+                           error);
+    case OPTION_BACKGROUND:
         settings->has_background = true;
-        return read_background(value, &settings->background, error);
-    case 'i':
-        return read_count(value, MAX_SCENE_COPIES, &settings->instances, error);
+        return parse_background(value, &settings->background, error);
+    case OPTION_INSTANCES:
+        return parse_count(value, MAX_SCENE_COPIES, &settings->instances, error);
     default:
-        settings->gpu = settings->gpu || letter == 'g';
-        settings->raw = settings->raw || letter == 'r';
-        settings->gles = settings->gles || letter == 'l';
-        settings->loop = settings->loop || letter == 'p';
-        settings->premultiplied = settings->premultiplied || letter == 'u';
-        settings->every = settings->every || letter == 'e';
-        settings->summary = settings->summary || letter == 's';
-        settings->deps = settings->deps || letter == 'd';
-        settings->force = settings->force || letter == 'y';
-        settings->json = settings->json || letter == 'j';
+        settings->gpu = settings->gpu || id == OPTION_GPU;
+        settings->raw = settings->raw || id == OPTION_RAW;
+        settings->gles = settings->gles || id == OPTION_GLES;
+        settings->loop = settings->loop || id == OPTION_LOOP;
+        settings->premultiplied = settings->premultiplied || id == OPTION_PREMULTIPLIED;
+        settings->every = settings->every || id == OPTION_EVERY;
+        settings->summary = settings->summary || id == OPTION_SUMMARY;
+        settings->deps = settings->deps || id == OPTION_DEPS;
+        settings->force = settings->force || id == OPTION_FORCE;
+        settings->json = settings->json || id == OPTION_JSON;
         return true;
     }
 }
 
-// Up to three numbers, with commas between them. Returns how many, or 0 on failure.
-static int read_list(const char *text, double min, double max, double numbers[3], fv_error *error) {
-    for (int count = 0; count < 3; count++) {
-        char item[64];
-        int length = (int)strcspn(text, ",");
-        snprintf(item, sizeof item, "%.*s", length, text);
-        if (!read_real(item, min, max, &numbers[count], error)) {
-            return 0;
-        }
-        if (text[length] == '\0') {
-            return count + 1;
-        }
-        text += length + 1;
-    }
-    return fv_fail(error, FV_ERROR_INVALID, "takes at most three numbers; use a decimal point");
-}
-
-static bool read_vector(const char *text, fv_vec3 *vector, fv_error *error) {
-    double numbers[3] = {0};
-    int count = read_list(text, -FV_MAX_COORDINATE, FV_MAX_COORDINATE, numbers, error);
-    *vector = (fv_vec3){numbers[0], numbers[1], numbers[2]};
-    return count == 3 ||
-           (count > 0 && fv_fail(error, FV_ERROR_INVALID, "must be like 1,0,-2, not \"%s\"", text));
-}
-
-// Two numbers are refused, since 0,5 is how some people write a half.
-static bool read_box_size(const char *text, fv_vec3 *size, fv_error *error) {
-    double sides[3] = {0};
-    if (strchr(text, ',') && strchr(text, ',') == strrchr(text, ',')) {
-        return fv_fail(error, FV_ERROR_INVALID, "must be like 0.5 or 0.5,0.2,1, not \"%s\"", text);
-    }
-    int count = read_list(text, 1e-9, FV_MAX_NUMBER, sides, error);
-    *size = count == 3 ? (fv_vec3){sides[0], sides[1], sides[2]}
-                       : (fv_vec3){sides[0], sides[0], sides[0]};
-    return count > 0;
-}
-
-static bool read_decal_option(int letter, const char *value, options *settings, fv_error *error) {
+static bool read_decal_option(int id, const char *value, options *settings, fv_error *error) {
     fv_projection *box = &settings->box;
-    switch (letter) {
-    case 'P':
+    switch (id) {
+    case OPTION_POSITION:
         settings->has_position = true;
-        return read_vector(value, &box->position, error);
-    case 'D':
-        return read_vector(value, &box->direction, error) &&
+        return parse_vector(value, &box->position, error);
+    case OPTION_DIRECTION:
+        return parse_vector(value, &box->direction, error) &&
                (fv_length(box->direction) > 0 ||
                 fv_fail(error, FV_ERROR_INVALID, "must not be zero"));
-    case 'U':
-        return read_vector(value, &box->up, error);
-    case 'z':
+    case OPTION_UP:
+        return parse_vector(value, &box->up, error);
+    case OPTION_SIZE:
         settings->has_size = true;
-        return read_box_size(value, &box->size, error);
-    case 'O':
-        return read_real(value, 0, FV_MAX_NUMBER, &box->lift, error);
-    case 'M':
-        return read_real(value, 0.001, 90, &box->max_angle, error);
-    case 'F':
-        return read_real(value, 0, 90, &box->fade_angle, error);
+        return parse_box_size(value, &box->size, error);
+    case OPTION_OFFSET:
+        return parse_real(value, 0, FV_MAX_NUMBER, &box->lift, error);
+    case OPTION_MAX_ANGLE:
+        return parse_real(value, 0.001, 90, &box->max_angle, error);
+    case OPTION_FADE_ANGLE:
+        return parse_real(value, 0, 90, &box->fade_angle, error);
     default:
-        settings->animation = letter == 'A' ? value : settings->animation;
-        box->back_faces = box->back_faces || letter == 'B';
-        box->occlusion = box->occlusion || letter == 'C';
-        return read_option(letter, value, settings, error);
+        settings->animation = id == OPTION_ANIMATION ? value : settings->animation;
+        box->back_faces = box->back_faces || id == OPTION_BACK_FACES;
+        box->occlusion = box->occlusion || id == OPTION_OCCLUSION;
+        return read_option(id, value, settings, error);
     }
 }
 
@@ -307,7 +280,7 @@ static bool check_complete(const command_info *command, const options *settings,
         return fv_fail(error, FV_ERROR_INVALID, "takes one file, and \"%s\" is a second",
                        settings->files[1]);
     }
-    if (strchr(command->letters, 'o') && !settings->output) {
+    if (takes_option(command, OPTION_OUTPUT) && !settings->output) {
         return fv_fail(error, FV_ERROR_INVALID, "-o is needed, to say where to write");
     }
     if (command->run == command_render && settings->output &&
@@ -334,22 +307,22 @@ static bool check_complete(const command_info *command, const options *settings,
 static bool parse_options(const command_info *command, int count, char **arguments,
                           command_request *request, fv_error *error) {
     options *settings = &request->settings;
-    int letter = 0;
-    while ((letter = getopt_long(count, arguments, ":ho:", long_options, NULL)) != -1) {
-        if (letter == 'h') {
+    int id = 0;
+    while ((id = getopt_long(count, arguments, ":ho:", long_options, NULL)) != -1) {
+        if (id == OPTION_HELP) {
             request->text = command->help;
             return true;
         }
-        if (letter == '?' || letter == ':') {
-            return refuse_option(letter, arguments[optind - 1], error);
+        if (id == '?' || id == ':') {
+            return refuse_option(id, arguments[optind - 1], error);
         }
-        const char *name = option_name(letter);
-        if (!strchr(command->letters, letter)) {
+        const char *name = option_name(id);
+        if (!takes_option(command, id)) {
             return fv_fail(error, FV_ERROR_INVALID, "--%s is not for this command", name);
         }
         bool is_read = command->run == command_decal
-                           ? read_decal_option(letter, optarg, settings, error)
-                           : read_option(letter, optarg, settings, error);
+                           ? read_decal_option(id, optarg, settings, error)
+                           : read_option(id, optarg, settings, error);
         if (!is_read) {
             return fv_fail(error, FV_ERROR_INVALID, "--%s: %s", name, error->message);
         }

@@ -1,6 +1,7 @@
 // favilla shaders: each material's GLSL, and a manifest. Shaders are named after their keys, so no
 // name in a file reaches a path, and materials with the same text share it.
 #include "commands.h"
+#include "failure.h"
 #include "files.h"
 #include "material_list.h"
 #include "shader_manifest.h"
@@ -10,6 +11,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define MANIFEST_ENDING ".shaders.json"
 #define NAME_SIZE sizeof "0123456789abcdef.vulkan.vert"
 
 static const char *const dialects[] = {
@@ -28,16 +30,6 @@ static bool fail_manifest(fv_error *error) {
                    "cannot make the manifest: a path is not UTF-8, or memory ran out");
 }
 
-static bool path_in_folder(const shader_writer *writer, const char *name, int length,
-                           const char *ending, char path[FV_MAX_PATH + 1]) {
-    const char *folder = writer->folder;
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
-    return snprintf(path, FV_MAX_PATH + 1, "%s%s%.*s%s", folder, slash, length, name, ending) <=
-               FV_MAX_PATH ||
-           fv_fail(writer->error, FV_ERROR_LIMIT, "%.100s...: the path is longer than %d bytes",
-                   folder, FV_MAX_PATH);
-}
-
 static bool write_stage(shader_writer *writer, const fv_pipeline *pipeline, fv_glsl_dialect dialect,
                         fv_shader_stage stage, char name[NAME_SIZE]) {
     snprintf(name, NAME_SIZE, "%016" PRIx64 ".%s.%s", fv_pipeline_program_key(pipeline),
@@ -48,11 +40,11 @@ static bool write_stage(shader_writer *writer, const fv_pipeline *pipeline, fv_g
     size_t length = fv_shader_source(pipeline, dialect, stage, NULL, 0);
     char *text = malloc(length + 1);
     if (!text) {
-        return fv_fail(writer->error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(writer->error);
     }
     fv_shader_source(pipeline, dialect, stage, text, length + 1);
     char path[FV_MAX_PATH + 1];
-    bool ok = path_in_folder(writer, name, NAME_SIZE, "", path) &&
+    bool ok = file_in_folder(writer->folder, name, path, writer->error) &&
               fv_file_replace(path, text, length, FV_LINK_REPLACE, writer->error) &&
               name_list_add(&writer->written, name, writer->error);
     free(text);
@@ -118,12 +110,14 @@ static bool write_all(shader_writer *writer, const material_list *list, const ch
 bool command_shaders(const options *settings, fv_error *error) {
     const char *file = settings->files[0];
     shader_writer writer = {.folder = settings->output, .entries = json_array(), .error = error};
+    char name[FV_MAX_PATH + sizeof MANIFEST_ENDING];
+    snprintf(name, sizeof name, "%.*s" MANIFEST_ENDING, file_stem_length(file),
+             file_base_name(file));
     char manifest[FV_MAX_PATH + 1];
     material_list list = {0};
     scene *stage = scene_load(file, error);
     bool ok = stage && material_list_load(&list, stage, error) &&
-              path_in_folder(&writer, file_base_name(file), file_stem_length(file), ".shaders.json",
-                             manifest) &&
+              file_in_folder(writer.folder, name, manifest, error) &&
               write_all(&writer, &list, manifest);
     if (ok) {
         size_t count = json_array_size(writer.entries);

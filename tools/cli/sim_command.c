@@ -1,7 +1,9 @@
 // favilla sim: steps a scene and prints its state as JSON.
 #include "commands.h"
 #include "cost_report.h"
+#include "failure.h"
 #include "graphics/gpu.h"
+#include "json_text.h"
 #include "scene.h"
 #include "sim/print.h"
 
@@ -31,12 +33,8 @@ static void print_bounds(fv_bounds bounds) {
     fputs("]", stdout);
 }
 
-static bool fail_memory(fv_error *error) {
-    return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-}
-
 static bool log_name(FILE *stream, const char *key, const char *name, fv_error *error) {
-    char *quoted = quote(name, error);
+    char *quoted = json_quote(name, error);
     if (!quoted) {
         return false;
     }

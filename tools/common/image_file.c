@@ -1,5 +1,6 @@
 #include "image_file.h"
 
+#include "failure.h"
 #include "tiff_reader.h"
 
 #include <inttypes.h>
@@ -14,10 +15,6 @@
 
 static bool fail_damaged(fv_error *error) {
     return fv_fail(error, FV_ERROR_INVALID, "the image is damaged or cut short");
-}
-
-static bool fail_memory(fv_error *error) {
-    return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
 }
 
 bool image_check_size(int64_t width, int64_t height, fv_error *error) {

@@ -1,5 +1,7 @@
 #include "name_list.h"
 
+#include "failure.h"
+
 #include <search.h>
 #include <stdlib.h>
 #include <string.h>
@@ -44,7 +46,7 @@ name_entry *name_list_add(name_list *list, const char *name, fv_error *error) {
     entry = make_room(list) ? make_entry(name) : NULL;
     if (!entry || !tsearch(entry, &list->search_tree, compare_entries)) {
         free(entry);
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
         return NULL;
     }
     list->entries[list->count++] = entry;

@@ -1,5 +1,7 @@
 #include "tiff_reader.h"
 
+#include "failure.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -110,7 +112,7 @@ static bool read_pixels(TIFF *tiff, image *result, fv_error *error) {
     size_t count = (size_t)width * height;
     uint32_t *pixels = calloc(count, sizeof *pixels);
     if (!pixels) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     bool is_premultiplied = keep_stored_colors(tiff);
     if (!TIFFReadRGBAImageOriented(tiff, width, height, pixels, ORIENTATION_TOPLEFT, true)) {

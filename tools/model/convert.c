@@ -1,6 +1,8 @@
 // The tree of nodes, and the parts that hang from it.
 #include "convert.h"
 
+#include "failure.h"
+
 #include <assimp/metadata.h>
 #include <stdlib.h>
 #include <string.h>
@@ -168,7 +170,7 @@ static bool convert_parts(conversion *job, size_t most) {
 bool convert_scene(conversion *job) {
     job->originals = calloc(MAX_MODEL_NODES, sizeof(const struct aiNode *));
     if (!job->originals) {
-        return fv_fail(job->error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(job->error);
     }
     size_t part_count = 0;
     bool ok = list_nodes(job) && count_parts(job, &part_count) && convert_nodes(job) &&

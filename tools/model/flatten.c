@@ -1,4 +1,5 @@
 // A whole model as one mesh.
+#include "failure.h"
 #include "flat_mesh.h"
 #include "matrices.h"
 
@@ -63,7 +64,7 @@ bool model_flatten(const model *source, flat_mesh *flat, fv_error *error) {
     *flat = (flat_mesh){0};
     bool ok = model_pose_create(&pose, source, error);
     if (ok && !allocate(source, flat)) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
         ok = false;
     }
     for (int part = 0; ok && part < source->part_count; part++) {

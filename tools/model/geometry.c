@@ -1,4 +1,5 @@
 // Models as the library's geometry.
+#include "failure.h"
 #include "model.h"
 
 #include <stdlib.h>
@@ -28,7 +29,7 @@ static fv_geometry *make_geometry(const model_mesh *mesh, fv_error *error) {
 fv_geometry **model_make_geometries(const model *self, fv_error *error) {
     fv_geometry **geometries = calloc((size_t)self->mesh_count, sizeof(fv_geometry *));
     if (!geometries) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
         return NULL;
     }
     for (int i = 0; i < self->part_count; i++) {

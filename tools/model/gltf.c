@@ -1,5 +1,6 @@
 #include "gltf.h"
 
+#include "failure.h"
 #include "model.h"
 
 #include <stdio.h>
@@ -240,7 +241,7 @@ static bool rewrite_skins(gltf_file *file, model_sources *sources, fv_error *err
     }
     file->identities = calloc(most + 1, sizeof(float[16]));
     if (!file->identities) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     for (size_t i = 0; i < 16 * most; i++) {
         file->identities[i] = i % 16 % 5 == 0 ? 1 : 0;
@@ -268,7 +269,7 @@ bool gltf_prepare(gltf_file *file, fv_bytes bytes, model_sources *sources, fv_er
     }
     file->text = json_dumps(file->root, JSON_COMPACT);
     if (!file->text) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     sources->names_are_uris = true;
     sources_add_stand_in(sources, GLTF_STAND_IN, (fv_bytes){file->text, strlen(file->text)});

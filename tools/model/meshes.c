@@ -1,5 +1,6 @@
 // Vertices, triangles, skins and morph targets.
 #include "convert.h"
+#include "failure.h"
 
 #include <assimp/material.h>
 #include <stdlib.h>
@@ -163,7 +164,7 @@ static bool convert_skin(const conversion *job, const struct aiMesh *from, model
     }
     influences *vertices = calloc(from->mNumVertices, sizeof *vertices);
     if (!vertices) {
-        return fv_fail(job->error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(job->error);
     }
     model_bone *bones = sandbox_take(job->box, from->mNumBones + 1, sizeof *bones);
     to->bones = bones;

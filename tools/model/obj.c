@@ -1,5 +1,7 @@
 #include "obj.h"
 
+#include "failure.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -96,7 +98,7 @@ bool obj_prepare(fv_bytes file, fv_bytes *tidy, fv_error *error) {
     char *start = malloc(2 * file.size + 2); // No line grows to twice its length.
     tidy->data = start;
     if (!start) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     for (text.out = start; *text.at != '\0'; pass_line_end(&text)) {
         if (!copy_line(&text, error)) {

@@ -1,4 +1,5 @@
 // Samples clips, and morphs and skins vertices.
+#include "failure.h"
 #include "matrices.h"
 #include "model.h"
 
@@ -147,7 +148,7 @@ bool model_pose_create(model_pose *pose, const model *source, fv_error *error) {
         .weights = calloc((size_t)source->weight_count + 1, sizeof *pose->weights),
     };
     if (!pose->locals || !pose->nodes || !pose->bones || !pose->weights) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     model_pose_set(pose, REST_POSE, 0);
     return true;

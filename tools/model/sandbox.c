@@ -1,5 +1,7 @@
 #include "sandbox.h"
 
+#include "failure.h"
+
 #include <errno.h>
 #include <signal.h>
 #include <stdalign.h>
@@ -74,7 +76,7 @@ void *sandbox_run(sandbox_job *job, const void *input, size_t size, fv_error *er
     sandbox *box = mmap(NULL, RESULT_GIB * GIB, PROT_READ | PROT_WRITE,
                         MAP_SHARED | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     if (box == MAP_FAILED) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
         return NULL;
     }
     box->mapped = RESULT_GIB * GIB;

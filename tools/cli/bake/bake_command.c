@@ -1,5 +1,6 @@
 // favilla bake: a flipbook sheet, with its metadata beside it.
 #include "commands.h"
+#include "failure.h"
 
 #include "graphics/encode.h"
 #include "graphics/headless.h"
@@ -123,7 +124,7 @@ static bool prepare(bake_job *job, fv_error *error) {
     }
     job->held = calloc(frame_pixels(job) * job->times.overlap + 1, sizeof *job->held);
     if (!job->held) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     bool is_smoothed = !job->found.is_crisp && frame_pixels(job) <= MOST_SUPERSAMPLED_PIXELS;
     return sheet_allocate(page, error) &&

@@ -1,5 +1,6 @@
 #include "outline.h"
 
+#include "failure.h"
 #include "graphics/shot.h"
 
 #include <math.h>
@@ -77,7 +78,7 @@ bool outline_measure(const moments *times, outline *found, fv_error *error) {
         .frame = shot_axes(&direction), .loose = fv_bounds_empty(), .visible = fv_bounds_empty()};
     fv_draw_list *list = fv_draw_list_create(NULL);
     if (!list) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     bool ok = true;
     for (int moment = 0; ok && moment < moments_count(times); moment++) {

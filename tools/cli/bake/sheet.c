@@ -1,5 +1,7 @@
 #include "sheet.h"
 
+#include "failure.h"
+
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -9,7 +11,7 @@ bool sheet_allocate(sheet *page, fv_error *error) {
     picture->width = page->columns * page->frame_width;
     picture->height = page->rows * page->frame_height;
     picture->pixels = calloc((size_t)picture->width * picture->height, 4);
-    return picture->pixels || fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+    return picture->pixels || fail_memory(error);
 }
 
 static void encode_pixel(sheet_alpha form, layer_pixel pixel, uint8_t bytes[4]) {
@@ -51,7 +53,7 @@ bool sheet_spread_colors(const sheet *page, fv_error *error) {
     size_t count = width * page->picture.height;
     uint16_t *distances = calloc(count, sizeof *distances);
     if (!distances) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     for (size_t i = 0; i < count; i++) {
         distances[i] = pixels[4 * i + 3] > 0 ? 0 : UINT16_MAX;

@@ -1,5 +1,7 @@
 #include "studio.h"
 
+#include "failure.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -33,7 +35,7 @@ bool studio_resize(studio *room, int width, int height, int samples, fv_error *e
     room->over_white = calloc(count * samples * samples, 4 * sizeof(float));
     room->pixels = calloc(count, sizeof *room->pixels);
     if (!room->over_black || !room->over_white || !room->pixels) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     return target_resize(&room->target, GL_RGBA32F, width * samples, height * samples, error);
 }

@@ -1,5 +1,6 @@
 #include "framing.h"
 
+#include "failure.h"
 #include "shot.h"
 
 #include <stdlib.h>
@@ -130,7 +131,7 @@ static bool add_from_list(subject *seen, const scene *stage, const fv_draw_list 
     size_t room = seen->count + (size_t)wanted + (size_t)list->batch_count;
     subject_point *points = realloc(seen->points, room * sizeof *points);
     if (!points) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     seen->points = points;
 
@@ -165,7 +166,7 @@ bool subject_add(subject *seen, const scene *stage, int wanted, fv_error *error)
         seen->list = fv_draw_list_create(NULL);
     }
     if (!seen->list) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
 
     fv_camera camera = fv_default_camera();

@@ -1,5 +1,6 @@
 #include "model_painter.h"
 
+#include "failure.h"
 #include "matrices.h"
 
 #include "model_fragment.glsl.h"
@@ -28,11 +29,6 @@ typedef struct uploaded_model {
     GLuint *textures; // For each image; 0 if it could not be loaded.
     int texture_count;
 } uploaded_model;
-
-static bool fail_memory(fv_error *error) {
-    fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-    return false;
-}
 
 static GLuint upload_image(const image *picture) {
     GLuint texture;

@@ -8,6 +8,8 @@
 #include "shot.h"
 
 #include "compose.glsl.h"
+#include "failure.h"
+#include "gpu.h"
 #include "ground.glsl.h"
 #include "prime.glsl.h"
 
@@ -69,7 +71,7 @@ static bool load_mesh(void *user, const char *name, fv_gl_mesh *mesh, fv_error *
     const model *source = scene_find_mesh(artist->stage, name, error);
     flat_mesh *flat = source ? malloc(sizeof *flat) : NULL;
     if (!flat) {
-        return source && fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return source && fail_memory(error);
     }
     mesh->user = flat;
     if (!model_flatten(source, flat, error)) {
@@ -86,7 +88,7 @@ static bool create_parts(painter *artist, fv_error *error) {
     artist->list = fv_draw_list_create(NULL);
     artist->decals = fv_decal_list_create(NULL);
     if (!artist->list || !artist->decals) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     fv_gl_renderer_def def = {.textures = {load_texture, release_texture, artist},
                               .meshes = {load_mesh, release_mesh, artist},
@@ -103,7 +105,7 @@ static bool create_parts(painter *artist, fv_error *error) {
 painter *painter_create(fv_error *error) {
     painter *artist = calloc(1, sizeof *artist);
     if (!artist) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
     } else if (!create_parts(artist, error)) {
         painter_destroy(artist);
         return NULL;
@@ -229,19 +231,12 @@ static bool start_layer(painter *artist, const scene_camera *shot, const picture
     return artist->prime_program != 0;
 }
 
-static bool pass_on(const painter *artist, bool is_drawn, fv_error *error) {
-    if (!is_drawn) {
-        *error = *fv_gl_error(artist->renderer);
-    }
-    return is_drawn;
-}
-
 static bool draw_decals(painter *artist, const fv_camera *camera, fv_error *error) {
     if (!fv_world_draw_decals(scene_world(artist->stage), camera, artist->decals)) {
         *error = artist->decals->error;
         return false;
     }
-    return pass_on(artist, fv_gl_draw_decals(artist->renderer, artist->decals), error);
+    return gpu_check(artist->renderer, fv_gl_draw_decals(artist->renderer, artist->decals), error);
 }
 
 /// Goes on past a failure, so that a window shows all that it can.
@@ -260,8 +255,8 @@ static bool draw_scene(painter *artist, const scene_camera *shot, fv_error *erro
     fv_gl_set_lighting(artist->renderer, &lighting);
     bool has_models = model_painter_draw(&artist->models, stage, &camera, &lighting, error);
     bool has_decals = draw_decals(artist, &camera, error);
-    bool has_particles =
-        pass_on(artist, fv_gl_draw_world(artist->renderer, world, &camera, artist->list), error);
+    bool has_particles = gpu_check(
+        artist->renderer, fv_gl_draw_world(artist->renderer, world, &camera, artist->list), error);
     return has_models && has_decals && has_particles;
 }
 

@@ -1,5 +1,6 @@
 #include "stamp.h"
 
+#include "json_text.h"
 #include "shot.h"
 
 #include <favilla/json.h>
@@ -65,8 +66,7 @@ static void print_entry(const scene *stage, const fv_projection *box, int kind) 
     print_vector("direction", box->direction);
     print_vector("up", box->up);
     if (kind >= 0) {
-        fv_tree name = {.type = FV_TREE_STRING, .string = scene_kind(stage, kind)};
-        char *quoted = fv_json_write(&name, NULL, NULL);
+        char *quoted = json_quote(scene_kind(stage, kind), NULL);
         printf(", \"kind\": %s", quoted ? quoted : "null");
         fv_json_free(quoted);
     } else {

@@ -5,11 +5,6 @@
 #include <stdio.h>
 #include <string.h>
 
-bool fail_memory(fv_error *error) {
-    fv_fail(error, FV_ERROR_MEMORY, "out of memory");
-    return false;
-}
-
 bool fail_field(fv_error *error, const char *key, const char *format, ...) {
     char cause[sizeof error->message];
     va_list arguments;
@@ -25,10 +20,6 @@ bool fail_inside(fv_error *error, const char *key) {
 
 bool fail_inside_item(fv_error *error, const char *list, int number) {
     return fv_fail(error, error->status, "%s[%d].%s", list, number, error->message);
-}
-
-bool fail_after(fv_error *error, const char *text) {
-    return fv_fail(error, error->status, "%s: %s", text, error->message);
 }
 
 void forget_file(fv_error *error, const char *path) {

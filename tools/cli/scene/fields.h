@@ -3,6 +3,7 @@
 #ifndef FAVILLA_CLI_SCENE_FIELDS_H
 #define FAVILLA_CLI_SCENE_FIELDS_H
 
+#include "failure.h"
 #include "script.h"
 
 // These return false.
@@ -14,9 +15,6 @@ bool fail_inside(fv_error *error, const char *key);
 
 /// The same with "list[number].".
 bool fail_inside_item(fv_error *error, const char *list, int number);
-
-/// Puts "text: " in front of any message.
-bool fail_after(fv_error *error, const char *text);
 
 /// Takes "path: " off the front of the message, if it is there.
 void forget_file(fv_error *error, const char *path);

@@ -4,17 +4,9 @@
 
 #define DEGREES_PER_RADIAN (180 / M_PI)
 
-static fv_vec3 add_scaled(fv_vec3 a, fv_vec3 b, double factor) {
-    return (fv_vec3){a.x + b.x * factor, a.y + b.y * factor, a.z + b.z * factor};
-}
-
-static double dot(fv_vec3 a, fv_vec3 b) {
-    return a.x * b.x + a.y * b.y + a.z * b.z;
-}
-
 static bool is_same(fv_vec3 a, fv_vec3 b) {
-    fv_vec3 gap = add_scaled(a, b, -1);
-    return dot(gap, gap) <= 1e-28 * dot(a, a);
+    fv_vec3 gap = fv_subtract(a, b);
+    return fv_dot(gap, gap) <= 1e-28 * fv_dot(a, a);
 }
 
 static double ratio(double a, double b, double if_undefined) {
@@ -42,7 +34,7 @@ static fv_vec3 value_at(const motion_track *track, double time) {
         return track->to;
     }
     double fraction = fmax(0, (time - track->start) / track->over);
-    return add_scaled(track->from, add_scaled(track->to, track->from, -1), fraction);
+    return fv_add(track->from, fv_scale(fv_subtract(track->to, track->from), fraction));
 }
 
 // Finds the rotation and scale of a matrix, without any shear that it has.
@@ -50,38 +42,37 @@ static void take_apart(const fv_matrix *matrix, thing_pose *pose) {
     fv_vec3 x = matrix->x;
     fv_vec3 y = matrix->y;
     fv_vec3 z = matrix->z;
-    fv_vec3 x_cross_y = {x.y * y.z - x.z * y.y, x.z * y.x - x.x * y.z, x.x * y.y - x.y * y.x};
-    double mirror = dot(x_cross_y, z) < 0 ? -1 : 1;
-    fv_vec3 scale = {mirror * sqrt(dot(x, x)), sqrt(dot(y, y)), sqrt(dot(z, z))};
+    double mirror = fv_dot(fv_cross(x, y), z) < 0 ? -1 : 1;
+    fv_vec3 scale = {mirror * fv_length(x), fv_length(y), fv_length(z)};
     pose->channels[CHANNEL_SCALE] = scale;
     if (scale.x == 0 || scale.y == 0 || scale.z == 0) {
         return;
     }
-    x = add_scaled((fv_vec3){0}, x, 1 / scale.x);
+    x = fv_scale(x, 1 / scale.x);
     double level = hypot(x.x, x.y);
     // With the x axis straight along z, turns about x and about z are the same thing.
     bool is_locked = level < 1e-9;
     fv_vec3 radians = {is_locked ? 0 : atan2(y.z / scale.y, z.z / scale.z), atan2(-x.z, level),
                        is_locked ? atan2(-y.x, y.y) : atan2(x.y, x.x)};
-    pose->channels[CHANNEL_ROTATION] = add_scaled((fv_vec3){0}, radians, DEGREES_PER_RADIAN);
+    pose->channels[CHANNEL_ROTATION] = fv_scale(radians, DEGREES_PER_RADIAN);
 }
 
 // Where each channel of `goal` is, once the pose `before` has become `after` with nothing moving.
 static thing_pose carry_over(const thing_pose *goal, const thing_pose *before,
                              const thing_pose *after, const fv_matrix *local) {
     fv_matrix old = fv_matrix_from_transform(transform_of(before));
-    fv_vec3 way = add_scaled(goal->channels[CHANNEL_POSITION], old.position, -1);
-    fv_vec3 in_own_axes = {ratio(dot(way, old.x), dot(old.x, old.x), way.x),
-                           ratio(dot(way, old.y), dot(old.y, old.y), way.y),
-                           ratio(dot(way, old.z), dot(old.z, old.z), way.z)};
+    fv_vec3 way = fv_subtract(goal->channels[CHANNEL_POSITION], old.position);
+    fv_vec3 in_own_axes = {ratio(fv_dot(way, old.x), fv_dot(old.x, old.x), way.x),
+                           ratio(fv_dot(way, old.y), fv_dot(old.y, old.y), way.y),
+                           ratio(fv_dot(way, old.z), fv_dot(old.z, old.z), way.z)};
     fv_vec3 turn =
-        add_scaled(goal->channels[CHANNEL_ROTATION], before->channels[CHANNEL_ROTATION], -1);
+        fv_subtract(goal->channels[CHANNEL_ROTATION], before->channels[CHANNEL_ROTATION]);
     fv_vec3 scale = goal->channels[CHANNEL_SCALE];
     fv_vec3 old_scale = before->channels[CHANNEL_SCALE];
     fv_vec3 new_scale = after->channels[CHANNEL_SCALE];
     return (thing_pose){{
         [CHANNEL_POSITION] = fv_matrix_map_point(local, in_own_axes),
-        [CHANNEL_ROTATION] = add_scaled(after->channels[CHANNEL_ROTATION], turn, 1),
+        [CHANNEL_ROTATION] = fv_add(after->channels[CHANNEL_ROTATION], turn),
         [CHANNEL_SCALE] = {scale.x * ratio(new_scale.x, old_scale.x, 1),
                            scale.y * ratio(new_scale.y, old_scale.y, 1),
                            scale.z * ratio(new_scale.z, old_scale.z, 1)},

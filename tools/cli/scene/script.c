@@ -2,6 +2,7 @@
 #include "script.h"
 
 #include "fields.h"
+#include "json_text.h"
 
 #include <favilla/json.h>
 
@@ -33,7 +34,7 @@ const char *describe_thing(const scene_thing *thing) {
 // "fire" for "effects/fire.json". A file's name need not be UTF-8, but an instance's must be.
 static char *name_after_file(const char *path) {
     char *stem = strndup(file_base_name(path), (size_t)file_stem_length(path));
-    char *quoted = fv_json_write(&(fv_tree){.type = FV_TREE_STRING, .string = stem}, NULL, NULL);
+    char *quoted = json_quote(stem, NULL);
     if (!quoted) {
         free(stem);
         return strdup("effect");

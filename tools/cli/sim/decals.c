@@ -1,4 +1,6 @@
 // Prints decals, as posed and lifted: the timeline's, and then those that particles have left.
+#include "failure.h"
+#include "json_text.h"
 #include "print.h"
 
 #include <favilla/json.h>
@@ -53,7 +55,7 @@ static bool print_mesh(const fv_world *world, fv_decal decal, const fv_decal_inf
     uint32_t *indices = calloc((size_t)info->index_count + 1, sizeof *indices);
     bool ok = vertices && indices && fv_decal_read(world, decal, vertices, indices, error);
     if (!vertices || !indices) {
-        fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(error);
     }
     if (ok) {
         for (attribute which = 0; which < ATTRIBUTE_COUNT; which++) {
@@ -72,7 +74,7 @@ static void print_decal(decal_printer *printer, const char *name, fv_decal decal
                                          [FV_DECAL_LAUNCHING] = "launching",
                                          [FV_DECAL_COMPLETED] = "completed",
                                          [FV_DECAL_CANCELLED] = "cancelled"};
-    char *quoted = printer->has_failed ? NULL : quote(name, printer->error);
+    char *quoted = printer->has_failed ? NULL : json_quote(name, printer->error);
     if (!quoted) {
         printer->has_failed = true;
         return;

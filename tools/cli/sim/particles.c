@@ -1,7 +1,9 @@
 // Prints particles in the order that they are drawn in. A draw list has that order, and
 // <favilla/inspect.h> has the exact values, so the one is looked up in the other.
+#include "failure.h"
 #include "graphics/gpu.h"
 #include "graphics/shot.h"
+#include "json_text.h"
 #include "print.h"
 
 #include <favilla/json.h>
@@ -89,7 +91,7 @@ static bool gather(particle_printer *printer, const fv_world *world) {
     printer->sorted = calloc(alive + 1, sizeof(kept_particle *));
     printer->values = calloc(values + 1, sizeof *printer->values);
     if (!printer->particles || !printer->sorted || !printer->values) {
-        fv_fail(printer->error, FV_ERROR_MEMORY, "out of memory");
+        fail_memory(printer->error);
         return false;
     }
     if (!visit_all(printer, world, keep_particle)) {
@@ -102,7 +104,7 @@ static bool gather(particle_printer *printer, const fv_world *world) {
 static bool requote(quoted_name *quoted, const char *name, fv_error *error) {
     if (quoted->name != name) {
         fv_json_free(quoted->text);
-        *quoted = (quoted_name){name, quote(name, error)};
+        *quoted = (quoted_name){name, json_quote(name, error)};
     }
     return quoted->text != NULL;
 }
@@ -197,7 +199,7 @@ static bool print_drawn(particle_printer *printer, const scene *stage, fv_draw_l
         return false;
     }
     char *streams = malloc(list->compute ? list->compute->scratch_size : 1);
-    bool ok = streams || fv_fail(printer->error, FV_ERROR_MEMORY, "out of memory");
+    bool ok = streams || fail_memory(printer->error);
     ok = ok && gpu_check(printer->gpu, fv_gl_write_streams(printer->gpu, list->compute, streams),
                          printer->error);
     for (int b = 0; ok && streams && b < list->batch_count; b++) {
@@ -213,7 +215,7 @@ bool print_particles(const scene *stage, fv_gl_renderer *gpu, fv_error *error) {
     particle_printer printer = {.gpu = gpu, .error = error};
     fv_draw_list *list = fv_draw_list_create(NULL);
     if (!list) {
-        return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+        return fail_memory(error);
     }
     fputs(", \"particles\": [", stdout);
     bool ok = gather(&printer, scene_world(stage)) && print_drawn(&printer, stage, list);

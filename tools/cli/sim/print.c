@@ -1,13 +1,7 @@
 #include "print.h"
 
-#include <favilla/json.h>
-
 #include <float.h>
 #include <math.h>
-
-char *quote(const char *name, fv_error *error) {
-    return fv_json_write(&(fv_tree){.type = FV_TREE_STRING, .string = name}, NULL, error);
-}
 
 static void write_number(FILE *stream, const char *before, double number, int digits) {
     if (isfinite(number)) {

@@ -8,9 +8,6 @@
 
 #include <stdio.h>
 
-/// The name as a JSON string, or NULL. Free it with fv_json_free.
-char *quote(const char *name, fv_error *error);
-
 void print_float(const char *before, float number);
 void print_floats(const char *before, const float *numbers, int count);
 void print_vector(const char *before, fv_vec3 vector);
