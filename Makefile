@@ -37,10 +37,10 @@ BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
 BENCH_PACKAGES := $(BENCH_BUILD_PACKAGES) godot3-server jq
 CROSS_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev clang \
 	$(if $(filter x86_64,$(shell uname -m)),gcc-aarch64-linux-gnu libc6-dev-arm64-cross qemu-user \
-	gcc-mingw-w64-x86-64-win32 wine64)
+	gcc-mingw-w64-x86-64-win32 libepoxy-dev wine64)
 WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm32
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck \
-	lua-check
+	lua-check mingw-w64-x86-64-dev
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CODE_FOLDERS := include src tools tests bench examples web/wasm
@@ -151,6 +151,8 @@ lint: web
 	luacheck --quiet examples tests
 	npm --prefix web run --silent lint
 	clang-tidy -quiet -p build/wasm web/wasm/*.c
+	clang-tidy -quiet src/json/disk_windows.c tests/cross/windows_files.c -- \
+		--target=x86_64-w64-mingw32 -Iinclude -Isrc
 	$(CONFIGURE) lint
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }

@@ -26,7 +26,7 @@ Failed: $*"
 build_game() {
     folder=$1
     shift
-    quietly cmake -S game -B "$folder" "$@"
+    quietly cmake -S game -B "$folder" -DCMAKE_RULE_MESSAGES=OFF "$@"
     quietly cmake --build "$folder" --parallel "${JOBS-1}"
 }
 
@@ -44,13 +44,14 @@ run_programs() {
 }
 
 check_headers() {
+    # C++'s own <math.h> takes far longer than all of ours, so it is compiled once.
+    echo '#include <math.h>' >maths.h
+    g++ -x c++-header -std=c++17 maths.h
     for header in "$prefix"/include/favilla/*.h; do
-        include="#include <favilla/${header##*/}>"
-        for compiler in 'gcc -x c -std=c11' 'g++ -x c++ -std=c++17'; do
-            echo "$include" |
-                $compiler -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I"$prefix/include" -
+        echo "#include <favilla/${header##*/}>" | tee one.h
+        for compiler in 'gcc -x c -std=c11' 'g++ -x c++ -std=c++17 -include maths.h'; do
+            $compiler -fsyntax-only -Wall -Wextra -Wpedantic -Werror -I"$prefix/include" one.h
         done
-        echo "$include"
     done >all.h
     # A function that a header leaves out of extern "C" would get a mangled name here.
     {
@@ -134,8 +135,8 @@ check_debian_package() {
     echo "The .deb holds the same, and apt can install it."
 }
 
-# The repository holds the tree as it is now, committed or not. With no build type, nothing is
-# optimised, which makes this quick.
+# The repository holds the tree as it is now, committed or not. To be quick, this has no build type,
+# and builds as for a CPU with no vector kernels.
 check_fetch_content() {
     git init --quiet --bare --initial-branch=main favilla.git
     set -- -c user.name=check -c user.email= --git-dir=favilla.git --work-tree="$root"
@@ -143,7 +144,7 @@ check_fetch_content() {
     git "$@" commit --quiet --no-gpg-sign --message=Favilla
 
     build_game fetched -DFAVILLA_URL="file://$work/favilla.git" -DKINDS=static \
-        -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+        -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DFAVILLA_FOR_X86_64=OFF
     run_programs fetched/play_static
     quietly cmake --install fetched --prefix game-installed
     [ ! -e game-installed ] || fail "Installing a game installs Favilla's files too."

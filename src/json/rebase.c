@@ -1,9 +1,10 @@
 #include "rebase.h"
 
+#include "disk.h"
+
 #include <favilla/tree.h>
 
 #include <errno.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define PATH_CAPACITY (FV_MAX_PATH + 1)
@@ -23,19 +24,29 @@ static bool append(char *path, const char *more) {
 // path does ".." lead where it seems to.
 static bool find_real_folder(const char *file, char *folder) {
     char written[PATH_CAPACITY];
-    errno = ENAMETOOLONG;
-    char *real =
-        fv_resolve_path(file, ".", written, sizeof written) ? realpath(written, NULL) : NULL;
-    folder[0] = '\0';
-    bool found = real && append(folder, real) && (strcmp(real, "/") == 0 || append(folder, "/"));
-    free(real);
-    return found;
+    bool fits = fv_resolve_path(file, ".", written, sizeof written);
+    int failure = fits ? fv_disk_real_path(written, folder) : ENAMETOOLONG;
+    if (failure != 0) {
+        errno = failure;
+        return false;
+    }
+    return folder[strlen(folder) - 1] == '/' || append(folder, "/");
+}
+
+// Of a real folder's "/", or on Windows its "C:/" or "//server/share/".
+static size_t root_length(const char *folder) {
+    size_t length = 0;
+    int slashes_left = strncmp(folder, "//", 2) == 0 ? 4 : 1;
+    for (; slashes_left > 0 && folder[length] != '\0'; length++) {
+        slashes_left -= folder[length] == '/';
+    }
+    return length;
 }
 
 // Appends a relative name to a real folder, taking its leading ".." steps there and then.
 static bool descend(char *folder, const char *name) {
     while (strncmp(name, "./", 2) == 0 || strncmp(name, "../", 3) == 0) {
-        if (name[1] == '.' && folder[1] != '\0') {
+        if (name[1] == '.' && folder[root_length(folder)] != '\0') {
             *strrchr(folder, '/') = '\0';
             strrchr(folder, '/')[1] = '\0';
         }
@@ -43,6 +54,13 @@ static bool descend(char *folder, const char *name) {
         name += strspn(name, "/");
     }
     return append(folder, name);
+}
+
+// The core says what is absolute: a name that means the same from any file.
+static bool is_absolute(const char *name) {
+    char resolved[PATH_CAPACITY + 2];
+    return fv_resolve_path("a/b", name, resolved, sizeof resolved) &&
+           strlen(resolved) == strlen(name);
 }
 
 static bool find_target(const char *name, const char *from, char *target) {
@@ -55,14 +73,17 @@ static bool find_target(const char *name, const char *from, char *target) {
         return false;
     }
     target[0] = '\0';
-    return rest[0] == '/' ? append(target, rest)
-                          : find_real_folder("", target) && descend(target, rest);
+    return is_absolute(rest) ? append(target, rest)
+                             : find_real_folder("", target) && descend(target, rest);
 }
 
 static bool write_route(const char *folder, const char *target, char *route) {
     size_t shared = 0;
     for (size_t i = 0; folder[i] != '\0' && folder[i] == target[i]; i++) {
         shared = folder[i] == '/' ? i + 1 : shared;
+    }
+    if (shared < root_length(folder)) {
+        return append(route, target); // No relative path leads to another drive.
     }
     for (const char *at = folder + shared; *at != '\0'; at++) {
         if (*at == '/' && !append(route, "../")) {
@@ -73,13 +94,6 @@ static bool write_route(const char *folder, const char *target, char *route) {
     const char *rest = target + shared;
     bool needs_dot = route[0] == '\0' && rest[strcspn(rest, ":/")] == ':';
     return append(route, needs_dot ? "./" : "") && append(route, rest);
-}
-
-// The core says what is absolute: a name that means the same from any file.
-static bool is_absolute(const char *name) {
-    char resolved[PATH_CAPACITY + 2];
-    return fv_resolve_path("a/b", name, resolved, sizeof resolved) &&
-           strlen(resolved) == strlen(name);
 }
 
 bool fv_json_rebase(const char *name, const char *from, const char *to,
