@@ -180,6 +180,13 @@ const char *builder_add_texture(import_builder *builder, const char *wanted_name
     return builder_add_file(builder, wanted_name, ".png", png);
 }
 
+bool builder_refuse_as_full(import_builder *builder, const char *parts) {
+    return fv_fail(builder->error, FV_ERROR_LIMIT,
+                   "it needs over %d emitters, which is the most in an effect; import the %s that "
+                   "it is made of",
+                   FV_MAX_EMITTERS, parts);
+}
+
 bool builder_finish(import_builder *builder, const fv_effect_def *def) {
     if (builder->out_of_memory) {
         return import_no_memory(builder->error);

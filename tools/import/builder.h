@@ -60,6 +60,9 @@ const char *builder_add_texture(import_builder *builder, const char *wanted_name
 const char *builder_add_file(import_builder *builder, const char *wanted_name,
                              const char *extension, import_bytes contents);
 
+/// Fails, as a file with more than FV_MAX_EMITTERS. `parts` is what the engine builds it from.
+bool builder_refuse_as_full(import_builder *builder, const char *parts);
+
 /// Checks the definition and makes it the result's effect.
 bool builder_finish(import_builder *builder, const fv_effect_def *def);
 

@@ -205,11 +205,21 @@ static void an_animation_times_the_emitters(void **state) {
     assert_int_equal(play_for(result, 0.45)->count, 0);
     assert_int_equal(play_for(result, 1.2)->count, 10);
     result = import_scene(scene, "");
-    assert_json(result, "emitters[0].delay", "0.5");
+    assert_int_equal(play_for(result, 0.45)->count, 10);
     assert_true(has_note(result, "Late: emitting: timed by one pass of the animation \"boom\""));
     result = import_scene(scene, "libraries/other = SubResource('l')");
     assert_int_equal(play_for(result, 0.45)->count, 18);
     assert_true(has_note(result, "Late: emitting: its track in the animation"));
+}
+
+static void runs_are_whole_when_their_births_fall_on_steps(void **state) {
+    (void)state;
+    put_godot(SCENE, "[gd_scene format=2]\n[sub_resource type='ParticlesMaterial' id=1]\n"
+                     "trail_divisor = 6\n[node name='N' type='Particles2D']\namount = 240\n"
+                     "process_material = SubResource( 1 )\n");
+    import_result result = import_ok(SCENE);
+    assert_near(play_for(&result, 1.5)->count, 240, 6);
+    import_result_free(&result);
 }
 
 static void a_cpu_node_stays_full_when_lifetimes_are_random(void **state) {
@@ -260,6 +270,7 @@ int main(void) {
         scratch_test(colliders_and_attractors_within_reach_come_along),
         scratch_test(a_sub_emitter_has_no_births_of_its_own),
         scratch_test(an_animation_times_the_emitters),
+        scratch_test(runs_are_whole_when_their_births_fall_on_steps),
         scratch_test(a_cpu_node_stays_full_when_lifetimes_are_random),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

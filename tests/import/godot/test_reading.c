@@ -137,6 +137,18 @@ static void put_doubling_scenes(const char *leaf_type) {
     }
 }
 
+static void a_binary_resource_is_passed_by_unless_it_may_have_particles(void **state) {
+    (void)state;
+    put_file("a.res", "RSRC........................ArrayMesh");
+    assert_refused("a.res", IMPORT_NO_PARTICLES, "binary format");
+    put_file("a.res", "RSCC");
+    assert_refused("a.res", IMPORT_NO_PARTICLES, "binary format");
+    put_file("a.res", "RSRC........................ParticleProcessMaterial");
+    assert_refused("a.res", FV_ERROR_INVALID, "binary format");
+    put_file("a.res", "version https://git-lfs.github.com/spec/v1");
+    assert_refused("a.res", FV_ERROR_INVALID, "git lfs pull");
+}
+
 static void scenes_that_multiply_are_passed_by_or_refused(void **state) {
     (void)state;
     put_doubling_scenes("Sprite2D");
@@ -226,6 +238,7 @@ int main(void) {
         scratch_test(untidy_text_reads_as_clean_text_does),
         scratch_test(a_setting_that_is_not_known_is_reported),
         scratch_test(what_cannot_be_imported_gets_its_cause),
+        scratch_test(a_binary_resource_is_passed_by_unless_it_may_have_particles),
         scratch_test(scenes_that_multiply_are_passed_by_or_refused),
         scratch_test(a_damaged_file_imports_or_is_refused_with_a_message),
         scratch_test(any_numbers_give_a_valid_effect),

@@ -75,6 +75,12 @@ static void a_linear_project_converts_only_if_it_is_asked_to(void **state) {
         only_particle(import_system(.settings = gray, .renderer = "m_ApplyActiveColorSpace: 1"), 1)
             .color[0],
         0.214, 3e-3);
+    assert_int_equal(fv_effect_definition(import_system(.settings = gray)->effect)->blend_space,
+                     FV_BLEND_SPACE_LINEAR);
+    put_file("game/ProjectSettings/ProjectSettings.asset",
+             "PlayerSettings:\n  m_ActiveColorSpace: 0\n");
+    assert_int_equal(fv_effect_definition(import_system(.settings = gray)->effect)->blend_space,
+                     FV_BLEND_SPACE_SRGB);
 }
 
 static void a_shared_gradient_becomes_a_palette(void **state) {

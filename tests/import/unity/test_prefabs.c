@@ -163,9 +163,7 @@ static void a_billion_instances_end_at_the_limit_of_emitters(void **state) {
     put_doubling_prefabs(false);
     assert_refused("game/Assets/0.prefab", IMPORT_NO_PARTICLES, "there is no Particle System");
     put_doubling_prefabs(true);
-    const import_result *result = import_kept("game/Assets/0.prefab");
-    assert_int_equal(fv_effect_definition(result->effect)->emitter_count, FV_MAX_EMITTERS);
-    assert_true(has_note(result, "all systems after the first 256: not simulated"));
+    assert_refused("game/Assets/0.prefab", FV_ERROR_LIMIT, "over 256 emitters");
 }
 
 static void assets_are_found_outside_a_project_too(void **state) {

@@ -15,6 +15,7 @@ typedef struct animation_reader {
     bool is_surveyed;
     const char *starter; ///< The name of one, or NULL.
     bool has_several;
+    double first_start;
 } animation_reader;
 
 // False if the track never turns it on, or does so more than once.
@@ -39,6 +40,7 @@ static bool read_window(const gd_object *keys, gd_window *window) {
 }
 
 // With no autoplay, the only animation that turns particles on is the one that the game plays.
+// What it does before the first of them starts is no part of the effect.
 static bool take_window(const animation_reader *reader, gd_conversion *job,
                         const gd_object *animation, const char *name, gd_window window) {
     bool is_one_shot = gd_bool(job->object, "one_shot", false);
@@ -49,6 +51,7 @@ static bool take_window(const animation_reader *reader, gd_conversion *job,
         return false;
     }
     job->window = window;
+    job->window.start -= is_guessed ? reader->first_start : 0;
     if (is_guessed || loops) {
         builder_note(job->builder, "emitting: timed by one pass of the animation \"%.100s\"", name);
     }
@@ -75,6 +78,7 @@ static void read_track(animation_reader *reader, const gd_object *animation, con
         if (!reader->is_surveyed && turns_on) {
             reader->has_several |= reader->starter && strcmp(reader->starter, name) != 0;
             reader->starter = name;
+            reader->first_start = fmin(reader->first_start, window.start);
         } else if (reader->is_surveyed &&
                    !(turns_on && take_window(reader, job, animation, name, window))) {
             builder_note(builder, "%.100s: its track in the animation \"%.100s\" is skipped",
@@ -145,7 +149,8 @@ void gd_read_animations(gd_tree *tree, gd_conversion *jobs, int count) {
                                    .jobs = jobs,
                                    .count = count,
                                    .base = gd_find_node(tree, node, base ? gd_as_text(base) : ".."),
-                                   .autoplay = gd_text(node->object, "autoplay")};
+                                   .autoplay = gd_text(node->object, "autoplay"),
+                                   .first_start = INFINITY};
         if (is_above_any(reader.base, jobs, count)) {
             read_player(&reader, node->object);
             reader.is_surveyed = true;

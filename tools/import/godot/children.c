@@ -75,7 +75,8 @@ bool gd_convert_followers(gd_conversion *job, gd_conversion *followers) {
         return false;
     }
     double gap = job->cycle * (1 - gd_share(job->object, "explosiveness", 0)) / job->amount;
-    double seconds = gap * (job->run_length - 1);
+    // A little over, or the last of each run is lost whenever a step ends just as it is due.
+    double seconds = gap * (job->run_length - 1) * 1.001;
     if (seconds * MAX_FOLLOWER_RATE < 1) {
         builder_note(builder,
                      "trail_divisor: the particles of a run coincide, and are taken as one");

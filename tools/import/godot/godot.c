@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define MAX_DRAW_PASSES 4
+#define BINARY_TYPE_OFFSET 28
 #define PROCESS_MATERIALS "ParticleProcessMaterial ParticlesMaterial"
 
 /// One for each emitter, in the order of drawing.
@@ -207,13 +208,6 @@ static gd_obstacle *list_nodes(gd_tree *tree, job_list *nodes) {
     return first;
 }
 
-static bool fail_as_full(import_builder *builder) {
-    return fv_fail(builder->error, FV_ERROR_LIMIT,
-                   "it needs over %d emitters, which is the most in an effect; import the scenes "
-                   "that it is made of",
-                   FV_MAX_EMITTERS);
-}
-
 // Godot blends a canvas as sRGB values, unless the project has HDR 2D on.
 static fv_blend_space find_blend_space(const job_list *list) {
     for (int i = 0; i < list->count; i++) {
@@ -249,7 +243,7 @@ static bool finish(import_builder *builder, const job_list *list) {
             gd_convert_refills(&list->jobs[i], &shared[i], &all[def.emitter_count]);
     }
     if (list->is_full || def.emitter_count > FV_MAX_EMITTERS) {
-        return fail_as_full(builder);
+        return builder_refuse_as_full(builder, "scenes");
     }
     def.blend_space = find_blend_space(list);
     return builder_finish(builder, &def);
@@ -288,7 +282,8 @@ static bool convert_tree(gd_tree *tree, const gd_file *file) {
     }
     const gd_obstacle *obstacles = list_nodes(tree, &nodes);
     if (nodes.count == 0 || nodes.is_full) {
-        return nodes.is_full ? fail_as_full(builder) : fail_as_empty(tree, file);
+        return nodes.is_full ? builder_refuse_as_full(builder, "scenes")
+                             : fail_as_empty(tree, file);
     }
     note_root_position(builder, tree->root);
     gd_read_animations(tree, nodes.jobs, nodes.count);
@@ -316,6 +311,18 @@ static void wrap_material(gd_tree *tree, const gd_object *material, gd_node *nod
         material->name);
 }
 
+// A project has many binary resources, which are mostly meshes and the like. One that is not
+// compressed names its type after a header.
+static bool is_other_binary_resource(const char *path, import_bytes file) {
+    const char *text = (const char *)file.data;
+
+    const char *type = file.size > BINARY_TYPE_OFFSET ? text + BINARY_TYPE_OFFSET : "";
+    bool may_have_particles =
+        gd_starts_with(type, "Particle") || gd_starts_with(type, "PackedScene");
+    return file_has_extension(path, ".res") &&
+           (gd_starts_with(text, "RSCC") || (gd_starts_with(text, "RSRC") && !may_have_particles));
+}
+
 bool godot_import(import_builder *builder, import_bytes file) {
     gd_project project;
     gd_file *contents = gd_open_project(&project, builder, file);
@@ -328,8 +335,7 @@ bool godot_import(import_builder *builder, import_bytes file) {
         gd_tree_read(&tree, contents);
     }
     bool ok = contents && !project.has_failed && convert_tree(&tree, contents);
-    if (!contents && file_has_extension(builder->path, ".res")) {
-        // A project has many of these, and they are meshes and the like.
+    if (is_other_binary_resource(builder->path, file)) {
         builder->error->status = IMPORT_NO_PARTICLES;
     }
     builder->subject = NULL;

@@ -111,7 +111,10 @@ static void read_tint(unity_color_space space, unity_material *material) {
         if (space == UNITY_LINEAR || brightest > 1) {
             channels[i] = (brightest > 1 ? channels[i] : fv_srgb_to_linear(channels[i])) *
                           material->tint_factor;
+        } else if (space == UNITY_GAMMA) {
+            channels[i] = fv_srgb_to_linear(channels[i] * material->tint_factor);
         } else {
+            // With the space unknown, what is past white counts as it does in linear light.
             double excess = fmax(brightest * material->tint_factor, 1);
             channels[i] = fv_srgb_to_linear(channels[i] * material->tint_factor / excess) * excess;
         }

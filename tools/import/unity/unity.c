@@ -37,10 +37,6 @@ static bool add_system(void *user, const unity_object *object) {
     }
     effect->emitter_count += unity_module(&system, "TrailModule") ? 2 : 1;
     if (effect->emitter_count > FV_MAX_EMITTERS) {
-        builder_note(effect->builder,
-                     "all systems after the first %d: not simulated; an effect holds "
-                     "%d emitters, so import their prefabs instead",
-                     effect->count, FV_MAX_EMITTERS);
         return false;
     }
     system.renderer = unity_sibling(world, object, UNITY_PARTICLE_RENDERER);
@@ -223,6 +219,8 @@ static bool build(unity_effect *effect) {
     fv_effect_def def = builder_share_ramps(effect->builder, emitters, count, NULL);
     def.parameters = &(fv_parameter_def){SWITCH, 0};
     def.parameter_count = effect->has_switch;
+    bool is_gamma = effect->world->project->color_space == UNITY_GAMMA;
+    def.blend_space = is_gamma ? FV_BLEND_SPACE_SRGB : FV_BLEND_SPACE_LINEAR;
     return builder_finish(effect->builder, &def);
 }
 
@@ -258,15 +256,17 @@ static bool refuse_empty(const unity_world *world) {
 
 static bool convert(unity_world *world) {
     import_builder *builder = world->builder;
-    unity_effect effect = {
-        world, builder, builder_allocate(builder, FV_MAX_EMITTERS, sizeof(unity_system)),
-        0,     0,       false};
+    unity_effect effect = {.world = world, .builder = builder};
+    effect.systems = builder_allocate(builder, FV_MAX_EMITTERS, sizeof *effect.systems);
     if (!effect.systems) {
         return import_no_memory(builder->error);
     }
     unity_visit_systems(world, add_system, &effect);
     if (world->has_failed || effect.count == 0) {
         return !world->has_failed && refuse_empty(world);
+    }
+    if (effect.emitter_count > FV_MAX_EMITTERS) {
+        return builder_refuse_as_full(builder, "prefabs");
     }
     for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
         if (unity_file_has(unity_world_file(world), others[i].class_id)) {
