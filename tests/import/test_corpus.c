@@ -40,9 +40,9 @@ static int check_file(const char *path, const struct stat *status, int kind, str
         fail_msg("%s shows nothing", path);
     }
     assert_false(has_note(&result, "not a setting"));
-    assert_true(result.texture_count == 1 || has_note(&result, "compressed data is damaged"));
+    assert_true(result.asset_count == 1 || has_note(&result, "compressed data is damaged"));
     file_count++;
-    textured_count += result.texture_count;
+    textured_count += result.asset_count;
     import_result_free(&result);
     return 0;
 }

@@ -86,12 +86,12 @@ static void embed(const char *path, packing way, size_t cut) {
 static void assert_texture(const import_result *result, const char *name, int side,
                            const unsigned char *expected) {
     assert_string_equal(emitter_of(result)->render.texture, name);
-    const import_texture *texture = import_find_texture(result, name);
+    const import_asset *texture = import_find_asset(result, name);
     assert_non_null(texture);
-    assert_memory_equal(texture->png, "\x89PNG", 4);
+    assert_memory_equal(texture->bytes, "\x89PNG", 4);
     int width, height;
     unsigned char *pixels =
-        stbi_load_from_memory(texture->png, (int)texture->size, &width, &height, NULL, 4);
+        stbi_load_from_memory(texture->bytes, (int)texture->size, &width, &height, NULL, 4);
     assert_non_null(pixels);
     assert_int_equal(width, side);
     assert_int_equal(height, side);
@@ -110,7 +110,7 @@ static void assert_imports_picture(const char *path, const char *name,
 static void assert_stand_in(const char *path, const char *note) {
     import_result result = import_ok(path);
     assert_string_equal(emitter_of(&result)->render.texture, "builtin:soft");
-    assert_int_equal(result.texture_count, 0);
+    assert_int_equal(result.asset_count, 0);
     if (!has_note(&result, note)) {
         fail_msg("no note \"%s\", but \"%s\"", note, result.notes[0]);
     }
@@ -256,7 +256,7 @@ static void an_xcode_png_becomes_a_plain_one(void **state) {
     put_bytes("dot.png", png, sizeof png - 1);
     import_result result = import_settings(PLIST, BASIC "textureFileName=dot.png");
     assert_texture(&result, "dot.png", 1, (const unsigned char[]){255, 0, 85, 51});
-    assert_memory_equal(result.textures[0].png + 12, "IHDR", 4);
+    assert_memory_equal(result.assets[0].bytes + 12, "IHDR", 4);
     import_result_free(&result);
 }
 

@@ -62,8 +62,7 @@ static uint32_t hash_bytes(const unsigned char *bytes, size_t size) {
     return hash;
 }
 
-// A mesh counts as a texture here.
-static bool rename_texture(fv_effect *effect, const char *from, const char *to, fv_error *error) {
+static bool rename_asset(fv_effect *effect, const char *from, const char *to, fv_error *error) {
     static const char *const fields[] = {"render.texture", "render.mesh", "shape.mesh"};
     for (int i = 0; i < fv_effect_definition(effect)->emitter_count; i++) {
         for (size_t n = 0; n < sizeof fields / sizeof fields[0]; n++) {
@@ -83,23 +82,23 @@ static bool rename_texture(fv_effect *effect, const char *from, const char *to, 
 
 // Editors give every texture the same name. One whose name is taken gets another that comes from
 // its contents, so that importing it again finds it.
-static bool place_texture(output_file *file, const import_texture *texture, fv_effect *effect,
-                          const char *folder, fv_error *error) {
-    file->bytes = texture->png;
-    file->size = texture->size;
-    bool ok = place_file(file, folder, texture->name, error);
+static bool place_asset(output_file *file, const import_asset *asset, fv_effect *effect,
+                        const char *folder, fv_error *error) {
+    file->bytes = asset->bytes;
+    file->size = asset->size;
+    bool ok = place_file(file, folder, asset->name, error);
     if (!ok || !file->is_taken) {
         return ok;
     }
     char ending[32];
-    snprintf(ending, sizeof ending, "-%08" PRIx32 "%s", hash_bytes(texture->png, texture->size),
-             texture->name + file_stem_length(texture->name));
+    snprintf(ending, sizeof ending, "-%08" PRIx32 "%s", hash_bytes(asset->bytes, asset->size),
+             asset->name + file_stem_length(asset->name));
     for (int number = 1; ok && file->is_taken; number++) {
         char name[IMPORT_NAME_SIZE];
-        write_import_name(name, texture->name, number, ending);
+        write_import_name(name, asset->name, number, ending);
         ok = place_file(file, folder, name, error);
     }
-    return ok && rename_texture(effect, texture->name, file->name, error);
+    return ok && rename_asset(effect, asset->name, file->name, error);
 }
 
 // In order, so that the effect appears only once its textures are there. All or none.
@@ -125,9 +124,8 @@ static bool write_files(output_file *files, int count, fv_error *error) {
 // `files` has room for the textures and then the effect.
 static bool save_result(const import_result *result, const char *name, const options *settings,
                         output_file *files, fv_error *error) {
-    for (int i = 0; i < result->texture_count; i++) {
-        if (!place_texture(&files[i], &result->textures[i], result->effect, settings->output,
-                           error)) {
+    for (int i = 0; i < result->asset_count; i++) {
+        if (!place_asset(&files[i], &result->assets[i], result->effect, settings->output, error)) {
             return false;
         }
     }
@@ -135,19 +133,19 @@ static bool save_result(const import_result *result, const char *name, const opt
     if (!json) {
         return false;
     }
-    output_file *effect = &files[result->texture_count];
+    output_file *effect = &files[result->asset_count];
     effect->bytes = json;
     effect->size = strlen(json);
     bool ok = place_file(effect, settings->output, name, error) &&
               check_free(effect, settings, error) &&
-              write_files(files, result->texture_count + 1, error);
+              write_files(files, result->asset_count + 1, error);
     fv_json_free(json);
     return ok;
 }
 
 static void report(const import_result *result, const char *heading, const output_file *files) {
-    printf("%s -> %s", heading, files[result->texture_count].path);
-    for (int i = 0; i < result->texture_count; i++) {
+    printf("%s -> %s", heading, files[result->asset_count].path);
+    for (int i = 0; i < result->asset_count; i++) {
         printf(", %s", files[i].path);
     }
     printf("\n");
@@ -158,7 +156,7 @@ static void report(const import_result *result, const char *heading, const outpu
 
 bool write_import(const import_result *result, const char *name, const char *heading,
                   const options *settings, fv_error *error) {
-    output_file *files = calloc(result->texture_count + 1, sizeof *files);
+    output_file *files = calloc(result->asset_count + 1, sizeof *files);
     if (!files) {
         return fv_fail(error, FV_ERROR_MEMORY, "%s: out of memory", heading);
     }

@@ -21,10 +21,12 @@ add_library(favilla_import STATIC
     godot/color.c
     godot/frames.c
     godot/godot.c
+    godot/heading.c
     godot/look.c
     godot/materials.c
     godot/mesh.c
     godot/motion.c
+    godot/node.c
     godot/obstacles.c
     godot/parameters.c
     godot/pixels.c
@@ -49,8 +51,8 @@ add_library(favilla_import STATIC
     designer/plist_xml.c
     designer/settings.c
     designer/texture.c
-    designer/variance.c)
-target_sources(favilla_import PRIVATE
+    designer/variance.c
+    unity/arithmetic.c
     unity/children.c
     unity/collision.c
     unity/curves.c
@@ -72,6 +74,7 @@ target_sources(favilla_import PRIVATE
     unity/shape.c
     unity/sheet.c
     unity/surface.c
+    unity/switches.c
     unity/system.c
     unity/texture.c
     unity/trails.c

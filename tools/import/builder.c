@@ -2,7 +2,6 @@
 
 #include "file_names.h"
 
-#include <math.h>
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdio.h>
@@ -123,8 +122,8 @@ void builder_note(import_builder *builder, const char *format, ...) {
 }
 
 static bool is_file_name_taken(const import_result *result, const char *name) {
-    for (int i = 0; i < result->texture_count; i++) {
-        if (strcasecmp(result->textures[i].name, name) == 0) {
+    for (int i = 0; i < result->asset_count; i++) {
+        if (strcasecmp(result->assets[i].name, name) == 0) {
             return true;
         }
     }
@@ -149,35 +148,34 @@ static char *harmless_name(const import_result *result, const char *wanted, cons
     return strdup(name);
 }
 
-const char *builder_add_file(import_builder *builder, const char *wanted_name,
-                             const char *extension, import_bytes contents) {
+const char *builder_add_asset(import_builder *builder, const char *wanted_name,
+                              const char *extension, import_bytes contents) {
     import_result *result = builder->result;
-    for (int i = 0; i < result->texture_count; i++) {
-        const import_texture *other = &result->textures[i];
-        if (other->size == contents.size && memcmp(other->png, contents.data, other->size) == 0) {
+    for (int i = 0; i < result->asset_count; i++) {
+        const import_asset *other = &result->assets[i];
+        if (other->size == contents.size && memcmp(other->bytes, contents.data, other->size) == 0) {
             free(contents.data);
             return other->name;
         }
     }
-    import_texture *textures =
-        realloc(result->textures, (result->texture_count + 1) * sizeof *textures);
-    if (textures) {
-        result->textures = textures;
+    import_asset *assets = realloc(result->assets, (result->asset_count + 1) * sizeof *assets);
+    if (assets) {
+        result->assets = assets;
     }
-    char *name = textures ? harmless_name(result, wanted_name, extension) : NULL;
+    char *name = assets ? harmless_name(result, wanted_name, extension) : NULL;
     if (!name) {
         free(contents.data);
         builder->out_of_memory = true;
         import_no_memory(builder->error);
         return NULL;
     }
-    textures[result->texture_count++] = (import_texture){name, contents.data, contents.size};
+    assets[result->asset_count++] = (import_asset){name, contents.data, contents.size};
     return name;
 }
 
 const char *builder_add_texture(import_builder *builder, const char *wanted_name,
                                 import_bytes png) {
-    return builder_add_file(builder, wanted_name, ".png", png);
+    return builder_add_asset(builder, wanted_name, ".png", png);
 }
 
 bool builder_refuse_as_full(import_builder *builder, const char *parts) {
@@ -193,30 +191,6 @@ bool builder_finish(import_builder *builder, const fv_effect_def *def) {
     }
     builder->result->effect = fv_effect_create(def, NULL, builder->error);
     return builder->result->effect != NULL;
-}
-
-double import_tidy(double value) {
-    // This also turns -0, and what is left of cos(90), into a plain 0.
-    if (fabs(value) < 1e-6) {
-        return 0;
-    }
-    char digits[32];
-    snprintf(digits, sizeof digits, "%.5g", value);
-    return strtod(digits, NULL);
-}
-
-double import_units(double pixels) {
-    return import_tidy(pixels / IMPORT_PIXELS_PER_UNIT);
-}
-
-fv_rgba import_hex_color(const double channels[4]) {
-    char hex[sizeof "#rrggbbaa"] = "#";
-    for (int i = 0; i < 4; i++) {
-        snprintf(hex + 1 + 2 * i, 3, "%02x", (unsigned char)lround(channels[i] * 255));
-    }
-    fv_rgba color;
-    fv_rgba_from_hex(hex, &color);
-    return color;
 }
 
 bool import_no_memory(fv_error *error) {

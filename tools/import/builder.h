@@ -5,6 +5,8 @@
 
 #include "import.h"
 
+#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
+
 /// Memory from malloc that its holder frees.
 typedef struct import_bytes {
     unsigned char *data;
@@ -57,23 +59,14 @@ void builder_note(import_builder *builder, const char *format, ...) FV_PRINTF(2,
 const char *builder_add_texture(import_builder *builder, const char *wanted_name, import_bytes png);
 
 /// The same for a file of any kind, whose name will end in `extension` (".obj").
-const char *builder_add_file(import_builder *builder, const char *wanted_name,
-                             const char *extension, import_bytes contents);
+const char *builder_add_asset(import_builder *builder, const char *wanted_name,
+                              const char *extension, import_bytes contents);
 
 /// Fails, as a file with more than FV_MAX_EMITTERS. `parts` is what the engine builds it from.
 bool builder_refuse_as_full(import_builder *builder, const char *parts);
 
 /// Checks the definition and makes it the result's effect.
 bool builder_finish(import_builder *builder, const fv_effect_def *def);
-
-/// Rounds to five significant digits, which drops the noise of 32-bit floats.
-double import_tidy(double value);
-
-/// Pixels as tidy units.
-double import_units(double pixels);
-
-/// The nearest "#rrggbbaa" colour to sRGB red, green, blue and alpha, each from 0 to 1.
-fv_rgba import_hex_color(const double channels[4]);
 
 bool import_no_memory(fv_error *error);
 

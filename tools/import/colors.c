@@ -6,8 +6,18 @@
 #include <stdio.h>
 #include <string.h>
 
+fv_rgba import_hex_color(const double channels[4]) {
+    char hex[sizeof "#rrggbbaa"] = "#";
+    for (int i = 0; i < 4; i++) {
+        snprintf(hex + 1 + 2 * i, 3, "%02x", (unsigned char)lround(channels[i] * 255));
+    }
+    fv_rgba color;
+    fv_rgba_from_hex(hex, &color);
+    return color;
+}
+
 fv_rgba import_srgb(double red, double green, double blue, double alpha) {
-    double channels[4] = {fmax(red, 0), fmax(green, 0), fmax(blue, 0), fmin(fmax(alpha, 0), 1)};
+    double channels[4] = {fmax(red, 0), fmax(green, 0), fmax(blue, 0), import_clamp(alpha, 0, 1)};
     if (fmax(red, fmax(green, blue)) < 1 + 0.5 / 255) {
         return import_hex_color(channels);
     }

@@ -4,6 +4,9 @@
 
 #include "builder.h"
 
+/// The nearest "#rrggbbaa" colour to sRGB red, green, blue and alpha, each from 0 to 1.
+fv_rgba import_hex_color(const double channels[4]);
+
 /// From sRGB: the nearest "#rrggbbaa" colour, or short linear numbers if it is brighter than white.
 fv_rgba import_srgb(double red, double green, double blue, double alpha);
 

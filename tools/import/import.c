@@ -25,7 +25,7 @@ static const struct {
 };
 
 static import_converter *find_converter(const char *path) {
-    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
+    for (int i = 0; i < COUNT_OF(formats); i++) {
         if (file_has_extension(path, formats[i].extension)) {
             return formats[i].convert;
         }
@@ -78,10 +78,10 @@ void import_cache_free(import_cache *cache) {
     *cache = (import_cache){0};
 }
 
-const import_texture *import_find_texture(const import_result *result, const char *name) {
-    for (int i = 0; name && i < result->texture_count; i++) {
-        if (strcmp(result->textures[i].name, name) == 0) {
-            return &result->textures[i];
+const import_asset *import_find_asset(const import_result *result, const char *name) {
+    for (int i = 0; name && i < result->asset_count; i++) {
+        if (strcmp(result->assets[i].name, name) == 0) {
+            return &result->assets[i];
         }
     }
     return NULL;
@@ -89,11 +89,11 @@ const import_texture *import_find_texture(const import_result *result, const cha
 
 void import_result_free(import_result *result) {
     fv_effect_release(result->effect);
-    for (int i = 0; i < result->texture_count; i++) {
-        free(result->textures[i].name);
-        free(result->textures[i].png);
+    for (int i = 0; i < result->asset_count; i++) {
+        free(result->assets[i].name);
+        free(result->assets[i].bytes);
     }
-    free(result->textures);
+    free(result->assets);
     for (int i = 0; i < result->note_count; i++) {
         free(result->notes[i]);
     }

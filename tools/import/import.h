@@ -24,17 +24,18 @@
 /// Effects from 2D engines come out at this many pixels to one unit.
 #define IMPORT_PIXELS_PER_UNIT 100
 
-typedef struct import_texture {
-    char *name;         ///< A plain file name that ends in ".png"; the effect refers to it by this.
-    unsigned char *png; ///< The contents of that file. Not multiplied by alpha, top row first.
+/// A file that belongs beside the effect: a texture as PNG, or a mesh as OBJ.
+typedef struct import_asset {
+    char *name; ///< A plain file name, by which the effect refers to it.
+    unsigned char *bytes;
     size_t size;
-} import_texture;
+} import_asset;
 
 /// Owns everything that it points at.
 typedef struct import_result {
     fv_effect *effect; ///< It has no path. Retain it to keep it past import_result_free.
-    import_texture *textures;
-    int texture_count;
+    import_asset *assets;
+    int asset_count;
     char **notes; ///< One line for each setting that was approximated or skipped, with the reason.
     int note_count;
     name_list files;       ///< The other files that it needs, whether or not they could be read.
@@ -61,8 +62,8 @@ bool import_file_cached(const char *path, import_cache *cache, import_result *re
 /// Leaves it empty.
 void import_cache_free(import_cache *cache);
 
-/// The texture that a material's `texture` names, or NULL if it is not one of the result's.
-const import_texture *import_find_texture(const import_result *result, const char *name);
+/// The texture or mesh that the effect calls `name`, or NULL if it is not one of the result's.
+const import_asset *import_find_asset(const import_result *result, const char *name);
 
 /// Frees the contents and zeroes the struct. All zeroes is fine.
 void import_result_free(import_result *result);

@@ -12,8 +12,8 @@ const char *builder_add_mesh(import_builder *builder, const char *wanted_name,
         builder->out_of_memory = true;
         return NULL;
     }
-    return builder_add_file(builder, wanted_name, ".obj",
-                            (import_bytes){(unsigned char *)text, size});
+    return builder_add_asset(builder, wanted_name, ".obj",
+                             (import_bytes){(unsigned char *)text, size});
 }
 
 bool builder_read_mesh(import_builder *builder, const char *path, flat_mesh *mesh,

@@ -1,4 +1,4 @@
-// Other engines' meshes, as OBJ files among the result's textures.
+// Other engines' meshes, as OBJ files among the result's assets.
 #ifndef FAVILLA_IMPORT_MESHES_H
 #define FAVILLA_IMPORT_MESHES_H
 

@@ -1,7 +1,24 @@
 #include "numbers.h"
 
+#include <stdio.h>
+#include <stdlib.h>
+
 #define FIT_STEPS 200
 #define FIT_TOLERANCE 0.005
+
+double import_tidy(double value) {
+    // This also turns -0, and what is left of cos(90), into a plain 0.
+    if (fabs(value) < 1e-6) {
+        return 0;
+    }
+    char digits[32];
+    snprintf(digits, sizeof digits, "%.5g", value);
+    return strtod(digits, NULL);
+}
+
+double import_units(double pixels) {
+    return import_tidy(pixels / IMPORT_PIXELS_PER_UNIT);
+}
 
 fv_number import_constant(double value) {
     return fv_number_constant(import_tidy(value));
@@ -151,10 +168,11 @@ typedef struct clamping {
 
 static double clamp_curve(const void *user, double time) {
     const clamping *job = user;
-    return fmin(fmax(import_curve_at(job->curve, time), job->lowest), job->highest);
+    return import_clamp(import_curve_at(job->curve, time), job->lowest, job->highest);
 }
 
-fv_curve import_clamped(import_builder *builder, fv_curve curve, double lowest, double highest) {
+fv_curve import_clamped_curve(import_builder *builder, fv_curve curve, double lowest,
+                              double highest) {
     // Only keys are checked against a field's range. What bulges past it between them is held.
     bool passes = curve.key_count == 0 && (curve.constant < lowest || curve.constant > highest);
     for (int i = 0; i < curve.key_count; i++) {
@@ -171,9 +189,10 @@ bool import_is_steady(fv_number number) {
     return number.min.key_count == 0 && import_upper(number).key_count == 0;
 }
 
-fv_number import_held(import_builder *builder, fv_number number, double lowest, double highest) {
-    fv_number held = import_between(import_clamped(builder, number.min, lowest, highest),
-                                    import_clamped(builder, import_upper(number), lowest, highest));
+fv_number import_clamped(import_builder *builder, fv_number number, double lowest, double highest) {
+    fv_number held =
+        import_between(import_clamped_curve(builder, number.min, lowest, highest),
+                       import_clamped_curve(builder, import_upper(number), lowest, highest));
     held.over = number.over;
     return held;
 }

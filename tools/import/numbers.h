@@ -5,6 +5,16 @@
 
 #include "builder.h"
 
+static inline double import_clamp(double value, double lowest, double highest) {
+    return fmin(fmax(value, lowest), highest);
+}
+
+/// Rounds to five significant digits, which drops the noise of 32-bit floats.
+double import_tidy(double value);
+
+/// Pixels as tidy units.
+double import_units(double pixels);
+
 fv_number import_constant(double value);
 
 /// The ends may come in either order. Equal ones give a constant.
@@ -41,10 +51,11 @@ fv_curve import_fit(import_builder *builder, import_function *function, const vo
 fv_curve import_product(import_builder *builder, fv_curve one, fv_curve other);
 
 /// `curve` held between two limits. It is fitted only if it passes one.
-fv_curve import_clamped(import_builder *builder, fv_curve curve, double lowest, double highest);
+fv_curve import_clamped_curve(import_builder *builder, fv_curve curve, double lowest,
+                              double highest);
 
-/// import_clamped, for both ends of a number.
-fv_number import_held(import_builder *builder, fv_number number, double lowest, double highest);
+/// import_clamped_curve, for both ends of a number.
+fv_number import_clamped(import_builder *builder, fv_number number, double lowest, double highest);
 
 /// With each time multiplied by `scale`, which is above 0, and `offset` added.
 fv_curve import_retimed(import_builder *builder, fv_curve curve, double scale, double offset);

@@ -17,10 +17,6 @@ fv_matrix placement_multiply(const fv_matrix *outer, const fv_matrix *inner) {
                        fv_matrix_map_point(outer, inner->position)};
 }
 
-fv_vec3 placement_cross(fv_vec3 a, fv_vec3 b) {
-    return (fv_vec3){a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x};
-}
-
 fv_vec3 placement_unit(fv_vec3 vector, fv_vec3 fallback) {
     double length = fv_length(vector);
     return length > 1e-9 ? fv_scale(vector, 1 / length) : fallback;
@@ -28,14 +24,12 @@ fv_vec3 placement_unit(fv_vec3 vector, fv_vec3 fallback) {
 
 static fv_vec3 any_perpendicular(fv_vec3 direction) {
     fv_vec3 other = fabs(direction.z) < 0.9 ? (fv_vec3){0, 0, 1} : (fv_vec3){0, -1, 0};
-    return placement_unit(placement_cross(other, direction), other);
+    return placement_unit(fv_cross(other, direction), other);
 }
 
 fv_matrix placement_turn(fv_vec3 from, fv_vec3 to) {
-    double nearness = 1 + fv_dot(from, to);
-    fv_vec3 axis = nearness > 1e-9 ? placement_cross(from, to) : any_perpendicular(from);
     fv_transform turn = fv_transform_at(0, 0, 0);
-    turn.rotation = (fv_quat){axis.x, axis.y, axis.z, nearness};
+    turn.rotation = fv_quat_between(from, to);
     return fv_matrix_from_transform(turn);
 }
 
@@ -46,12 +40,12 @@ static double tidy_angle(double radians) {
 }
 
 placement placement_split(const fv_matrix *matrix) {
-    fv_vec3 across = placement_unit(placement_cross(matrix->y, matrix->z), (fv_vec3){1, 0, 0});
+    fv_vec3 across = placement_unit(fv_cross(matrix->y, matrix->z), (fv_vec3){1, 0, 0});
     fv_vec3 x = placement_unit(matrix->x, across);
     fv_vec3 upright = fv_subtract(matrix->y, fv_scale(x, fv_dot(x, matrix->y)));
-    fv_vec3 y = placement_unit(upright,
-                               placement_unit(placement_cross(matrix->z, x), any_perpendicular(x)));
-    fv_vec3 z = placement_cross(x, y);
+    fv_vec3 y =
+        placement_unit(upright, placement_unit(fv_cross(matrix->z, x), any_perpendicular(x)));
+    fv_vec3 z = fv_cross(x, y);
     fv_vec3 scale = {fv_length(matrix->x), fv_length(matrix->y), fv_length(matrix->z)};
     // Mirroring y leaves a transform of the xy plane with a turn about z alone.
     if (fv_dot(z, matrix->z) < 0) {

@@ -14,12 +14,10 @@ fv_matrix placement_multiply(const fv_matrix *outer, const fv_matrix *inner);
 
 fv_vec3 placement_map_vector(const fv_matrix *matrix, fv_vec3 vector);
 
-fv_vec3 placement_cross(fv_vec3 a, fv_vec3 b);
-
 /// `vector` at a length of 1, or `fallback` if it has none.
 fv_vec3 placement_unit(fv_vec3 vector, fv_vec3 fallback);
 
-/// The shortest turn that takes the direction `from` to `to`. Both have a length of 1.
+/// The shortest turn that takes the direction `from` to `to`.
 fv_matrix placement_turn(fv_vec3 from, fv_vec3 to);
 
 /// A matrix as a shape's fields give it, in short numbers.

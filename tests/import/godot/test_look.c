@@ -128,7 +128,7 @@ static void primitives_become_built_in_meshes_or_files(void **state) {
     for (int i = 0; i < COUNT_OF(files); i++) {
         const import_result *result = import_drawn(files[i].mesh, "", "");
         assert_json(result, FIRST "render.mesh", "'Sparks.obj'");
-        assert_contains((const char *)result->textures[0].png, files[i].vertex);
+        assert_contains((const char *)result->assets[0].bytes, files[i].vertex);
     }
     assert_true(has_note(import_drawn("TextMesh", "", ""), "a TextMesh is not read"));
 }
@@ -145,8 +145,8 @@ static void a_gradient_texture_is_painted(void **state) {
         "9\n"
         "height = 9\nfill = 1\nfill_from = Vector2(0.5, 0.5)\nfill_to = Vector2(1, 0.5)");
     image picture;
-    assert_true(image_decode((fv_bytes){result->textures[0].png, result->textures[0].size},
-                             &picture, NULL));
+    assert_true(
+        image_decode((fv_bytes){result->assets[0].bytes, result->assets[0].size}, &picture, NULL));
     assert_memory_equal(&picture.pixels[4 * (4 * 9 + 4)], "\xff\xff\x00\xff", 4);
     assert_memory_equal(&picture.pixels[4 * (2 * 9 + 4)], "\xff\x80\x00\x80", 4);
     assert_int_equal(picture.pixels[3], 0);

@@ -31,10 +31,10 @@ static const import_result *import_material(const char *settings) {
 }
 
 static void assert_channel(const import_result *result, int channel, const char *expected) {
-    const import_texture *texture = import_find_texture(result, emitter_of(result)->render.texture);
+    const import_asset *texture = import_find_asset(result, emitter_of(result)->render.texture);
     assert_non_null(texture);
     image picture;
-    assert_true(image_decode((fv_bytes){texture->png, texture->size}, &picture, NULL));
+    assert_true(image_decode((fv_bytes){texture->bytes, texture->size}, &picture, NULL));
     char text[128] = "";
     for (int i = 0; i < picture.width * picture.height; i++) {
         snprintf(text + strlen(text), 8, "%s%d",
@@ -198,10 +198,10 @@ static void what_is_missing_gets_a_note_and_a_stand_in(void **state) {
 
 static void assert_mesh_has(const char *renderer, const char *part) {
     const import_result *result = import_system(.renderer = renderer);
-    const import_texture *mesh = import_find_texture(result, emitter_of(result)->render.mesh);
+    const import_asset *mesh = import_find_asset(result, emitter_of(result)->render.mesh);
     assert_non_null(mesh);
     char text[1024];
-    snprintf(text, sizeof text, "%.*s", (int)mesh->size, (const char *)mesh->png);
+    snprintf(text, sizeof text, "%.*s", (int)mesh->size, (const char *)mesh->bytes);
     assert_contains(text, part);
 }
 

@@ -25,9 +25,9 @@ static void note_loss(scene *self, const char *what, const fv_error *cause) {
 
 static bool load_mesh(scene *self, name_entry *mesh, fv_error *error) {
     fv_error cause;
-    const import_texture *embedded = import_find_texture(&self->imported, mesh->name);
+    const import_asset *embedded = import_find_asset(&self->imported, mesh->name);
     if (embedded) {
-        mesh->value = model_parse(mesh->name, (fv_bytes){embedded->png, embedded->size}, error);
+        mesh->value = model_parse(mesh->name, (fv_bytes){embedded->bytes, embedded->size}, error);
         return mesh->value != NULL;
     }
     const model *source = mesh->value = model_load(mesh->name, &cause);
@@ -69,7 +69,7 @@ bool scene_gather_files(scene *self, fv_error *error) {
     }
     const name_list *textures = &self->facts.textures;
     for (int i = 0; i < textures->count; i++) {
-        if (!import_find_texture(&self->imported, textures->entries[i]->name) &&
+        if (!import_find_asset(&self->imported, textures->entries[i]->name) &&
             !name_list_add(&self->script.files, textures->entries[i]->name, error)) {
             return false;
         }
@@ -167,7 +167,7 @@ bool scene_check_extras(const scene *self, fv_error *error) {
 }
 
 bool scene_load_texture(const scene *self, const char *name, image *result, fv_error *error) {
-    const import_texture *embedded = import_find_texture(&self->imported, name);
-    model_image source = {name, embedded ? embedded->png : NULL, embedded ? embedded->size : 0};
+    const import_asset *embedded = import_find_asset(&self->imported, name);
+    model_image source = {name, embedded ? embedded->bytes : NULL, embedded ? embedded->size : 0};
     return model_decode_image(&source, result, error);
 }

@@ -21,12 +21,12 @@ static fv_geometry *make_geometry(const model *source, fv_error *error) {
 
 // An import holds its meshes in memory.
 static fv_geometry *load_geometry(scene *self, const char *name, fv_error *error) {
-    const import_texture *embedded = import_find_texture(&self->imported, name);
+    const import_asset *embedded = import_find_asset(&self->imported, name);
     if (!embedded) {
         const scene_asset *asset = script_load_asset(&self->script, name, error);
         return asset ? make_geometry(asset->source, error) : NULL;
     }
-    model *source = model_parse(name, (fv_bytes){embedded->png, embedded->size}, error);
+    model *source = model_parse(name, (fv_bytes){embedded->bytes, embedded->size}, error);
     fv_geometry *geometry = source ? make_geometry(source, error) : NULL;
     model_free(source);
     return geometry;

@@ -2,6 +2,7 @@
 #ifndef FAVILLA_IMPORT_DESIGNER_CONVERSION_H
 #define FAVILLA_IMPORT_DESIGNER_CONVERSION_H
 
+#include "numbers.h"
 #include "settings.h"
 
 #define DESIGNER_PER_PIXEL (1.0 / IMPORT_PIXELS_PER_UNIT)

@@ -1,3 +1,4 @@
+#include "colors.h"
 #include "conversion.h"
 
 #include <math.h>

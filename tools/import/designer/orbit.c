@@ -14,7 +14,7 @@ static bool keeps_radius(const designer_settings *settings) {
 static double share_of_positive_radii(const designer_settings *settings) {
     span start = varied_span(settings->start_radius);
     if (span_varies(start)) {
-        return fmin(fmax(start.high / (start.high - start.low), 0), 1);
+        return import_clamp(start.high / (start.high - start.low), 0, 1);
     }
     // From the centre itself, the end decides.
     return (start.low != 0 ? start.low : settings->end_radius.mean) >= 0 ? 1 : 0;

@@ -85,9 +85,8 @@ static void note_rival_file(conversion *job) {
         !source_read(path.text, MAX_IMAGE_BYTES, &file, NULL)) {
         return;
     }
-    const import_texture *used =
-        import_find_texture(job->builder->result, job->emitter.render.texture);
-    if (file.size != used->size || memcmp(file.data, used->png, file.size) != 0) {
+    const import_asset *used = import_find_asset(job->builder->result, job->emitter.render.texture);
+    if (file.size != used->size || memcmp(file.data, used->bytes, file.size) != 0) {
         builder_note(
             job->builder,
             "texture \"%.200s\": the file beside this one is skipped for the embedded image", name);

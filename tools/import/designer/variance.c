@@ -1,6 +1,6 @@
 #include "variance.h"
 
-#include "builder.h"
+#include "numbers.h"
 
 #include <math.h>
 

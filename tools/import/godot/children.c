@@ -102,7 +102,7 @@ bool gd_convert_trail(gd_conversion *job, gd_conversion *trail) {
     }
     const fv_render_def *look = &job->emitter.render;
     fv_emitter_def ribbon =
-        leave_behind(job, seconds, round(fmin(fmax(TRAIL_POINTS / seconds, 10), 60)));
+        leave_behind(job, seconds, round(import_clamp(TRAIL_POINTS / seconds, 10, 60)));
     ribbon.render.type = FV_RENDER_RIBBON;
     ribbon.render.blend = look->blend;
     ribbon.render.texture = look->texture;
@@ -125,10 +125,10 @@ static fv_sub_emitter_def read_trigger(const gd_conversion *job, int mode) {
     fv_sub_emitter_def child = fv_default_sub_emitter_def();
     child.on = triggers[mode - SUB_CONSTANT];
     double count = gd_number(job->process, amounts[mode - SUB_CONSTANT], 1);
-    child.count = import_constant(fmin(fmax(count, 0), 1e6));
+    child.count = import_constant(import_clamp(count, 0, 1e6));
     if (mode == SUB_CONSTANT) {
         double rate = gd_number(job->process, "sub_emitter_frequency", 4) * job->pace;
-        child.rate = import_tidy(fmin(fmax(rate, 0.01), 1e5));
+        child.rate = import_tidy(import_clamp(rate, 0.01, 1e5));
     } else if (mode == SUB_AT_COLLISION &&
                import_is_constant(job->emitter.collision.life_loss, 0)) {
         builder_note(job->builder, "sub_emitter_mode: gives birth at each impact, where Godot does "

@@ -7,6 +7,8 @@
 #include "ramps.h"
 #include "tree.h"
 
+#define GD_PROCESS_MATERIALS "ParticleProcessMaterial ParticlesMaterial"
+
 /// When an animation has a node emit, in seconds.
 typedef struct gd_window {
     double start;
@@ -71,6 +73,12 @@ typedef struct gd_conversion {
     gd_ramp ramp; ///< Its `color_ramp`, if that shows.
 } gd_conversion;
 
+/// Fills in all of the emitter that does not depend on how it is drawn.
+void gd_convert_simulation(gd_conversion *job, const gd_obstacle *obstacles);
+
+/// Then names it, and has it drawn with one of the node's meshes. `mesh` is NULL if there is none.
+void gd_convert_pass(gd_conversion *job, const gd_value *mesh);
+
 // parameters.c: Godot gives most quantities as a random range and a curve over life.
 
 typedef struct gd_span {
@@ -101,6 +109,12 @@ void gd_convert_shape(gd_conversion *job);
 void gd_convert_heading(gd_conversion *job);
 void gd_convert_motion(gd_conversion *job);
 void gd_convert_obstacles(gd_conversion *job, const gd_obstacle *obstacles);
+
+/// `direction`, at a length of 1.
+fv_vec3 gd_read_direction(const gd_conversion *job);
+
+/// From the node's axes to the effect's, in short numbers.
+fv_vec3 gd_map_direction(const gd_conversion *job, fv_vec3 direction);
 
 /// Adds a force, and returns it. NULL if the emitter is full.
 fv_force_def *gd_add_force(gd_conversion *job, fv_force_type type);

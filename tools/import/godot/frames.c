@@ -31,5 +31,5 @@ void gd_convert_frames(gd_conversion *job) {
         offset = fv_number_constant(0);
     }
     book->has_progress = !import_is_constant(offset, 0) || !import_is_constant(speed, 1);
-    book->progress = import_held(builder, gd_add_up(builder, offset, speed), 0, 1);
+    book->progress = import_clamped(builder, gd_add_up(builder, offset, speed), 0, 1);
 }

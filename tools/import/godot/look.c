@@ -122,7 +122,7 @@ static void convert_flat_facing(gd_conversion *job, bool is_aligned) {
         emitter->start.rotation = fv_number_constant(180);
     } else if (emitter->planar) {
         emitter->start.rotation = import_constant(atan2(axes->y.x, -axes->y.y) * IMPORT_DEGREES);
-        convert_angle(job, placement_cross(axes->x, axes->y).z < 0 ? 1 : -1, false);
+        convert_angle(job, fv_cross(axes->x, axes->y).z < 0 ? 1 : -1, false);
     }
 }
 

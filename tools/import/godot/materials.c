@@ -16,14 +16,14 @@ enum {
 static void convert_blend(gd_conversion *job, unsigned mode) {
     static const fv_blend blends[] = {FV_BLEND_NORMAL, FV_BLEND_ADDITIVE, FV_BLEND_SUBTRACT,
                                       FV_BLEND_MULTIPLY, FV_BLEND_PREMULTIPLIED};
-    job->emitter.render.blend = blends[mode < sizeof blends / sizeof blends[0] ? mode : 0];
+    job->emitter.render.blend = blends[mode < COUNT_OF(blends) ? mode : 0];
 }
 
 static void set_frames(gd_conversion *job, int columns, int rows) {
     const char *texture = job->emitter.render.texture;
     if (texture && !gd_starts_with(texture, "builtin:")) {
-        job->emitter.render.flipbook.columns = (int)fmin(fmax(columns, 1), 256);
-        job->emitter.render.flipbook.rows = (int)fmin(fmax(rows, 1), 256);
+        job->emitter.render.flipbook.columns = (int)import_clamp(columns, 1, 256);
+        job->emitter.render.flipbook.rows = (int)import_clamp(rows, 1, 256);
     }
 }
 
@@ -63,7 +63,7 @@ static void inherit_from_parents(gd_conversion *job) {
         layer += is_relative ? gd_integer(node->object, "z_index", 0) : 0;
         is_relative = gd_bool(node->object, "z_as_relative", true) && is_relative;
     }
-    job->emitter.render.layer = (int)fmin(fmax(layer, -FV_MAX_LAYER), FV_MAX_LAYER);
+    job->emitter.render.layer = (int)import_clamp(layer, -FV_MAX_LAYER, FV_MAX_LAYER);
     bool is_pixel_art = gd_project_has(job->object->file->project, "default_texture_filter=0");
     if (filter == TEXTURE_FILTER_INHERITED ? is_pixel_art : filter % 2 == 1) {
         job->emitter.render.filter = FV_FILTER_NEAREST;
@@ -182,7 +182,7 @@ void gd_convert_spatial_material(gd_conversion *job, const gd_value *mesh_materi
     gd_link link = gd_follow(reference);
     const gd_object *material = link.object;
     int priority = gd_integer(material, "render_priority", 0);
-    job->emitter.render.layer = (int)fmin(fmax(priority, -FV_MAX_LAYER), FV_MAX_LAYER);
+    job->emitter.render.layer = (int)import_clamp(priority, -FV_MAX_LAYER, FV_MAX_LAYER);
     if (link.problem || gd_is(material, "ShaderMaterial")) {
         if (link.problem) {
             builder_note(job->builder, "%s: skipped; %s", reference->key, link.problem);

@@ -203,7 +203,7 @@ static bool use_primitive(gd_conversion *job, const gd_object *mesh) {
         {"CapsuleMesh", use_capsule},     {"TorusMesh", use_torus},
         {"PrismMesh", use_prism},         {"RibbonTrailMesh TubeTrailMesh", use_strip},
     };
-    for (size_t i = 0; i < sizeof primitives / sizeof primitives[0]; i++) {
+    for (int i = 0; i < COUNT_OF(primitives); i++) {
         if (gd_is(mesh, primitives[i].types)) {
             primitives[i].use(job, mesh);
             return true;

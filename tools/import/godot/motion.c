@@ -34,7 +34,7 @@ static double acceleration_scale(const gd_conversion *job) {
 // -1 if what is anticlockwise in Godot's numbers is clockwise in ours, as with y down.
 static double handedness(const gd_conversion *job) {
     const fv_matrix *axes = &job->simulation;
-    return fv_dot(placement_cross(axes->x, axes->y), axes->z) < 0 ? -1 : 1;
+    return fv_dot(fv_cross(axes->x, axes->y), axes->z) < 0 ? -1 : 1;
 }
 
 static fv_vec3 read_pivot(const gd_conversion *job) {
@@ -160,8 +160,7 @@ static double top_speed(const gd_conversion *job) {
     for (int i = 0; i < job->emitter.force_count; i++) {
         const fv_force_def *force = &job->forces[i];
         const fv_number *strength = &force->strength;
-        double push =
-            fabs(import_curve_at(strength->is_range ? strength->max : strength->min, 0.5));
+        double push = fabs(import_curve_at(import_upper(*strength), 0.5));
         push *= force->type == FV_FORCE_ACCELERATION ? fv_length(force->vector) : 1;
         bool pushes = force->type <= FV_FORCE_THRUST && force->type != FV_FORCE_ORBIT;
         speed += pushes ? push * (force->as == FV_PUSH_VELOCITY ? 1 : job->mean_life / 2) : 0;
@@ -176,7 +175,7 @@ static double steering_rate(const gd_conversion *job) {
         gd_resource(job->process, "turbulence_influence_over_life", "skipped");
     fv_curve curve = gd_read_curve(over_life, 'x', 1);
     double mean = (import_curve_at(curve, 0.25) + import_curve_at(curve, 0.75)) / 2;
-    double share = fmin(fmax(mean * (influence.low + influence.high) / 2, 0), 0.99);
+    double share = import_clamp(mean * (influence.low + influence.high) / 2, 0, 0.99);
     double fps = gd_number(job->object, "fixed_fps", 30);
     return -log(1 - share) * (fps > 0 ? fps : 60);
 }

@@ -56,7 +56,7 @@ bool gd_flag(const gd_conversion *job, const char *name) {
 }
 
 fv_number gd_not_negative(import_builder *builder, fv_number number) {
-    return import_scaled(builder, import_held(builder, number, 0, INFINITY), 1, 0);
+    return import_scaled(builder, import_clamped(builder, number, 0, INFINITY), 1, 0);
 }
 
 typedef struct running_total {

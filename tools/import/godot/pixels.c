@@ -1,5 +1,6 @@
 #include "pixels.h"
 
+#include "numbers.h"
 #include "placement.h"
 #include "ramps.h"
 
@@ -31,7 +32,7 @@ static stored_image read_image(const gd_object *texture) {
     const char *format = gd_text(data, "format");
     stored_image stored = {.width = gd_integer(data, "width", 0),
                            .height = gd_integer(data, "height", 0)};
-    for (size_t i = 0; i < sizeof formats / sizeof formats[0]; i++) {
+    for (int i = 0; i < COUNT_OF(formats); i++) {
         if (strcmp(format, formats[i].name) == 0) {
             stored.channels = formats[i].channels;
             stored.is_float = formats[i].is_float;
@@ -97,7 +98,7 @@ static bool paint(painter *color_at, const void *recipe, int width, int height, 
             fv_rgba color = color_at(recipe, x / fmax(width - 1, 1), y / fmax(height - 1, 1));
             double parts[] = {color.r, color.g, color.b, color.a};
             for (int i = 0; i < 4; i++) {
-                *byte++ = (uint8_t)lround(fmin(fmax(parts[i], 0), 1) * 255);
+                *byte++ = (uint8_t)lround(import_clamp(parts[i], 0, 1) * 255);
             }
         }
     }
@@ -147,8 +148,7 @@ static double fill_offset(const gradient_recipe *recipe, fv_vec3 place) {
     case FILL_SQUARE:
         return fmax(fabs(place.x), fabs(place.y)) / fmax(fabs(way.x), fabs(way.y));
     case FILL_CONIC:
-        return fmod(atan2(placement_cross(way, place).z, fv_dot(way, place)) / (2 * IMPORT_PI) + 1,
-                    1);
+        return fmod(atan2(fv_cross(way, place).z, fv_dot(way, place)) / (2 * IMPORT_PI) + 1, 1);
     default:
         return fv_dot(place, way) / fv_dot(way, way);
     }
@@ -163,7 +163,7 @@ static fv_rgba paint_gradient(const void *user, double u, double v) {
     } else if (recipe->repeat == REPEAT_MIRROR) {
         offset = 1 - fabs(fmod(fabs(offset), 2) - 1);
     }
-    return gd_ramp_at(recipe->ramp, fmin(fmax(offset, 0), 1));
+    return gd_ramp_at(recipe->ramp, import_clamp(offset, 0, 1));
 }
 
 typedef struct noise_recipe {
@@ -214,7 +214,7 @@ static bool paint_noise_texture(const gd_object *texture, image *picture, fv_vec
     *size = read_size(texture, 512, 512);
     noise_recipe recipe = {gd_read_ramp(gd_resource(texture, "color_ramp", "skipped")),
                            fv_scale(*size, fmin(frequency, 1000 / fmax(size->x, size->y))),
-                           (int)fmin(fmax(octaves, 1), 6), gd_bool(texture, "invert", false)};
+                           (int)import_clamp(octaves, 1, 6), gd_bool(texture, "invert", false)};
     builder_note(texture->file->project->builder,
                  "%s: painted with Perlin noise of that size, which has another pattern",
                  texture->type);

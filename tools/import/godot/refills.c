@@ -59,7 +59,7 @@ static void slow_curves(import_builder *builder, fv_emitter_def *emitter, double
                             &emitter->scale.y,  &emitter->scale.z,
                             &emitter->rotation, &emitter->hue,
                             &emitter->alpha,    &emitter->render.flipbook.progress};
-    for (size_t i = 0; i < sizeof numbers / sizeof numbers[0]; i++) {
+    for (int i = 0; i < COUNT_OF(numbers); i++) {
         slow_number(builder, numbers[i], share);
     }
     fv_force_def *forces =

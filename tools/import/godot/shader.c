@@ -37,15 +37,15 @@ static const gd_value *find_parameter(const gd_object *material, const char *kin
 
 // A picture with no alpha is one that the shader uses as a mask.
 static void turn_into_mask(gd_conversion *job) {
-    const import_texture *texture =
-        import_find_texture(job->builder->result, job->emitter.render.texture);
+    const import_asset *texture =
+        import_find_asset(job->builder->result, job->emitter.render.texture);
     gd_made *made = texture ? gd_remember(job->object->file->project, texture->name) : NULL;
     if (made && made->name) {
         job->emitter.render.texture = made->name;
         return;
     }
     image picture;
-    if (!made || !image_decode((fv_bytes){texture->png, texture->size}, &picture, NULL)) {
+    if (!made || !image_decode((fv_bytes){texture->bytes, texture->size}, &picture, NULL)) {
         return;
     }
     size_t size = (size_t)picture.width * picture.height * 4;
@@ -104,7 +104,7 @@ void gd_convert_shader(gd_conversion *job, const gd_object *material) {
                  {"blend_sub", FV_BLEND_SUBTRACT},
                  {"blend_mul", FV_BLEND_MULTIPLY}};
     const char *code = read_code(job, material);
-    for (size_t i = 0; i < sizeof modes / sizeof modes[0]; i++) {
+    for (int i = 0; i < COUNT_OF(modes); i++) {
         job->emitter.render.blend =
             strstr(code, modes[i].word) ? modes[i].blend : job->emitter.render.blend;
     }

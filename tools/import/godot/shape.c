@@ -1,9 +1,8 @@
-// Where particles are born, and which way they head.
+// Where particles are born.
 #include "colors.h"
 #include "conversion.h"
 #include "pixels.h"
 
-#define SPREAD_SAMPLES 32
 #define LEAST_POINTS 128
 
 // As Godot 4 numbers them. Godot 3 lacks the first sphere.
@@ -20,19 +19,6 @@ enum {
 static const fv_vec3 x_axis = {1, 0, 0};
 static const fv_vec3 y_axis = {0, 1, 0};
 static const fv_vec3 z_axis = {0, 0, 1};
-
-static fv_vec3 read_direction(const gd_conversion *job) {
-    fv_vec3 direction = gd_vector(job->process, "direction", x_axis);
-    direction.z = job->emitter.planar ? 0 : direction.z;
-    return placement_unit(direction, job->emitter.planar ? x_axis : z_axis);
-}
-
-static fv_vec3 map_direction(const gd_conversion *job, fv_vec3 direction) {
-    fv_vec3 mapped = placement_unit(placement_map_vector(&job->place, direction), y_axis);
-    return (fv_vec3){import_tidy(round(mapped.x * 1e4) / 1e4),
-                     import_tidy(round(mapped.y * 1e4) / 1e4),
-                     import_tidy(round(mapped.z * 1e4) / 1e4)};
-}
 
 // Gives a shape that is its own mirror image its place. Returns the factor for its lengths.
 static double place_shape(gd_conversion *job, fv_matrix matrix) {
@@ -93,7 +79,7 @@ static void convert_ring(gd_conversion *job, fv_matrix matrix) {
     if (!job->emitter.planar) {
         shape->height = import_constant(height * scale);
         double loss = height * tan((90 - cone) / IMPORT_DEGREES) / radius;
-        shape->taper = import_tidy(fmin(fmax(loss, -1000), 1));
+        shape->taper = import_tidy(import_clamp(loss, -1000, 1));
     }
 }
 
@@ -118,9 +104,9 @@ static fv_vec3 vector_at(gd_texels list, int index) {
 static fv_vec3 turn_to_normal(const gd_conversion *job, fv_vec3 direction, fv_vec3 normal) {
     fv_matrix axes = {normal, {normal.y, -normal.x, 0}, z_axis, {0, 0, 0}};
     if (!job->emitter.planar) {
-        fv_vec3 across = placement_cross(fabs(normal.z) < 0.999 ? z_axis : y_axis, normal);
+        fv_vec3 across = fv_cross(fabs(normal.z) < 0.999 ? z_axis : y_axis, normal);
         axes.x = placement_unit(across, x_axis);
-        axes.y = placement_cross(axes.x, normal);
+        axes.y = fv_cross(axes.x, normal);
         axes.z = normal;
     }
     return placement_map_vector(&axes, direction);
@@ -156,13 +142,13 @@ static void convert_points(gd_conversion *job, fv_matrix matrix, bool is_directe
     shape->normal_count = is_directed && normals.count >= given ? count : 0;
     shape->colors = tints;
     shape->color_count = colors.count >= given ? count : 0;
-    fv_vec3 direction = read_direction(job);
+    fv_vec3 direction = gd_read_direction(job);
     for (int i = 0; i < count; i++) {
         int index = (int)((int64_t)i * given / count);
         points[i] = import_vector(placement_map_vector(&matrix, vector_at(places, index)));
         if (shape->normal_count > 0) {
             points[count + i] =
-                map_direction(job, turn_to_normal(job, direction, vector_at(normals, index)));
+                gd_map_direction(job, turn_to_normal(job, direction, vector_at(normals, index)));
         }
         fv_rgba color = shape->color_count > 0 ? gd_texel(colors, index) : (fv_rgba){0};
         tints[i] = import_srgb(color.r, color.g, color.b, color.a);
@@ -189,84 +175,4 @@ void gd_convert_shape(gd_conversion *job) {
     } else if (type != SHAPE_POINT) {
         builder_note(job->builder, "emission_shape: not simulated; it is not a known shape");
     }
-}
-
-// In 3D, Godot turns by one random angle and tilts by another. This is how far the average of
-// those headings reaches, for a `direction` that is `pitch` above the level.
-static double mean_reach(const gd_conversion *job, double spread, double pitch) {
-    bool is_plain = job->is_cpu && !job->is_godot_3;
-    double forward = 0;
-    double upward = 0;
-    for (int i = 0; i < SPREAD_SAMPLES; i++) {
-        double tilt = pitch + spread * ((2.0 * i + 1) / SPREAD_SAMPLES - 1);
-
-        double level = is_plain ? cos(tilt) : copysign(sqrt(fabs(cos(tilt))), cos(tilt));
-        double length = hypot(level, sin(tilt));
-        forward += level / length * sin(spread) / spread;
-        upward += sin(tilt) / length;
-    }
-    return hypot(forward, upward) / SPREAD_SAMPLES;
-}
-
-// The round cone that has the same average heading, and so spreads particles as far.
-static double match_spread(const gd_conversion *job, double degrees, double flatness) {
-    bool adds_angles = job->is_godot_3 && job->is_cpu;
-    double pitch = adds_angles ? asin(read_direction(job).y) : 0;
-    double reach = mean_reach(job, degrees / IMPORT_DEGREES, pitch);
-    double cone = acos(2 * fmin(reach, 1) - 1) * IMPORT_DEGREES;
-    return round((cone + (degrees - cone) * flatness) * 10) / 10;
-}
-
-static void convert_spread(gd_conversion *job) {
-    fv_start_def *start = &job->emitter.start;
-    double degrees = fmin(fabs(gd_number(job->process, "spread", 45)), 180);
-    double flatness = gd_share(job->process, "flatness", 0);
-    if (job->emitter.planar || degrees == 0) {
-        start->spread = import_constant(degrees);
-        return;
-    }
-    start->spread = import_constant(match_spread(job, degrees, flatness));
-    start->flatness = import_tidy(flatness);
-    // A fan that points straight up opens along z in Godot. Ours opens across its lean.
-    if (flatness > 0 && start->has_direction && !start->direction.x && !start->direction.z) {
-        start->direction.x = 0.001;
-    }
-}
-
-// How much the node's scale lengthens the velocities that the spread allows.
-static double speed_factor(gd_conversion *job, fv_vec3 direction) {
-    const fv_matrix *place = &job->place;
-    double lengths[] = {fv_length(place->x), fv_length(place->y),
-                        fv_length(job->emitter.planar ? place->x : place->z)};
-    double least = fmin(lengths[0], fmin(lengths[1], lengths[2]));
-    double most = fmax(lengths[0], fmax(lengths[1], lengths[2]));
-    double spread = job->emitter.start.spread.min.constant;
-    double along = fv_length(placement_map_vector(place, direction));
-    if (least > 0.95 * most || spread == 0) {
-        return along;
-    }
-    builder_note(job->builder, "scale: it differs between the axes; speeds take the average");
-    double share = fmin(spread / 90, 1);
-    return along * (1 - share) + share * (least + most) / 2;
-}
-
-void gd_convert_heading(gd_conversion *job) {
-    fv_start_def *start = &job->emitter.start;
-    const fv_shape_def *shape = &job->emitter.shape;
-    fv_vec3 direction = read_direction(job);
-    fv_start_def at_rest = *start;
-    start->direction = map_direction(job, direction);
-    start->has_direction = shape->normal_count == 0;
-    convert_spread(job);
-    gd_span speed = gd_read_span(job, "initial_velocity", 0);
-    if (speed.low == 0 && speed.high == 0) {
-        *start = at_rest;
-    } else {
-        double scale = speed_factor(job, direction) * job->pace;
-        start->speed = import_range(speed.low * scale, speed.high * scale);
-    }
-    start->inherit_velocity = import_constant(gd_number(job->process, "inherit_velocity_ratio", 0));
-    bool heads_up = shape->type == FV_SHAPE_POINT && start->direction.y == 1 && !start->flatness;
-    bool heads_anywhere = import_is_constant(start->spread, 180) && !start->flatness;
-    start->has_direction = start->has_direction && !heads_up && !heads_anywhere;
 }

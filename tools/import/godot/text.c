@@ -149,7 +149,7 @@ static bool read_header(parser *self, gd_section *section) {
     static const char *const tags[] = {"gd_scene",     "gd_resource", "ext_resource",
                                        "sub_resource", "resource",    "node"};
     section->tag = "";
-    for (size_t i = 0; i < sizeof tags / sizeof tags[0]; i++) {
+    for (int i = 0; i < COUNT_OF(tags); i++) {
         if (strlen(tags[i]) == (size_t)(self->at - tag) &&
             strncmp(tags[i], tag, self->at - tag) == 0) {
             section->tag = tags[i];

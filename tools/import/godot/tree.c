@@ -259,7 +259,7 @@ fv_vec3 gd_node_position(const gd_node *node) {
 
 static fv_matrix local_matrix(const gd_node *node) {
     fv_matrix matrix = saved_matrix(node);
-    if (fv_length(placement_cross(matrix.x, matrix.y)) < 1e-8) {
+    if (fv_length(fv_cross(matrix.x, matrix.y)) < 1e-8) {
         fv_vec3 position = matrix.position;
         matrix = placement_identity();
         matrix.position = position;

@@ -32,8 +32,8 @@ static const char *const of_look[] = {
     "trail_",     "use_rotation",         "rotation_",       "use_scale_3d",
     "scale_3d",   "particle_flag_inherit"};
 
-static bool is_listed(const char *key, const char *const *starts, size_t count) {
-    for (size_t i = 0; i < count; i++) {
+static bool is_listed(const char *key, const char *const *starts, int count) {
+    for (int i = 0; i < count; i++) {
         if (gd_starts_with(key, starts[i])) {
             return true;
         }
@@ -58,7 +58,7 @@ static bool is_from_other_version(const gd_conversion *job, const char *key) {
     const char *end = strrchr(key, '_');
     bool is_new = end && (strcmp(end, "_min") == 0 || strcmp(end, "_max") == 0);
     return job->is_godot_3 == is_new && !strstr(key, "_3d") &&
-           is_listed(key, old_names, sizeof old_names / sizeof old_names[0]);
+           is_listed(key, old_names, COUNT_OF(old_names));
 }
 
 // Godot 3.0 saves defaults too.
@@ -73,7 +73,7 @@ static bool is_old_default(const gd_value *value) {
                                               {"uv1_triplanar_sharpness", "1.0"},
                                               {"uv2_triplanar_sharpness", "1.0"}};
     bool is_default = gd_is_word(value, "false");
-    for (size_t i = 0; i < sizeof defaults / sizeof defaults[0]; i++) {
+    for (int i = 0; i < COUNT_OF(defaults); i++) {
         is_default |= strcmp(value->key, defaults[i][0]) == 0 && gd_is_word(value, defaults[i][1]);
     }
     return is_default && value->file->is_godot_3;
@@ -89,11 +89,10 @@ void gd_note_unread(const gd_conversion *job, const gd_object *object, const cha
             const gd_value *value = &object->values[i];
             const char *key = value->key;
             if (value->is_read || gd_is_word(value, "null") || is_old_default(value) ||
-                is_listed(key, harmless, sizeof harmless / sizeof harmless[0])) {
+                is_listed(key, harmless, COUNT_OF(harmless))) {
                 continue;
             }
-            bool is_look =
-                has_script || is_listed(key, of_look, sizeof of_look / sizeof of_look[0]);
+            bool is_look = has_script || is_listed(key, of_look, COUNT_OF(of_look));
             if (is_from_other_version(job, key)) {
                 builder_note(job->builder, "%.100s: left out, as Godot %d ignores it", key,
                              job->is_godot_3 ? 3 : 4);

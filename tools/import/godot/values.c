@@ -1,6 +1,7 @@
 #include "values.h"
 
 #include "embedded.h"
+#include "numbers.h"
 
 #include <ctype.h>
 #include <stdarg.h>
@@ -194,7 +195,7 @@ import_bytes gd_as_bytes(const gd_value *value) {
     import_bytes bytes = {builder_allocate(builder_of(value), value->end - value->text, 1), 0};
     double number;
     for (const char *at = value->text; bytes.data && next_number(value, &at, &number);) {
-        bytes.data[bytes.size++] = (unsigned char)fmin(fmax(number, 0), 255);
+        bytes.data[bytes.size++] = (unsigned char)import_clamp(number, 0, 255);
     }
     return bytes;
 }
@@ -204,7 +205,7 @@ double gd_number(const gd_object *object, const char *key, double fallback) {
 }
 
 double gd_share(const gd_object *object, const char *key, double fallback) {
-    return fmin(fmax(gd_number(object, key, fallback), 0), 1);
+    return import_clamp(gd_number(object, key, fallback), 0, 1);
 }
 
 int gd_integer(const gd_object *object, const char *key, int fallback) {

@@ -73,7 +73,7 @@ static void link_system(unity_system *systems, int count, unity_system *parent) 
     const unity_node *module = unity_module(parent, "SubModule");
     for (const unity_node *item = unity_first(module, "subEmitters"); item; item = item->next) {
         double probability =
-            import_tidy(fmin(fmax(unity_number(item, "emitProbability", 1), 0), 1));
+            import_tidy(import_clamp(unity_number(item, "emitProbability", 1), 0, 1));
         add_link(systems, count, parent, unity_get(item, "emitter"),
                  (unity_link){NULL, unity_int(item, "type", ON_BIRTH),
                               unity_int(item, "properties", 0), probability});
@@ -120,7 +120,8 @@ static fv_sub_emitter_def *add_for_link(unity_system *system, const unity_link *
         sub->inherit_rotation = link->inherited & INHERIT_ROTATION;
         fv_number share =
             unity_read(child, unity_module(child, "InheritVelocityModule"), "m_Curve", 0, 1);
-        sub->inherit_velocity = unity_is_steady(share) ? share : import_constant(unity_mean(share));
+        sub->inherit_velocity =
+            import_is_steady(share) ? share : import_constant(unity_mean(share));
     }
     return sub;
 }
@@ -176,7 +177,7 @@ static void add_path(unity_system *system, const unity_link *link, bool by_dista
     fv_sub_emitter_def *sub = peak > 0 ? add_for_link(system, link, FV_ON_PATH) : NULL;
     if (sub) {
         *(by_distance ? &sub->per_distance : &sub->rate) = peak;
-        sub->count = unity_clamped(
+        sub->count = import_clamped(
             system->builder, (fv_number){.min = import_fit(system->builder, find_share, &clock)}, 0,
             1);
     }
@@ -205,8 +206,7 @@ void unity_convert_links(unity_system *system) {
 }
 
 static fv_number at_start(fv_number number) {
-    return import_range(import_curve_at(number.min, 0),
-                        import_curve_at(number.is_range ? number.max : number.min, 0));
+    return import_range(import_curve_at(number.min, 0), import_curve_at(import_upper(number), 0));
 }
 
 // A child's start curves run over its parent's life here, and a burst reads Unity's at 0.
@@ -243,7 +243,7 @@ void unity_finish_child(unity_system *system) {
     }
     if (system->parent_link.inherited & INHERIT_LIFETIME) {
         double lifetime = unity_mean(parent->emitter.start.lifetime) * parent->pace;
-        emitter->start.lifetime = unity_clamped(
+        emitter->start.lifetime = import_clamped(
             system->builder, import_scaled(system->builder, emitter->start.lifetime, lifetime, 0),
             0, FV_MAX_SECONDS);
         builder_note(system->builder, "Inherit Lifetime: the parents' average lifetime is taken");

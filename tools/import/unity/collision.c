@@ -45,7 +45,7 @@ static fv_number read_response(const unity_system *system, const unity_node *mod
                                const char *key, const char *old_key, double fallback,
                                double highest) {
     fv_number number = unity_read(system, module, key, unity_number(module, old_key, fallback), 1);
-    return unity_clamped(system->builder, number, 0, highest);
+    return import_clamped(system->builder, number, 0, highest);
 }
 
 static void convert_response(unity_system *system, const unity_node *module) {
@@ -54,7 +54,7 @@ static void convert_response(unity_system *system, const unity_node *module) {
     fv_number bounce = read_response(system, module, "m_Bounce", "bounce", 1, MOST_BOUNCE);
     fv_number dampen = read_response(system, module, "m_Dampen", "dampen", 0, 1);
     bounce = unity_product(builder, bounce, import_scaled(builder, dampen, -1, 1));
-    collision->bounce = unity_clamped(builder, bounce, 0, MOST_BOUNCE);
+    collision->bounce = import_clamped(builder, bounce, 0, MOST_BOUNCE);
     collision->friction = import_scaled(builder, dampen, 1 / (1 + fmax(unity_mean(bounce), 0)), 0);
     if (unity_peak(dampen) > 0) {
         builder_note(builder, "Collision, Dampen: along the surface it is taken as friction, which "

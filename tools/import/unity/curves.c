@@ -1,8 +1,7 @@
+// Reads AnimationCurves and MinMaxCurves.
 #include "values.h"
 
-#define MEAN_STEPS 64
 #define EVEN_WEIGHT (1.0 / 3)
-#define LEAST_SPEED_RANGE 1e-3
 
 enum {
     MODE_CONSTANT,
@@ -33,7 +32,7 @@ typedef struct animation_curve {
 
 static double read_weight(const unity_node *key, const char *name, int bit) {
     bool is_used = (unity_int(key, "weightedMode", 0) & bit) != 0;
-    return is_used ? fmin(fmax(unity_number(key, name, EVEN_WEIGHT), 0), 1) : EVEN_WEIGHT;
+    return is_used ? import_clamp(unity_number(key, name, EVEN_WEIGHT), 0, 1) : EVEN_WEIGHT;
 }
 
 static void add_key(animation_curve *curve, fv_curve_key key, double in_weight, double out_weight) {
@@ -75,7 +74,7 @@ static double wrap_time(const animation_curve *curve, double time) {
     } else if (wrap == WRAP_PING_PONG) {
         passes = fabs(remainder(passes, 2));
     }
-    return first + span * fmin(fmax(passes, 0), 1);
+    return first + span * import_clamp(passes, 0, 1);
 }
 
 static double evaluate(const void *user, double time) {
@@ -145,118 +144,4 @@ fv_number unity_value(import_builder *builder, const unity_node *node, double fa
     fv_curve min =
         mode == MODE_CURVE ? max : read_curve(builder, unity_get(node, "minCurve"), scalar);
     return import_scaled(builder, import_between(min, max), 1, 0);
-}
-
-static fv_curve upper(fv_number number) {
-    return number.is_range ? number.max : number.min;
-}
-
-bool unity_is_steady(fv_number number) {
-    return number.min.key_count == 0 && upper(number).key_count == 0;
-}
-
-double unity_value_at(fv_number number, double time) {
-    return (import_curve_at(number.min, time) + import_curve_at(upper(number), time)) / 2;
-}
-
-double unity_mean(fv_number number) {
-    double sum = 0;
-    for (int i = 0; i < MEAN_STEPS; i++) {
-        sum += unity_value_at(number, (i + 0.5) / MEAN_STEPS);
-    }
-    return sum / MEAN_STEPS;
-}
-
-static double curve_peak(fv_curve curve) {
-    double peak = 0;
-    for (int i = 0; i < curve.key_count; i++) {
-        peak = fmax(peak, fabs(curve.keys[i].value));
-    }
-    for (int i = 0; i <= MEAN_STEPS; i++) {
-        peak = fmax(peak, fabs(import_curve_at(curve, (double)i / MEAN_STEPS)));
-    }
-    return peak;
-}
-
-double unity_peak(fv_number number) {
-    return fmax(curve_peak(number.min), curve_peak(upper(number)));
-}
-
-fv_number unity_times(import_builder *builder, fv_number number, double scale) {
-    double room = FV_MAX_SECONDS / fmax(unity_peak(number), 1);
-    return import_scaled(builder, number, fmin(fmax(scale, -room), room), 0);
-}
-
-fv_number unity_product(import_builder *builder, fv_number one, fv_number other) {
-    fv_number product = import_between(import_product(builder, one.min, other.min),
-                                       import_product(builder, upper(one), upper(other)));
-    return unity_times(builder, product, 1);
-}
-
-fv_number unity_clamped(import_builder *builder, fv_number number, double lowest, double highest) {
-    fv_number clamped = import_between(import_clamped(builder, number.min, lowest, highest),
-                                       import_clamped(builder, upper(number), lowest, highest));
-    clamped.over = number.over;
-    return clamped;
-}
-
-static double absolute_at(const void *user, double time) {
-    return fabs(import_curve_at(*(const fv_curve *)user, time));
-}
-
-static fv_curve absolute_curve(import_builder *builder, fv_curve curve) {
-    bool is_negative = curve.constant < 0;
-    for (int i = 0; i < curve.key_count; i++) {
-        is_negative = is_negative || curve.keys[i].value < 0;
-    }
-    return is_negative ? import_fit(builder, absolute_at, &curve) : curve;
-}
-
-fv_number unity_absolute(import_builder *builder, fv_number number) {
-    if (unity_is_steady(number) && number.min.constant * upper(number).constant < 0) {
-        return import_range(0, unity_peak(number));
-    }
-    number =
-        import_between(absolute_curve(builder, number.min), absolute_curve(builder, upper(number)));
-    return import_scaled(builder, number, 1, 0);
-}
-
-static fv_curve curve_over(import_builder *builder, fv_curve curve, fv_vec3 range) {
-    double width = fmax(range.y - range.x, LEAST_SPEED_RANGE);
-    fv_curve_key *keys = builder_copy(builder, curve.keys, curve.key_count, sizeof *keys);
-    for (int i = 0; keys && i < curve.key_count; i++) {
-        keys[i].time = range.x + width * keys[i].time;
-        keys[i].slope_in /= width;
-        keys[i].slope_out /= width;
-    }
-    curve.keys = keys ? keys : curve.keys;
-    return import_curve(builder, curve, 1, 0);
-}
-
-fv_number unity_over_speed(import_builder *builder, fv_number number, fv_vec3 range) {
-    if (!unity_is_steady(number)) {
-        number = import_between(curve_over(builder, number.min, range),
-                                curve_over(builder, upper(number), range));
-        number.over = "speed";
-    }
-    return number;
-}
-
-static fv_gradient gradient_over(import_builder *builder, fv_gradient gradient, fv_vec3 range) {
-    fv_gradient_key *keys = builder_copy(builder, gradient.keys, gradient.key_count, sizeof *keys);
-    for (int i = 0; keys && i < gradient.key_count; i++) {
-        keys[i].time =
-            import_tidy(range.x + fmax(range.y - range.x, LEAST_SPEED_RANGE) * keys[i].time);
-    }
-    gradient.keys = keys ? keys : gradient.keys;
-    return gradient;
-}
-
-fv_color unity_color_over_speed(import_builder *builder, fv_color color, fv_vec3 range) {
-    if (color.min.gradient.key_count + color.max.gradient.key_count > 0 && !color.min.has_at) {
-        color.min.gradient = gradient_over(builder, color.min.gradient, range);
-        color.max.gradient = gradient_over(builder, color.max.gradient, range);
-        color.over = "speed";
-    }
-    return color;
 }

@@ -51,7 +51,7 @@ static void convert_times(unity_system *system) {
     }
     fv_number lifetime =
         unity_read(system, settings, "InitialModule.startLifetime", 5, 1 / system->pace);
-    emitter->start.lifetime = unity_clamped(system->builder, lifetime, 0, FV_MAX_SECONDS);
+    emitter->start.lifetime = import_clamped(system->builder, lifetime, 0, FV_MAX_SECONDS);
     if (unity_flag(settings, "ringBufferMode")) {
         unity_note_not_simulated(system, "Ring Buffer Mode",
                                  "particles die at the end of their lifetime");
@@ -66,7 +66,7 @@ static void convert_times(unity_system *system) {
 static void add_burst(unity_system *system, fv_burst_def *bursts, fv_burst_def burst,
                       double *room) {
     double left = system->emitter.duration - burst.time;
-    burst.count = unity_clamped(system->builder, burst.count, 0, FV_MAX_NUMBER);
+    burst.count = import_clamped(system->builder, burst.count, 0, FV_MAX_NUMBER);
     if (left < 1e-6 || unity_peak(burst.count) == 0) {
         return;
     }
@@ -96,7 +96,7 @@ static fv_burst_def read_burst(const unity_system *system, const unity_node *nod
                                                                unity_number(node, "maxCount", 0));
     burst.cycles = (int)fmax(unity_number(node, "cycleCount", 1), 0);
     burst.interval = fmax(seconds(system, unity_number(node, "repeatInterval", 0.01)), 1e-4);
-    burst.probability = import_tidy(fmin(fmax(unity_number(node, "probability", 1), 0), 1));
+    burst.probability = import_tidy(import_clamp(unity_number(node, "probability", 1), 0, 1));
     return burst;
 }
 
@@ -139,9 +139,9 @@ static void convert_rates(unity_system *system, const unity_node *module) {
             "rate";
     }
     fv_spawn_def *spawn = &system->emitter.spawn;
-    spawn->rate = unity_clamped(
+    spawn->rate = import_clamped(
         system->builder, unity_read(system, module, over_time, 0, system->pace), 0, FV_MAX_NUMBER);
-    spawn->per_distance = unity_clamped(
+    spawn->per_distance = import_clamped(
         system->builder, unity_read(system, module, over_distance, 0, 1), 0, FV_MAX_NUMBER);
 }
 
@@ -166,7 +166,7 @@ static void convert_cap(unity_system *system) {
 void unity_convert_emission(unity_system *system) {
     convert_space(system);
     convert_times(system);
-    // One that is switched off is read too, and unity.c decides whether it plays.
+    // One that is switched off is read too, and switches.c decides whether it plays.
     const unity_node *module = unity_get(system->settings, "EmissionModule");
     convert_rates(system, module);
     convert_bursts(system, module);

@@ -53,7 +53,7 @@ static fv_rgba shade(fv_rgba color, unity_shading shading) {
 
 static track read_track(const unity_node *gradient, const char *count_key, const char *time_key) {
     track result = {.is_fixed = unity_int(gradient, "m_Mode", 0) == GRADIENT_FIXED};
-    result.count = (int)fmin(fmax(unity_number(gradient, count_key, 2), 1), MOST_KEYS);
+    result.count = (int)import_clamp(unity_number(gradient, count_key, 2), 1, MOST_KEYS);
     double time = 0;
     for (int i = 0; i < result.count; i++) {
         char key[32];

@@ -92,14 +92,14 @@ static void convert_lights(unity_system *system) {
     fv_light_def *light = &system->emitter.light;
     system->emitter.has_light = true;
     light->share = import_tidy(share);
-    light->most = (int)fmin(fmax(unity_number(module, "maxLights", 20), 0), FV_MAX_PARTICLES);
+    light->most = (int)import_clamp(unity_number(module, "maxLights", 20), 0, FV_MAX_PARTICLES);
     light->by_size = unity_flag(module, "range");
     double range = unity_number(settings, "m_Range", 10);
     double intensity =
         unity_number(settings, "m_Intensity", 1) / fmax(system->material.emission, 1);
-    light->range = unity_clamped(builder, unity_read(system, module, "rangeCurve", 1, range), 0,
-                                 FV_MAX_NUMBER);
-    light->intensity = unity_clamped(
+    light->range = import_clamped(builder, unity_read(system, module, "rangeCurve", 1, range), 0,
+                                  FV_MAX_NUMBER);
+    light->intensity = import_clamped(
         builder, unity_read(system, module, "intensityCurve", 1, intensity), 0, FV_MAX_NUMBER);
 }
 

@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#define COUNT_OF(array) (sizeof(array) / sizeof *(array))
-
 enum {
     DEFAULT_PARTICLE = 10301,
     DEFAULT_DIFFUSE = 10302,
@@ -46,7 +44,7 @@ static const unity_node *find_any_texture(const unity_material *material) {
     for (const unity_node *item = unity_first(material->settings, "m_SavedProperties.m_TexEnvs");
          item; item = item->next) {
         bool is_wanted = has_texture(item->first);
-        for (size_t i = 0; is_wanted && i < COUNT_OF(unwanted); i++) {
+        for (int i = 0; is_wanted && i < COUNT_OF(unwanted); i++) {
             is_wanted = !strstr(item->first->key, unwanted[i]);
         }
         if (is_wanted) {
@@ -62,7 +60,7 @@ static const unity_node *find_texture(const unity_material *material) {
     if (unity_is_built_in(unity_get(material->settings, "m_Shader"))) {
         return unity_property(material, "_MainTex");
     }
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
+    for (int i = 0; i < COUNT_OF(names); i++) {
         if (has_texture(unity_property(material, names[i]))) {
             return unity_property(material, names[i]);
         }
@@ -143,7 +141,7 @@ static void read_options(import_builder *builder, unity_material *material) {
         {"_DistortionEnabled", "Distortion"},
         {"_ColorMode", "Color Mode"},
     };
-    for (size_t i = 0; !material->is_custom && i < COUNT_OF(skipped); i++) {
+    for (int i = 0; !material->is_custom && i < COUNT_OF(skipped); i++) {
         if (read_float(material, skipped[i][0], 0) != 0) {
             builder_note(builder,
                          "%s of material \"%.100s\": skipped; the texture multiplies the colour",

@@ -26,14 +26,14 @@ static fv_number read_modified(moving *job, const unity_node *module, const char
                                double scale) {
     fv_number modifier = job->modifier;
     // Each force picks for itself, so a range would not be the particle's own.
-    if (modifier.is_range && unity_is_steady(modifier)) {
+    if (modifier.is_range && import_is_steady(modifier)) {
         modifier = import_constant(unity_mean(modifier));
     }
     return unity_product(job->builder, unity_read(job->system, module, path, 0, scale), modifier);
 }
 
 static bool is_fixed(fv_number number) {
-    return !number.is_range && unity_is_steady(number);
+    return !number.is_range && import_is_steady(number);
 }
 
 static fv_vec3 find_axis(const moving *job, int axis, bool is_world) {
@@ -78,7 +78,7 @@ static void convert_gravity(moving *job) {
     add_push(job, unity_flip(gravity),
              read_modified(job, module, "gravityModifier", system->pace * system->pace),
              FV_PUSH_ACCELERATION, true);
-    if (!unity_is_steady(unity_read(system, module, "gravityModifier", 0, 1))) {
+    if (!import_is_steady(unity_read(system, module, "gravityModifier", 0, 1))) {
         builder_note(job->builder, "Gravity Modifier: its curve runs over each particle's life, "
                                    "and not over the system's duration");
     }
@@ -151,11 +151,11 @@ static double find_fall(const void *user, double time) {
 
 // Multiplying a velocity by a falling curve is the same as a drag.
 static void convert_modifier(moving *job) {
-    if (unity_is_steady(job->modifier)) {
+    if (import_is_steady(job->modifier)) {
         return;
     }
     fv_curve fall = import_fit(job->builder, find_fall, &job->modifier);
-    fv_number rate = {.min = import_clamped(job->builder, fall, 0, FV_MAX_NUMBER)};
+    fv_number rate = {.min = import_clamped_curve(job->builder, fall, 0, FV_MAX_NUMBER)};
     double lifetime = fmax(unity_mean(job->system->emitter.start.lifetime), 1e-3);
     if (unity_peak(rate) > 0) {
         add_force(job, FV_FORCE_DRAG)->rate = import_scaled(job->builder, rate, 1 / lifetime, 0);
@@ -172,7 +172,7 @@ static void convert_modifier(moving *job) {
 static void add_limit(moving *job, const unity_node *module, const char *key, double ease,
                       int axis) {
     fv_number most =
-        unity_clamped(job->builder, read_modified(job, module, key, job->speed), 0, FV_MAX_NUMBER);
+        import_clamped(job->builder, read_modified(job, module, key, job->speed), 0, FV_MAX_NUMBER);
     if (axis < 0 && ease > 0 && unity_peak(most) == 0) {
         add_force(job, FV_FORCE_DRAG)->rate = import_constant(1 / ease);
         return;
@@ -198,8 +198,8 @@ static void convert_drag(moving *job, const unity_node *module) {
     if (by_size) {
         scale *= has_own_size ? pow(system->size_factor, -2) : IMPORT_PI / 4 * size * size;
     }
-    fv_number drag =
-        unity_clamped(job->builder, unity_read(system, module, "drag", 0, scale), 0, FV_MAX_NUMBER);
+    fv_number drag = import_clamped(job->builder, unity_read(system, module, "drag", 0, scale), 0,
+                                    FV_MAX_NUMBER);
     if (unity_peak(drag) > 0) {
         fv_force_def *force =
             add_force(job, by_speed ? FV_FORCE_QUADRATIC_DRAG : FV_FORCE_FRICTION);
@@ -255,11 +255,11 @@ static void convert_noise(moving *job, const unity_node *module) {
         unity_product(job->builder, read_noise_strength(job, module, &force.weights), amount);
     force.as = FV_PUSH_VELOCITY;
     force.frequency = import_tidy(fmin(frequency / system->length, MOST_FREQUENCY));
-    force.octaves = (int)fmin(fmax(unity_number(module, "octaves", 1), 1), FV_MAX_OCTAVES);
+    force.octaves = (int)import_clamp(unity_number(module, "octaves", 1), 1, FV_MAX_OCTAVES);
     if (force.octaves > 1) {
         force.roughness =
-            import_tidy(fmin(fmax(unity_number(module, "octaveMultiplier", 0.5), 0), 1));
-        force.lacunarity = import_tidy(fmin(fmax(unity_number(module, "octaveScale", 2), 1), 8));
+            import_tidy(import_clamp(unity_number(module, "octaveMultiplier", 0.5), 0, 1));
+        force.lacunarity = import_tidy(import_clamp(unity_number(module, "octaveScale", 2), 1, 8));
     }
     force.scroll.z = import_tidy(
         unity_mean(unity_read(system, module, "scrollSpeed", 0, job->speed / frequency)));
@@ -283,7 +283,7 @@ static void convert_inheritance(moving *job, const unity_node *module) {
     unity_system *system = job->system;
     fv_number share = unity_read(system, module, "m_Curve", 0, 1);
     bool is_current = unity_int(module, "m_Mode", 0) == INHERIT_CURRENT;
-    if (system->is_child && unity_peak(share) > 0 && (is_current || !unity_is_steady(share))) {
+    if (system->is_child && unity_peak(share) > 0 && (is_current || !import_is_steady(share))) {
         builder_note(job->builder, "Inherit Velocity: its average is taken, once, at birth");
     }
     if (system->is_child || system->emitter.space.type == FV_SPACE_LOCAL ||
@@ -295,8 +295,8 @@ static void convert_inheritance(moving *job, const unity_node *module) {
         return;
     }
     system->emitter.start.inherit_velocity =
-        unity_is_steady(share) ? share : import_constant(unity_mean(share));
-    if (!unity_is_steady(share)) {
+        import_is_steady(share) ? share : import_constant(unity_mean(share));
+    if (!import_is_steady(share)) {
         builder_note(job->builder, "Inherit Velocity: it varies over life; its average is taken");
     }
 }
@@ -307,7 +307,7 @@ static void convert_external(unity_system *system, const unity_node *module) {
     }
     const char *key = unity_get(module, "multiplierCurve") ? "multiplierCurve" : "multiplier";
     system->emitter.field_response =
-        unity_clamped(system->builder, unity_read(system, module, key, 1, 1), 0, FV_MAX_NUMBER);
+        import_clamped(system->builder, unity_read(system, module, key, 1, 1), 0, FV_MAX_NUMBER);
     // A mask of all layers is held to FV_MAX_NUMBER as it is read.
     if (unity_flag(module, "influenceFilter") ||
         unity_number(module, "influenceMask.m_Bits", FV_MAX_NUMBER) < FV_MAX_NUMBER) {
@@ -321,7 +321,7 @@ void unity_convert_motion(unity_system *system) {
     const unity_node *velocity = unity_module(system, "VelocityModule");
     moving job = {system, builder, unity_read(system, velocity, "speedModifier", 1, 1),
                   system->length * system->pace};
-    fv_number at_birth = unity_is_steady(job.modifier)
+    fv_number at_birth = import_is_steady(job.modifier)
                              ? job.modifier
                              : import_constant(unity_value_at(job.modifier, 0));
     system->emitter.forces = system->forces;

@@ -159,8 +159,8 @@ static void convert_flips(rendering *job) {
         fmax(unity_number(job->settings, "m_Flip.x", 0), unity_number(sheet, "flipU", 0));
     double down = fmax(unity_number(job->settings, "m_Flip.y", 0), unity_number(sheet, "flipV", 0));
     bool is_turned = job->treatment.quarter_turns != 0;
-    job->render->mirror_x = import_tidy(fmin(fmax(is_turned ? down : across, 0), 1));
-    job->render->mirror_y = import_tidy(fmin(fmax(is_turned ? across : down, 0), 1));
+    job->render->mirror_x = import_tidy(import_clamp(is_turned ? down : across, 0, 1));
+    job->render->mirror_y = import_tidy(import_clamp(is_turned ? across : down, 0, 1));
     if (job->render->type == FV_RENDER_MESH &&
         fv_length(unity_vector(job->settings, "m_Flip", 0)) > 0) {
         builder_note(job->system->builder, "Flip: it mirrors the texture, and not the mesh");
@@ -185,7 +185,8 @@ static void convert_order(rendering *job) {
 static void convert_screen_size(rendering *job) {
     double most = import_tidy(unity_number(job->settings, "m_MaxParticleSize", USUAL_MOST_SIZE));
     fv_screen_size_def *size = &job->render->screen_size;
-    size->min = import_tidy(fmin(fmax(unity_number(job->settings, "m_MinParticleSize", 0), 0), 1));
+    size->min =
+        import_tidy(import_clamp(unity_number(job->settings, "m_MinParticleSize", 0), 0, 1));
     size->has_max = most < USUAL_MOST_SIZE && most > 0;
     size->max = size->has_max ? fmax(most, size->min) : 0;
 }

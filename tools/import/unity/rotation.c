@@ -17,7 +17,7 @@ static void convert_spin(unity_system *system, const angle *turn, const unity_no
     if (unity_peak(spin) == 0) {
         return;
     }
-    if (!unity_is_steady(spin) && is_alone) {
+    if (!import_is_steady(spin) && is_alone) {
         double peak = import_tidy(unity_peak(spin));
         *turn->spin = import_constant(peak);
         spin = import_scaled(system->builder, spin, 1 / peak, 0);
@@ -26,12 +26,12 @@ static void convert_spin(unity_system *system, const angle *turn, const unity_no
                                  : spin;
         return;
     }
-    if (!unity_is_steady(spin)) {
+    if (!import_is_steady(spin)) {
         builder_note(system->builder,
                      "Rotation %s: with several spins, each curve's average is taken",
                      by_speed ? "by Speed" : "over Lifetime");
         spin = import_range(unity_mean((fv_number){.min = spin.min}),
-                            unity_mean((fv_number){.min = spin.is_range ? spin.max : spin.min}));
+                            unity_mean((fv_number){.min = import_upper(spin)}));
     }
     *turn->spin = import_scaled(system->builder, spin, 1, unity_mean(*turn->spin));
 }
@@ -93,7 +93,7 @@ void unity_convert_rotations(unity_system *system) {
     }
     convert_spins(system, turns, axis_count);
     start->flip =
-        import_tidy(fmin(fmax(unity_number(initial, "randomizeRotationDirection", 0), 0), 1));
+        import_tidy(import_clamp(unity_number(initial, "randomizeRotationDirection", 0), 0, 1));
     if (type == FV_RENDER_MESH && !has_axes && unity_module(system, "ShapeModule") &&
         !unity_flag(unity_module(system, "RotationModule"), "separateAxes")) {
         tumble_meshes(system);

@@ -10,7 +10,6 @@
 #include <string.h>
 #include <strings.h>
 
-#define COUNT_OF(array) ((int)(sizeof(array) / sizeof *(array)))
 #define WORD_SIZE 64
 
 /// Unity's BlendMode.

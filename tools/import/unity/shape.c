@@ -73,7 +73,7 @@ typedef struct shaping {
 } shaping;
 
 static double share(const unity_node *node, const char *path, double fallback) {
-    return import_tidy(fmin(fmax(unity_number(node, path, fallback), 0), 1));
+    return import_tidy(import_clamp(unity_number(node, path, fallback), 0, 1));
 }
 
 // A plain number until 5.6.
@@ -114,8 +114,8 @@ static void convert_sweep(shaping *job, const char *key, double passes, bool is_
     if (shape->sweep == FV_SWEEP_LOOP || shape->sweep == FV_SWEEP_PING_PONG) {
         fv_number speed = unity_read(job->system, node, "speed", 1, passes * job->system->pace);
         shape->sweep_speed =
-            import_tidy(fmin(fmax(unity_mean(speed), -MOST_SWEEP_SPEED), MOST_SWEEP_SPEED));
-        if (speed.is_range || !unity_is_steady(speed)) {
+            import_tidy(import_clamp(unity_mean(speed), -MOST_SWEEP_SPEED, MOST_SWEEP_SPEED));
+        if (speed.is_range || !import_is_steady(speed)) {
             builder_note(job->system->builder, "Shape, Speed: it varies; its average is taken");
         }
     }
@@ -137,7 +137,7 @@ static void convert_round(shaping *job) {
     // Spheres have had an arc since Radius Thickness came.
     bool is_ball = shape->type == FV_SHAPE_SPHERE || shape->type == FV_SHAPE_HEMISPHERE;
     if (!is_ball || unity_get(job->module, "m_Texture")) {
-        double arc = fmin(fmax(multi_mode_value(job->module, "arc", 360), 0), 360);
+        double arc = import_clamp(multi_mode_value(job->module, "arc", 360), 0, 360);
         shape->arc = import_constant(arc);
         convert_sweep(job, "arc", 360 / fmax(arc, 1), arc == 360);
     }
@@ -172,7 +172,7 @@ static void convert_box(shaping *job) {
     shape->edges = job->type == BOX_EDGE;
     if (job->type == BOX_SHELL) {
         fv_vec3 depth = unity_vector(job->module, "boxThickness", 0);
-        double thickness = fmin(fmax((depth.x + depth.y + depth.z) / 3, 0), 1);
+        double thickness = import_clamp((depth.x + depth.y + depth.z) / 3, 0, 1);
         shape->surface = thickness == 0;
         shape->thickness = import_constant(shape->surface ? 1 : thickness);
     }

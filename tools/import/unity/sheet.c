@@ -16,7 +16,7 @@ enum {
 };
 
 static int read_tiles(const unity_node *module, const char *key) {
-    return (int)fmin(fmax(unity_number(module, key, 1), 1), MOST_CELLS);
+    return (int)import_clamp(unity_number(module, key, 1), 1, MOST_CELLS);
 }
 
 static int convert_grid(const unity_node *module, fv_flipbook_def *book) {
@@ -26,7 +26,7 @@ static int convert_grid(const unity_node *module, fv_flipbook_def *book) {
         return book->columns * book->rows;
     }
     bool is_random = unity_int(module, "rowMode", unity_int(module, "randomRow", 1)) != ROW_CUSTOM;
-    double row = fmin(fmax(unity_number(module, "rowIndex", 0), 0), book->rows - 1);
+    double row = import_clamp(unity_number(module, "rowIndex", 0), 0, book->rows - 1);
     book->has_row = true;
     book->row = is_random ? import_range(0, book->rows) : import_constant(row);
     return book->columns;
@@ -89,11 +89,11 @@ static int convert_sprites(unity_system *system, const unity_node *module, fv_fl
 
 // Unity stops short of 1, so as not to wrap round, and its shares are rounded.
 static fv_number to_frames(fv_number share, int frames) {
-    double low = fmin(fmax(import_curve_at(share.min, 0), 0), 2);
+    double low = import_clamp(import_curve_at(share.min, 0), 0, 2);
     if (!share.is_range) {
         return import_constant(fmod(floor((low + 2e-5) * frames), frames));
     }
-    double high = fmin(fmax(import_curve_at(share.max, 0), 0), 2);
+    double high = import_clamp(import_curve_at(share.max, 0), 0, 2);
     return import_range(fmin(round(low * frames * 20) / 20, UINT16_MAX),
                         fmin(round(high * frames * 20) / 20, UINT16_MAX));
 }
@@ -121,7 +121,7 @@ static double repeat_curve(const void *user, double time) {
 static void convert_progress(unity_system *system, const unity_node *module, fv_number progress,
                              fv_flipbook_def *book) {
     import_builder *builder = system->builder;
-    double cycles = import_tidy(fmin(fmax(unity_number(module, "cycles", 1), 1e-4), MOST_CYCLES));
+    double cycles = import_tidy(import_clamp(unity_number(module, "cycles", 1), 1e-4, MOST_CYCLES));
     book->has_cycles = cycles != 1;
     book->cycles = cycles;
     if (plays_evenly(progress)) {
@@ -134,7 +134,7 @@ static void convert_progress(unity_system *system, const unity_node *module, fv_
         book->cycles = ceil(cycles);
     }
     book->has_progress = true;
-    book->progress = unity_clamped(builder, progress, 0, 1);
+    book->progress = import_clamped(builder, progress, 0, 1);
 }
 
 static void convert_timing(unity_system *system, const unity_node *module, int frames,
@@ -145,13 +145,13 @@ static void convert_timing(unity_system *system, const unity_node *module, int f
     int mode = unity_int(module, "timeMode", TIME_LIFETIME);
     if (mode == TIME_FPS) {
         book->has_fps = true;
-        book->fps =
-            import_tidy(fmin(fmax(unity_number(module, "fps", 30) * system->pace, 0), MOST_CYCLES));
+        book->fps = import_tidy(
+            import_clamp(unity_number(module, "fps", 30) * system->pace, 0, MOST_CYCLES));
     } else if (mode == TIME_SPEED) {
         book->has_progress = true;
         book->progress = unity_over_speed(system->builder, fv_number_curve(rising, 2),
                                           unity_speed_range(system, module, "speedRange"));
-    } else if (unity_is_steady(progress)) {
+    } else if (import_is_steady(progress)) {
         // One frame for life, so it and the start frame are one number.
         double spread =
             unity_peak(progress) - progress.min.constant + unity_peak(start) - start.min.constant;

@@ -93,6 +93,14 @@ void unity_convert_collision(unity_system *system);
 
 // These run once that is done for all.
 
+/// Whether it draws anything, or gives birth to what may.
+bool unity_shows(const unity_system *system);
+
+#define UNITY_SWITCH "switched_off" ///< The parameter that multiplies the births of such systems.
+
+/// Returns whether any of them now needs UNITY_SWITCH.
+bool unity_settle_switches(unity_system *systems, int count);
+
 /// Gives the system its children's emission, as sub emitters.
 void unity_convert_links(unity_system *system);
 

@@ -256,8 +256,8 @@ fv_region_def unity_sprite_region(const unity_texture *texture, const unity_node
             double width = fmin(fmax(unity_number(item, "rect.width", 1), 1) / texture->width, 1);
             double height =
                 fmin(fmax(unity_number(item, "rect.height", 1), 1) / texture->height, 1);
-            double left = fmin(fmax(corner.x / texture->width, 0), 1 - width);
-            double top = fmin(fmax(1 - corner.y / texture->height - height, 0), 1 - height);
+            double left = import_clamp(corner.x / texture->width, 0, 1 - width);
+            double top = import_clamp(1 - corner.y / texture->height - height, 0, 1 - height);
             return (fv_region_def){import_tidy(left), import_tidy(top), import_tidy(width),
                                    import_tidy(height)};
         }

@@ -26,13 +26,13 @@ static void convert_strip(unity_system *system, const unity_node *module,
                  : mode == TEXTURE_STATIC ? FV_UV_PATH
                                           : FV_UV_STRETCH;
     render->repeat = import_tidy(
-        fmin(fmax(unity_number(module, "textureScale.x", 1) * material->tiling, -1e6), 1e6));
+        import_clamp(unity_number(module, "textureScale.x", 1) * material->tiling, -1e6, 1e6));
     if (mode == TEXTURE_REPEAT) {
         builder_note(builder,
                      "Trails, Repeat per Segment: the texture is stretched over the whole trail");
     }
-    render->along.size = unity_clamped(builder, unity_read(system, module, "widthOverTrail", 1, 1),
-                                       0, FV_MAX_NUMBER);
+    render->along.size = import_clamped(builder, unity_read(system, module, "widthOverTrail", 1, 1),
+                                        0, FV_MAX_NUMBER);
     unity_shading shading = unity_find_shading(system, material);
     shading.tint = material->tint;
     shading.tint.a = 1;
@@ -75,7 +75,7 @@ typedef struct point_life {
 static double find_point_life(const void *user, double life) {
     const point_life *job = user;
     double share =
-        fmin(fmax(unity_value_at(job->share, life), 0), job->dies_with_particle ? 1 - life : 1);
+        import_clamp(unity_value_at(job->share, life), 0, job->dies_with_particle ? 1 - life : 1);
     return job->lifetime * share;
 }
 

@@ -1,5 +1,7 @@
 #include "tree.h"
 
+#include "numbers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,7 +60,7 @@ double unity_number(const unity_node *node, const char *path, double fallback) {
     char *end;
     double number = strtod(text, &end);
     return end == text || isnan(number) ? fallback
-                                        : fmin(fmax(number, -FV_MAX_NUMBER), FV_MAX_NUMBER);
+                                        : import_clamp(number, -FV_MAX_NUMBER, FV_MAX_NUMBER);
 }
 
 int unity_int(const unity_node *node, const char *path, int fallback) {

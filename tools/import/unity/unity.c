@@ -6,8 +6,6 @@
 
 #include <stdlib.h>
 
-#define SWITCH "switched_off" // The parameter that multiplies the births of such systems.
-#define STAND_IN_BURST 10
 #define TRANSPARENT_QUEUE 3000
 
 typedef struct unity_effect {
@@ -58,76 +56,6 @@ static void find_origin(unity_effect *effect) {
     }
 }
 
-static bool has_births(const fv_spawn_def *spawn) {
-    return spawn->burst_count > 0 || unity_peak(spawn->rate) > 0 ||
-           unity_peak(spawn->per_distance) > 0;
-}
-
-static bool is_on(const unity_system *system) {
-    return system->pose.is_active && unity_module(system, "EmissionModule");
-}
-
-static void switch_off(unity_effect *effect, unity_system *system) {
-    fv_spawn_def *spawn = &system->emitter.spawn;
-    spawn->rate.times = unity_peak(spawn->rate) > 0 ? SWITCH : NULL;
-    spawn->per_distance.times = unity_peak(spawn->per_distance) > 0 ? SWITCH : NULL;
-    fv_burst_def *bursts =
-        builder_copy(effect->builder, spawn->bursts, spawn->burst_count, sizeof *bursts);
-    for (int i = 0; bursts && i < spawn->burst_count; i++) {
-        bursts[i].count.times = SWITCH;
-    }
-    spawn->bursts = bursts ? bursts : spawn->bursts;
-    effect->has_switch = true;
-}
-
-static void add_stand_in_burst(unity_system *system) {
-    fv_burst_def burst = fv_default_burst_def();
-    burst.count = fv_number_constant(STAND_IN_BURST);
-    system->emitter.spawn.bursts = builder_copy(system->builder, &burst, 1, sizeof burst);
-    system->emitter.spawn.burst_count = system->emitter.spawn.bursts ? 1 : 0;
-}
-
-static bool shows(const unity_system *system) {
-    return system->emitter.render.type != FV_RENDER_NONE || system->link_count > 0 ||
-           unity_module(system, "TrailModule");
-}
-
-// Scripts switch systems on, and emit from them. An effect in which nothing else would show plays
-// those systems, and otherwise the game decides.
-static void settle_switches(unity_effect *effect) {
-    bool any_plays = false;
-    bool any_has_births = false;
-    for (const unity_system *system = effect->systems; system < effect->systems + effect->count;
-         system++) {
-        bool counts = !system->is_child && shows(system) && has_births(&system->emitter.spawn);
-        any_has_births = any_has_births || counts;
-        any_plays = any_plays || (counts && is_on(system));
-    }
-    for (unity_system *system = effect->systems; system < effect->systems + effect->count;
-         system++) {
-        const char *what =
-            system->pose.is_active ? "Emission: it is off" : "GameObject: it is inactive";
-        effect->builder->subject = system->emitter.name;
-        if (system->is_child || !shows(system)) {
-            continue;
-        }
-        if (!has_births(&system->emitter.spawn) && !any_has_births) {
-            add_stand_in_burst(system);
-            builder_note(effect->builder,
-                         "Emission: it has none, as if a script emits; given a burst of %d",
-                         STAND_IN_BURST);
-        } else if (!has_births(&system->emitter.spawn)) {
-            builder_note(effect->builder,
-                         "Emission: it has none; the game can emit with fv_instance_emit");
-        } else if (!is_on(system) && any_plays) {
-            switch_off(effect, system);
-            builder_note(effect->builder, "%s; set the parameter " SWITCH " to 1 to see it", what);
-        } else if (!is_on(system)) {
-            builder_note(effect->builder, "%s; it plays here, as nothing else does", what);
-        }
-    }
-}
-
 // A model may be of any size, so a stand-in can hide the rest of the effect.
 static void settle_lost_meshes(unity_effect *effect) {
     bool any_is_drawn = false;
@@ -171,7 +99,7 @@ static void convert_system(unity_system *system) {
 static void finish_system(unity_system *system) {
     if (system->is_child) {
         unity_finish_child(system);
-    } else if (!shows(system) && !unity_module(system, "EmissionModule")) {
+    } else if (!unity_shows(system) && !unity_module(system, "EmissionModule")) {
         // Artists put an empty system above the others, so that one button plays them all.
         system->emitter.spawn = fv_default_emitter_def().spawn;
     }
@@ -217,7 +145,7 @@ static bool build(unity_effect *effect) {
         emitters[count++] = order[i]->emitter;
     }
     fv_effect_def def = builder_share_ramps(effect->builder, emitters, count, NULL);
-    def.parameters = &(fv_parameter_def){SWITCH, 0};
+    def.parameters = &(fv_parameter_def){UNITY_SWITCH, 0};
     def.parameter_count = effect->has_switch;
     bool is_gamma = effect->world->project->color_space == UNITY_GAMMA;
     def.blend_space = is_gamma ? FV_BLEND_SPACE_SRGB : FV_BLEND_SPACE_LINEAR;
@@ -268,7 +196,7 @@ static bool convert(unity_world *world) {
     if (effect.emitter_count > FV_MAX_EMITTERS) {
         return builder_refuse_as_full(builder, "prefabs");
     }
-    for (size_t i = 0; i < sizeof others / sizeof others[0]; i++) {
+    for (int i = 0; i < COUNT_OF(others); i++) {
         if (unity_file_has(unity_world_file(world), others[i].class_id)) {
             builder_note(builder, "%s: skipped; %s", others[i].name, others[i].advice);
         }
@@ -277,7 +205,7 @@ static bool convert(unity_world *world) {
     unity_link_systems(effect.systems, effect.count);
     for_each_system(&effect, convert_system);
     settle_lost_meshes(&effect);
-    settle_switches(&effect);
+    effect.has_switch = unity_settle_switches(effect.systems, effect.count);
     for_each_system(&effect, unity_convert_links);
     for_each_system(&effect, finish_system);
     return !world->has_failed && build(&effect);

@@ -8,9 +8,6 @@
 /// A MinMaxCurve, or the plain number that older versions had in its place.
 fv_number unity_value(import_builder *builder, const unity_node *node, double fallback);
 
-/// Whether it has no curve.
-bool unity_is_steady(fv_number number);
-
 /// Midway between its two ends.
 double unity_value_at(fv_number number, double time);
 
@@ -25,8 +22,6 @@ fv_number unity_times(import_builder *builder, fv_number number, double scale);
 
 /// End by end, so two ranges share one random pick.
 fv_number unity_product(import_builder *builder, fv_number one, fv_number other);
-
-fv_number unity_clamped(import_builder *builder, fv_number number, double lowest, double highest);
 
 /// Without its sign, which for a size only mirrors.
 fv_number unity_absolute(import_builder *builder, fv_number number);
