@@ -55,11 +55,16 @@ static void slow_number(import_builder *builder, fv_number *number, double share
 
 // Makes a life cover only the first `share` of every curve.
 static void slow_curves(import_builder *builder, fv_emitter_def *emitter, double share) {
-    fv_number *numbers[] = {&emitter->size,     &emitter->scale.x,
-                            &emitter->scale.y,  &emitter->scale.z,
-                            &emitter->rotation, &emitter->hue,
-                            &emitter->alpha,    &emitter->render.flipbook.progress};
-    for (int i = 0; i < COUNT_OF(numbers); i++) {
+    fv_number *numbers[] = {&emitter->size,
+                            &emitter->scale.x,
+                            &emitter->scale.y,
+                            &emitter->scale.z,
+                            &emitter->rotation,
+                            &emitter->hue,
+                            &emitter->alpha,
+                            &emitter->render.flipbook.progress,
+                            NULL};
+    for (int i = 0; numbers[i]; i++) {
         slow_number(builder, numbers[i], share);
     }
     fv_force_def *forces =
