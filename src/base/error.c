@@ -4,13 +4,27 @@
 #include <stdio.h>
 #include <string.h>
 
-// A message that was cut to fit must not end in half a character.
-static void drop_last_character(char *text) {
-    size_t length = strlen(text);
-    while (length > 0 && ((unsigned char)text[length - 1] & 0xc0u) == 0x80u) {
-        length--;
+#define ELLIPSIS "..."
+
+// In UTF-8, up to three bytes continue a character.
+static size_t start_of_character(const char *text, size_t place) {
+    for (int i = 0; i < 3 && ((unsigned char)text[place] & 0xc0u) == 0x80u; i++) {
+        place--;
     }
-    text[length > 0 ? length - 1 : 0] = '\0';
+    return place;
+}
+
+// The cause comes last, so it is the middle of a long path or name that goes.
+static void shorten(char *text, size_t size) {
+    size_t length = strlen(text);
+    if (length < size) {
+        return;
+    }
+    size_t kept = size / 2 - sizeof ELLIPSIS;
+    size_t head_end = start_of_character(text, kept);
+    size_t tail = start_of_character(text, length - kept);
+    memcpy(text + head_end, ELLIPSIS, sizeof ELLIPSIS);
+    memmove(text + head_end + strlen(ELLIPSIS), text + tail, length - tail + 1);
 }
 
 bool fv_fail(fv_error *error, fv_status status, const char *format, ...) {
@@ -18,14 +32,15 @@ bool fv_fail(fv_error *error, fv_status status, const char *format, ...) {
         return false;
     }
     // The arguments may point into the error, so the text is built elsewhere.
-    char message[sizeof error->message] = "";
+    char message[sizeof error->message + FV_MAX_PATH] = "";
     va_list arguments;
     va_start(arguments, format);
     int length = vsnprintf(message, sizeof message, format, arguments);
     va_end(arguments);
     if (length >= (int)sizeof message) {
-        drop_last_character(message);
+        message[start_of_character(message, sizeof message - 2)] = '\0';
     }
+    shorten(message, sizeof error->message);
 
     // Names from a file must not break the line or steer a terminal.
     for (char *c = message; *c; c++) {
@@ -34,7 +49,7 @@ bool fv_fail(fv_error *error, fv_status status, const char *format, ...) {
         }
     }
     error->status = status;
-    memcpy(error->message, message, sizeof message);
+    memcpy(error->message, message, sizeof error->message);
     return false;
 }
 

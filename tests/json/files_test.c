@@ -151,6 +151,25 @@ static void every_allocation_may_fail(void **state) {
     assert_true(allocations > 5);
 }
 
+static void a_long_path_leaves_room_for_the_cause(void **state) {
+    (void)state;
+    static const char folder[] = "\xe7\x81\xab/"; // One character, and a slash.
+    char path[FV_MAX_PATH] = "";
+    for (size_t end = 0; end + sizeof folder < sizeof path; end += strlen(folder)) {
+        memcpy(path + end, folder, sizeof folder);
+        fv_error error;
+        assert_null(fv_json_load(path, NULL, &error));
+        assert_memory_equal(error.message, folder, strlen(folder));
+        assert_contains(error.message, "/: cannot read: No such file or directory");
+
+        // JSON refuses text that has half a character.
+        fv_tree message = {.type = FV_TREE_STRING, .string = error.message};
+        char *quoted = fv_json_write(&message, NULL, NULL);
+        assert_non_null(quoted);
+        fv_json_free(quoted);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(a_reader_supplies_every_file),
@@ -158,6 +177,7 @@ int main(void) {
         scratch_test(a_reload_reaches_instances_and_a_failed_one_changes_nothing),
         cmocka_unit_test(get_and_set_take_text),
         scratch_test(every_allocation_may_fail),
+        scratch_test(a_long_path_leaves_room_for_the_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
