@@ -3,49 +3,7 @@
 
 #include <string.h>
 
-#define STORAGE_BINDINGS FV_COMPUTE_DEPTH
 #define SMALLEST_STORAGE_BYTES 16384
-
-/// What dispatching changes of the host's context.
-typedef struct borrowed {
-    GLint program;
-    GLint storage_buffer;
-    fv_gl_block_state blocks[STORAGE_BINDINGS];
-    GLint active_texture;
-    fv_gl_unit_state depth;
-} borrowed;
-
-static borrowed borrow(void) {
-    borrowed host = {.program = fv_gl_integer(GL_CURRENT_PROGRAM),
-                     .storage_buffer = fv_gl_integer(GL_SHADER_STORAGE_BUFFER_BINDING),
-                     .active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE)};
-    for (GLuint i = 0; i < STORAGE_BINDINGS; i++) {
-        glGetIntegeri_v(GL_SHADER_STORAGE_BUFFER_BINDING, i, &host.blocks[i].buffer);
-        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_START, i, &host.blocks[i].start);
-        glGetInteger64i_v(GL_SHADER_STORAGE_BUFFER_SIZE, i, &host.blocks[i].size);
-    }
-    glActiveTexture(GL_TEXTURE0 + FV_COMPUTE_DEPTH);
-    host.depth =
-        (fv_gl_unit_state){fv_gl_integer(GL_TEXTURE_BINDING_2D), fv_gl_integer(GL_SAMPLER_BINDING)};
-    return host;
-}
-
-static void give_back(const borrowed *host) {
-    for (GLuint i = 0; i < STORAGE_BINDINGS; i++) {
-        const fv_gl_block_state *block = &host->blocks[i];
-        if (block->buffer != 0 && block->size > 0) {
-            glBindBufferRange(GL_SHADER_STORAGE_BUFFER, i, (GLuint)block->buffer,
-                              (GLintptr)block->start, (GLsizeiptr)block->size);
-        } else {
-            glBindBufferBase(GL_SHADER_STORAGE_BUFFER, i, (GLuint)block->buffer);
-        }
-    }
-    glBindBuffer(GL_SHADER_STORAGE_BUFFER, (GLuint)host->storage_buffer);
-    glBindTexture(GL_TEXTURE_2D, (GLuint)host->depth.texture);
-    glBindSampler(FV_COMPUTE_DEPTH, (GLuint)host->depth.sampler);
-    glActiveTexture((GLenum)host->active_texture);
-    fv_gl_give_back_program(host->program);
-}
 
 /// Leaves it bound, with contents that are not defined. The size says whether the driver had the
 /// memory, which its error flags cannot without being taken from the host.
@@ -79,7 +37,8 @@ static bool reserve(fv_gl_renderer *renderer, fv_gl_storage *storage, size_t siz
     return size == storage->size || renew(renderer, storage, size, GL_DYNAMIC_COPY);
 }
 
-/// With fresh storage, the upload never waits for the dispatches that read the old.
+/// With fresh storage, the upload never waits for the dispatches that read the old. Every
+/// invocation reads these, so they are not marked as a stream, which may stay in the host's memory.
 static bool upload_words(fv_gl_renderer *renderer, const fv_compute_list *list) {
     fv_gl_compute *compute = &renderer->compute;
     if (list->words_size > compute->def.max_buffer_size) {
@@ -88,7 +47,7 @@ static bool upload_words(fv_gl_renderer *renderer, const fv_compute_list *list) 
                        list->words_size, compute->def.max_buffer_size);
     }
     size_t size = roomy_size(compute, &compute->words, list->words_size);
-    if (!renew(renderer, &compute->words, size, GL_STREAM_DRAW)) {
+    if (!renew(renderer, &compute->words, size, GL_DYNAMIC_DRAW)) {
         return false;
     }
     glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)list->words_size, list->words);
@@ -140,12 +99,12 @@ static bool ready_scratch(fv_gl_renderer *renderer, const fv_compute_list *list)
     return true;
 }
 
-/// An emitter whose program is missing loses its particles, and the rest go on. `*is_whole` says
-/// whether any did.
+/// An emitter whose program is missing loses its particles, and the rest go on. `*is_whole` is
+/// cleared if any did.
 static bool run_rounds(fv_gl_renderer *renderer, const fv_compute_list *list, bool *is_whole) {
     fv_gl_compute *compute = &renderer->compute;
     glBindTexture(GL_TEXTURE_2D, compute->depth_texture);
-    glBindSampler(FV_COMPUTE_DEPTH, renderer->textures.samplers[true][false]);
+    glBindSampler(FV_COMPUTE_DEPTH, fv_gl_unfiltered_sampler(&renderer->textures));
     for (int i = 0; i < list->dispatch_count; i++) {
         const fv_dispatch *work = &list->dispatches[i];
         if ((i == 0 || work[-1].ends_round) && !begin_round(renderer, list)) {
@@ -177,10 +136,10 @@ bool fv_gl_submit(fv_gl_renderer *renderer, const fv_compute_list *list) {
         return false;
     }
     bool is_whole = true;
-    borrowed host = borrow();
+    fv_gl_dispatch_state host = fv_gl_borrow_for_dispatch();
     renderer->compute.is_spoilt = !(upload_words(renderer, list) && ready_scratch(renderer, list) &&
                                     run_rounds(renderer, list, &is_whole));
-    give_back(&host);
+    fv_gl_give_back_dispatch(&host);
     return is_whole && !renderer->compute.is_spoilt;
 }
 
@@ -218,9 +177,9 @@ bool fv_gl_use_gpu(fv_gl_renderer *renderer, fv_world *world, const fv_gpu_def *
     compute->def = settings;
     compute->is_spoilt = false;
     if (limit > 0) {
-        borrowed host = borrow();
+        fv_gl_dispatch_state host = fv_gl_borrow_for_dispatch();
         compute->is_spoilt = !reserve(renderer, &compute->state, 0);
-        give_back(&host);
+        fv_gl_give_back_dispatch(&host);
     }
     return !compute->is_spoilt;
 }
@@ -272,9 +231,9 @@ bool fv_gl_write_planned_streams(fv_gl_renderer *renderer, const fv_compute_list
     if (!check_context(renderer)) {
         return false;
     }
-    borrowed host = borrow();
+    fv_gl_dispatch_state host = fv_gl_borrow_for_dispatch();
     bool is_written = write_streams(renderer, list, &renderer->plan);
-    give_back(&host);
+    fv_gl_give_back_dispatch(&host);
     return is_written;
 }
 
@@ -296,10 +255,10 @@ bool fv_gl_write_streams(fv_gl_renderer *renderer, const fv_compute_list *list, 
     if (!check_context(renderer)) {
         return false;
     }
-    borrowed host = borrow();
+    fv_gl_dispatch_state host = fv_gl_borrow_for_dispatch();
     bool is_written = write_streams(renderer, list, NULL) &&
                       (!scratch || read_streams(renderer, list->scratch_size, scratch));
-    give_back(&host);
+    fv_gl_give_back_dispatch(&host);
     return is_written;
 }
 

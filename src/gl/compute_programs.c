@@ -3,31 +3,19 @@
 
 #define LOG_BYTES 400
 
-typedef struct program_entry {
-    fv_gl_key key;
-    GLuint id; ///< 0 if it failed.
-    fv_error failure;
-} program_entry;
-
 void fv_gl_compute_init(fv_gl_compute *compute, const fv_allocator *allocator) {
-    *compute = (fv_gl_compute){.programs = {allocator, sizeof(program_entry), {0}}};
-}
-
-static bool delete_program(void *entry, const void *context) {
-    (void)context;
-    glDeleteProgram(((program_entry *)entry)->id);
-    return true;
+    *compute = (fv_gl_compute){.programs = {allocator, sizeof(fv_gl_cached_program), {0}}};
 }
 
 void fv_gl_compute_free(fv_gl_compute *compute) {
     const GLuint buffers[] = {compute->words.id, compute->state.id, compute->next.id,
                               compute->scratch.id, compute->streams.id};
     glDeleteBuffers(sizeof buffers / sizeof buffers[0], buffers);
-    fv_gl_cache_sweep(&compute->programs, delete_program, NULL);
+    fv_gl_free_programs(&compute->programs);
     fv_compute_list_destroy(compute->list);
 }
 
-static void compile(program_entry *entry, const char *text) {
+static void compile(fv_gl_cached_program *entry, const char *text) {
     GLuint program = glCreateShaderProgramv(GL_COMPUTE_SHADER, 1, &text);
     GLint linked = GL_FALSE;
     glGetProgramiv(program, GL_LINK_STATUS, &linked);
@@ -42,26 +30,30 @@ static void compile(program_entry *entry, const char *text) {
             "the graphics driver could not compile a compute shader: %s", log);
 }
 
-GLuint fv_gl_compute_program(fv_gl_renderer *renderer, const fv_compute_program *program) {
-    program_entry *entry = fv_gl_cache_find(&renderer->compute.programs, program->key, "");
-    if (!entry) {
-        fv_glsl_dialect dialect = renderer->features.is_desktop ? FV_GLSL_330 : FV_GLSL_300_ES;
-        size_t size = fv_compute_source(program, dialect, NULL, 0) + 1;
-        char *text = fv_allocate(&renderer->allocator, size);
-        bool is_new = false;
-        entry =
-            text ? fv_gl_cache_get(&renderer->compute.programs, program->key, "", &is_new) : NULL;
-        if (entry) {
-            fv_compute_source(program, dialect, text, size);
-            compile(entry, text);
-        }
-        if (text) {
-            fv_release(&renderer->allocator, text, size);
-        }
+static void create(const fv_gl_renderer *renderer, const fv_compute_program *program,
+                   fv_gl_cached_program *entry) {
+    fv_glsl_dialect dialect = renderer->features.is_desktop ? FV_GLSL_330 : FV_GLSL_300_ES;
+    size_t size = fv_compute_source(program, dialect, NULL, 0) + 1;
+    char *text = fv_allocate(&renderer->allocator, size);
+    if (!text) {
+        fv_gl_fail_memory(&entry->failure);
+        return;
     }
+    fv_compute_source(program, dialect, text, size);
+    compile(entry, text);
+    fv_release(&renderer->allocator, text, size);
+}
+
+GLuint fv_gl_compute_program(fv_gl_renderer *renderer, const fv_compute_program *program) {
+    bool is_new = false;
+    fv_gl_cached_program *entry =
+        fv_gl_cache_get(&renderer->compute.programs, program->key, "", &is_new);
     if (!entry) {
         fv_gl_fail_memory(&renderer->error);
         return 0;
+    }
+    if (entry->id == 0 && (is_new || entry->failure.status == FV_ERROR_MEMORY)) {
+        create(renderer, program, entry);
     }
     if (entry->id == 0) {
         renderer->error = entry->failure;

@@ -42,6 +42,37 @@ static void set_unit(int unit, fv_gl_unit_state state) {
     glBindSampler((GLuint)unit, (GLuint)state.sampler);
 }
 
+/// A kind of buffer that has numbered bindings, and the queries for one.
+typedef struct block_kind {
+    GLenum target;
+    GLenum binding;
+    GLenum start;
+    GLenum size;
+} block_kind;
+
+static const block_kind uniform_blocks = {GL_UNIFORM_BUFFER, GL_UNIFORM_BUFFER_BINDING,
+                                          GL_UNIFORM_BUFFER_START, GL_UNIFORM_BUFFER_SIZE};
+static const block_kind storage_blocks = {
+    GL_SHADER_STORAGE_BUFFER, GL_SHADER_STORAGE_BUFFER_BINDING, GL_SHADER_STORAGE_BUFFER_START,
+    GL_SHADER_STORAGE_BUFFER_SIZE};
+
+static fv_gl_block_state query_block(block_kind kind, GLuint binding) {
+    fv_gl_block_state state = {0};
+    glGetIntegeri_v(kind.binding, binding, &state.buffer);
+    glGetInteger64i_v(kind.start, binding, &state.start);
+    glGetInteger64i_v(kind.size, binding, &state.size);
+    return state;
+}
+
+static void give_back_block(block_kind kind, GLuint binding, const fv_gl_block_state *state) {
+    if (state->size > 0 && state->buffer != 0) {
+        glBindBufferRange(kind.target, binding, (GLuint)state->buffer, (GLintptr)state->start,
+                          (GLsizeiptr)state->size);
+    } else {
+        glBindBufferBase(kind.target, binding, (GLuint)state->buffer);
+    }
+}
+
 void fv_gl_give_back_program(GLint program) {
     // A program that the host deleted while it was in use has gone now that ours replaced it.
     glUseProgram(glIsProgram((GLuint)program) ? (GLuint)program : 0);
@@ -91,6 +122,29 @@ void fv_gl_give_back_upload(const fv_gl_features *features, const fv_gl_upload_s
     glBindBuffer(GL_PIXEL_UNPACK_BUFFER, (GLuint)state->unpack_buffer);
     set_unit(0, state->unit);
     glActiveTexture((GLenum)state->active_texture);
+}
+
+// Dispatches.
+
+fv_gl_dispatch_state fv_gl_borrow_for_dispatch(void) {
+    fv_gl_dispatch_state state = {.program = fv_gl_integer(GL_CURRENT_PROGRAM),
+                                  .storage_buffer = fv_gl_integer(GL_SHADER_STORAGE_BUFFER_BINDING),
+                                  .active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE)};
+    for (GLuint i = 0; i < FV_COMPUTE_DEPTH; i++) {
+        state.blocks[i] = query_block(storage_blocks, i);
+    }
+    state.depth = query_unit(FV_COMPUTE_DEPTH);
+    return state;
+}
+
+void fv_gl_give_back_dispatch(const fv_gl_dispatch_state *state) {
+    for (GLuint i = 0; i < FV_COMPUTE_DEPTH; i++) {
+        give_back_block(storage_blocks, i, &state->blocks[i]);
+    }
+    glBindBuffer(GL_SHADER_STORAGE_BUFFER, (GLuint)state->storage_buffer);
+    set_unit(FV_COMPUTE_DEPTH, state->depth);
+    glActiveTexture((GLenum)state->active_texture);
+    fv_gl_give_back_program(state->program);
 }
 
 // Draws.
@@ -203,23 +257,6 @@ static fv_gl_blend query_blend(void) {
     };
 }
 
-static fv_gl_block_state query_block(GLuint binding) {
-    fv_gl_block_state state = {0};
-    glGetIntegeri_v(GL_UNIFORM_BUFFER_BINDING, binding, &state.buffer);
-    glGetInteger64i_v(GL_UNIFORM_BUFFER_START, binding, &state.start);
-    glGetInteger64i_v(GL_UNIFORM_BUFFER_SIZE, binding, &state.size);
-    return state;
-}
-
-static void give_back_block(GLuint binding, const fv_gl_block_state *state) {
-    if (state->size > 0 && state->buffer != 0) {
-        glBindBufferRange(GL_UNIFORM_BUFFER, binding, (GLuint)state->buffer, (GLintptr)state->start,
-                          (GLsizeiptr)state->size);
-    } else {
-        glBindBufferBase(GL_UNIFORM_BUFFER, binding, (GLuint)state->buffer);
-    }
-}
-
 void fv_gl_bind_texture(fv_gl_draw_state *state, int unit, GLuint texture, GLuint sampler) {
     if (!(state->borrowed_units & (1U << unit))) {
         state->borrowed_units |= 1U << unit;
@@ -236,8 +273,8 @@ fv_gl_draw_state fv_gl_borrow_for_draw(const fv_gl_features *features, bool srgb
     fv_gl_draw_state state = {
         .active_texture = fv_gl_integer(GL_ACTIVE_TEXTURE),
         .uniform_buffer = fv_gl_integer(GL_UNIFORM_BUFFER_BINDING),
-        .view_block = query_block(FV_BINDING_VIEW),
-        .batch_block = query_block(FV_BINDING_BATCH),
+        .view_block = query_block(uniform_blocks, FV_BINDING_VIEW),
+        .batch_block = query_block(uniform_blocks, FV_BINDING_BATCH),
         .program = fv_gl_integer(GL_CURRENT_PROGRAM),
         .vertices = fv_gl_borrow_for_vertices(),
         .blending = glIsEnabled(GL_BLEND),
@@ -289,8 +326,8 @@ static void give_back_faces(const fv_gl_draw_state *state) {
 static void give_back_bindings(const fv_gl_draw_state *state) {
     fv_gl_give_back_program(state->program);
     fv_gl_give_back_vertices(&state->vertices);
-    give_back_block(FV_BINDING_VIEW, &state->view_block);
-    give_back_block(FV_BINDING_BATCH, &state->batch_block);
+    give_back_block(uniform_blocks, FV_BINDING_VIEW, &state->view_block);
+    give_back_block(uniform_blocks, FV_BINDING_BATCH, &state->batch_block);
     glBindBuffer(GL_UNIFORM_BUFFER, (GLuint)state->uniform_buffer);
     for (int unit = 0; unit < FV_GL_UNITS; unit++) {
         if (state->borrowed_units & (1U << unit)) {

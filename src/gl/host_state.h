@@ -4,7 +4,7 @@
 #define FAVILLA_GL_HOST_STATE_H
 
 #include <epoxy/gl.h>
-#include <favilla/shading.h>
+#include <favilla/compute.h>
 
 /// What the context has beyond OpenGL ES 3.0.
 typedef struct fv_gl_features {
@@ -101,5 +101,17 @@ void fv_gl_give_back_draw(const fv_gl_features *features, const fv_gl_draw_state
 
 /// Binds to a unit, borrowing it first if need be.
 void fv_gl_bind_texture(fv_gl_draw_state *state, int unit, GLuint texture, GLuint sampler);
+
+typedef struct fv_gl_dispatch_state {
+    GLint program;
+    GLint storage_buffer;
+    fv_gl_block_state blocks[FV_COMPUTE_DEPTH];
+    GLint active_texture;
+    fv_gl_unit_state depth;
+} fv_gl_dispatch_state;
+
+/// For the bindings of fv_compute_binding. Afterwards the depth texture's unit is active.
+fv_gl_dispatch_state fv_gl_borrow_for_dispatch(void);
+void fv_gl_give_back_dispatch(const fv_gl_dispatch_state *state);
 
 #endif

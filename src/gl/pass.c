@@ -27,7 +27,7 @@ static void upload_table(const fv_gl_renderer *renderer) {
 
 static void bind_unfiltered(fv_gl_pass *pass, fv_binding binding, GLuint texture) {
     fv_gl_bind_texture(&pass->host, (int)binding, texture,
-                       pass->renderer->textures.samplers[true][false]);
+                       fv_gl_unfiltered_sampler(&pass->renderer->textures));
 }
 
 /// False if there is none.

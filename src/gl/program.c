@@ -86,6 +86,16 @@ GLuint fv_gl_program_create(const fv_pipeline *pipeline, const fv_allocator *all
     return program;
 }
 
+static bool delete_program(void *entry, const void *context) {
+    (void)context;
+    glDeleteProgram(((fv_gl_cached_program *)entry)->id);
+    return true;
+}
+
+void fv_gl_free_programs(fv_gl_cache *programs) {
+    fv_gl_cache_sweep(programs, delete_program, NULL);
+}
+
 void fv_gl_point_attribute(const fv_attribute *attribute, size_t start) {
     static const GLenum types[] = {
         [FV_COMPONENT_FLOAT] = GL_FLOAT,

@@ -2,12 +2,6 @@
 
 #include <string.h>
 
-typedef struct cached_program {
-    fv_gl_key key;
-    GLuint id; ///< 0 if it failed.
-    fv_error failure;
-} cached_program;
-
 typedef struct cached_file {
     fv_gl_key key;
     bool is_read;
@@ -18,17 +12,11 @@ typedef struct cached_file {
 
 static fv_gl_shader_version new_version(fv_shader *shader, const fv_allocator *allocator) {
     return (fv_gl_shader_version){.shader = shader,
-                                  .programs = {allocator, sizeof(cached_program), {0}}};
-}
-
-static bool delete_program(void *entry, const void *context) {
-    (void)context;
-    glDeleteProgram(((cached_program *)entry)->id);
-    return true;
+                                  .programs = {allocator, sizeof(fv_gl_cached_program), {0}}};
 }
 
 static void free_version(fv_gl_shader_version *version) {
-    fv_gl_cache_sweep(&version->programs, delete_program, NULL);
+    fv_gl_free_programs(&version->programs);
     fv_shader_destroy(version->shader);
     *version = (fv_gl_shader_version){0};
 }
@@ -58,7 +46,7 @@ static GLuint program_of(fv_gl_shader_version *version, fv_pipeline *pipeline, f
         fv_shader_note_channels(version->shader, pipeline->material);
     }
     bool is_new = false;
-    cached_program *program =
+    fv_gl_cached_program *program =
         fv_gl_cache_get(&version->programs, fv_pipeline_program_key(pipeline), "", &is_new);
     if (!program) {
         fv_gl_fail_memory(error);

@@ -29,4 +29,9 @@ GLuint fv_gl_find_sampler(const fv_gl_textures *textures, const fv_gl_texture *t
 
 void fv_gl_textures_forget(fv_gl_textures *textures, const char *name);
 
+/// It takes the nearest texel of the first level, and clamps.
+static inline GLuint fv_gl_unfiltered_sampler(const fv_gl_textures *textures) {
+    return textures->samplers[true][false];
+}
+
 #endif

@@ -96,6 +96,8 @@ static void put_particle(fv_compute_text *out, const fv_compute_program *program
     for (int i = 0; i < FV_COUNT_OF(enumerators); i++) {
         fv_text_print(out, "#define %s %d\n", enumerators[i].name, enumerators[i].value);
     }
+    fv_text_put(out, FV_GLSL_DEFINE(FV_NO_VALUE) FV_GLSL_DEFINE(FV_MAX_COORDINATE));
+    fv_text_put(out, FV_GLSL_DEFINE(FV_TICKS_PER_SECOND));
     fv_text_print(out, "#define STREAMS %u\n", program->streams);
     fv_text_switch(out, "IS_FULL", program->kernel == FV_KERNEL_FULL_STEP);
     fv_text_emitter_switches(out, program->emitter, program->kernel);
@@ -141,7 +143,7 @@ static void put_kernel(fv_compute_text *out, const fv_compute_program *program) 
         [FV_KERNEL_KEYS] = keys_glsl,
     };
     fv_kernel kernel = program->kernel;
-    if (shared_kernels[kernel]) {
+    if (fv_is_shared_kernel(kernel)) {
         put_if(out, kernel == FV_KERNEL_LIST || kernel == FV_KERNEL_TALLY, sums_glsl);
         fv_text_put(out, shared_kernels[kernel]);
         return;
@@ -159,7 +161,7 @@ static void put_kernel(fv_compute_text *out, const fv_compute_program *program) 
 size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dialect, char *text,
                          size_t capacity) {
     fv_words counter = {0};
-    fv_compute_text out = {.text = text, .capacity = capacity, .constants = &counter};
+    fv_compute_text out = {.text = {text, capacity, 0}, .constants = &counter};
     if ((unsigned)dialect <= FV_GLSL_450_VULKAN && (unsigned)program->kernel < FV_KERNEL_COUNT &&
         (program->emitter || fv_is_shared_kernel(program->kernel))) {
         fv_text_put(&out, preambles[dialect]);
@@ -168,10 +170,7 @@ size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dial
         fv_text_put(&out, buffers_glsl);
         put_kernel(&out, program);
     }
-    if (capacity > 0) {
-        text[out.length < capacity ? out.length : capacity - 1] = '\0';
-    }
-    return out.length;
+    return fv_end_clipped(&out.text);
 }
 
 fv_compute_program fv_compute_program_for(fv_kernel kernel, const fv_material *material) {

@@ -3,14 +3,13 @@
 #ifndef FV_SHADING_COMPUTE_TEXT_H
 #define FV_SHADING_COMPUTE_TEXT_H
 
+#include "shading/clipped_text.h"
 #include "shading/words.h"
 
 #include <favilla/compute.h>
 
 typedef struct fv_compute_text {
-    char *text;
-    size_t capacity;
-    size_t length; ///< Of all that has been written, whether or not it fitted.
+    fv_clipped_text text;
     uint64_t hash; ///< Of what has been printed.
     fv_words *constants;
 } fv_compute_text;

@@ -5,21 +5,12 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-enum {
-    LONGEST_LINE = 256
-};
-
 void fv_text_put(fv_compute_text *out, const char *text) {
-    size_t length = strlen(text);
-    if (out->length < out->capacity) {
-        size_t room = out->capacity - out->length;
-        memcpy(out->text + out->length, text, length < room ? length : room);
-    }
-    out->length += length;
+    fv_append_clipped(&out->text, text, strlen(text));
 }
 
 void fv_text_print(fv_compute_text *out, const char *format, ...) {
-    char line[LONGEST_LINE];
+    char line[FV_LONGEST_PIECE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(line, sizeof line, format, arguments);

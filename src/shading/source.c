@@ -52,11 +52,8 @@ static const struct {
 };
 
 static void put_bytes(fv_source *source, const char *text, size_t length) {
+    fv_append_clipped(&source->text, text, length);
     for (size_t i = 0; i < length; i++) {
-        if (source->length < source->capacity) {
-            source->text[source->length] = text[i];
-        }
-        source->length++;
         source->lines_done += text[i] == '\n';
     }
 }
@@ -66,7 +63,7 @@ void fv_put(fv_source *source, const char *text) {
 }
 
 void fv_print(fv_source *source, const char *format, ...) {
-    char text[256];
+    char text[FV_LONGEST_PIECE];
     va_list arguments;
     va_start(arguments, format);
     vsnprintf(text, sizeof text, format, arguments);
@@ -100,8 +97,6 @@ static void put_library(fv_source *source, const char *text) {
 }
 
 #define PUT_CONSTANT(source, name) fv_print(source, "#define " #name " (%d)\n", (int)(name))
-#define QUOTED(value) #value
-#define TEXT_OF(macro) QUOTED(macro)
 
 static void put_constants(fv_source *source) {
     PUT_CONSTANT(source, FV_BINDING_VIEW);
@@ -120,8 +115,7 @@ static void put_constants(fv_source *source) {
     PUT_CONSTANT(source, FV_INPUT_SPEED);
     PUT_CONSTANT(source, FV_MAX_LIGHTS);
     PUT_CONSTANT(source, FV_TABLE_WIDTH);
-    fv_put(source, "#define FV_MAX_NUMBER " TEXT_OF(FV_MAX_NUMBER) "\n");
-    fv_put(source, "#define FV_NO_VALUE " TEXT_OF(FV_NO_VALUE) "\n");
+    fv_put(source, FV_GLSL_DEFINE(FV_MAX_NUMBER) FV_GLSL_DEFINE(FV_NO_VALUE));
 }
 
 static void put_settings(fv_source *source, const fv_features *features) {
@@ -280,12 +274,9 @@ bool fv_write_source(fv_source *source, fv_glsl_dialect dialect) {
 
 size_t fv_shader_source(const fv_pipeline *pipeline, fv_glsl_dialect dialect, fv_shader_stage stage,
                         char *text, size_t capacity) {
-    fv_source source = {.pipeline = pipeline, .stage = stage, .text = text, .capacity = capacity};
+    fv_source source = {.pipeline = pipeline, .stage = stage, .text = {text, capacity, 0}};
     fv_write_source(&source, dialect);
-    if (capacity > 0) {
-        text[source.length < capacity ? source.length : capacity - 1] = '\0';
-    }
-    return source.length;
+    return fv_end_clipped(&source.text);
 }
 
 const char *fv_builtin_shader_text(void) {

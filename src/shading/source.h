@@ -2,15 +2,14 @@
 #ifndef FV_SHADING_SOURCE_H
 #define FV_SHADING_SOURCE_H
 
+#include "shading/clipped_text.h"
 #include "shading/pipeline.h"
 
 typedef struct fv_source {
     const fv_pipeline *pipeline;
     fv_shader_stage stage;
 
-    char *text;
-    size_t capacity;
-    size_t length; ///< Of all that has been written, whether or not it fitted.
+    fv_clipped_text text;
     int lines_done;
 
     int sought_line;       ///< Counted from 1.

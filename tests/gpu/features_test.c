@@ -54,6 +54,9 @@ TEST(every_mode_of_value_and_every_stream) {
         "  'data': {'a': {'min': 0, 'max': 5}, 'b': {'gradient': [[0, '#f00'], [1, '#00f0']]}, "
         "'c': 2},"
         "  'render': {'type': 'mesh', 'mesh': 'builtin:cube', 'align': true,"
+        "             'tilt': [20, 0, 50], 'mirror_x': 0.5, 'mirror_y': 0.3, 'offset': 0.2,"
+        "             'texture': 'corners', 'near_fade': {'min': 3.5, 'max': 5.5}, "
+        "             'screen_size': {'min': 0.08, 'max': 0.15},"
         "             'flipbook': {'columns': 4, 'rows': 2, 'blend': true}}}]");
     twins pair = new_twins(effect);
     fv_gradient_key key = {.color = {0, 1, 0.5, 1}};
@@ -66,15 +69,7 @@ TEST(every_mode_of_value_and_every_stream) {
     }
     fv_palette_release(own);
     assert_twins(pair, CLOSE);
-
-    int lit[2];
-    for (int i = 0; i < 2; i++) {
-        rig_clear(GL_RGBA16F, 0, 0, 0, 0);
-        assert_true(fv_gl_draw_world(rig.renderer, pair.worlds[i], &rig.camera, new_list()));
-        lit[i] = rig_lit_pixels();
-    }
-    assert_true(lit[0] > 100);
-    assert_near(lit[1], lit[0], 2);
+    assert_same_pixels(pair);
 }
 
 TEST(every_force_and_a_field) {

@@ -155,24 +155,6 @@ TEST(clearing_and_seeking_start_afresh) {
     assert_twins(pair, CLOSE);
 }
 
-static void draw_world(const fv_world *world, float *pixels) {
-    rig_clear(GL_RGBA16F, 0, 0, 0, 0);
-    assert_true(fv_gl_draw_world(rig.renderer, world, &rig.camera, new_list()));
-    glReadPixels(0, 0, RIG_PIXELS, RIG_PIXELS, GL_RGBA, GL_FLOAT, pixels);
-}
-
-static void assert_same_pixels(twins pair) {
-    static float pictures[2][RIG_PIXELS * RIG_PIXELS * 4];
-    draw_world(pair.worlds[0], pictures[0]);
-    draw_world(pair.worlds[1], pictures[1]);
-    assert_in_range(rig_lit_pixels(), 100, RIG_PIXELS * RIG_PIXELS);
-    int different = 0;
-    for (int i = 0; i < COUNT_OF(pictures[0]); i++) {
-        different += !(fabsf(pictures[0][i] - pictures[1][i]) < 0.01f);
-    }
-    assert_in_range(different, 0, 8); // An edge may fall either side of a pixel's centre.
-}
-
 TEST(each_view_sorts_for_itself) {
     fv_effect *effect = new_fountain("'spawn': {'rate': 1500}, 'render': {'sort': 'depth'}");
     twins pair = new_twins(effect);

@@ -35,4 +35,7 @@ void check_twins(twins pair, double tolerance, int strays, const char *file, int
 #define assert_most_twins(pair, tolerance, strays)                                                 \
     check_twins(pair, tolerance, strays, __FILE__, __LINE__)
 
+/// Draws both with the rig's camera. There must be something to see.
+void assert_same_pixels(twins pair);
+
 #endif

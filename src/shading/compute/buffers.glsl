@@ -100,3 +100,7 @@ int header_of(int slot) {
 int state_word(int at) {
     return int(state[at]);
 }
+
+vec3 state_vector(int at, int stride) {
+    return uintBitsToFloat(uvec3(state[at], state[at + stride], state[at + 2 * stride]));
+}

@@ -104,7 +104,7 @@ void ask(occurrence what, int slot, int link) {
         return;
     }
     int request = word(inbox + FV_INBOX_REQUESTS) + int(nth) * FV_REQUEST_SIZE;
-    uvec2 moment = what.age < age ? add_ticks(birth, what.age * 705600000.0 + 0.5) : now;
+    uvec2 moment = what.age < age ? add_ticks(birth, what.age * FV_TICKS_PER_SECOND + 0.5) : now;
     scratch[request + FV_REQUEST_TIME] = moment.x;
     scratch[request + FV_REQUEST_TIME + 1] = moment.y;
     scratch[request + FV_REQUEST_COUNT] = uint(count);

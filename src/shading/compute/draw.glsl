@@ -97,7 +97,7 @@ void write_frame(source from) {
 // The instance's own value comes before the channel's.
 void write_channel(int channel, int offset, int components, vec4 value) {
     int data = word(span + FV_SPAN_DATA);
-    if (data != 0 && number(data + 4 * channel) > -1e29) {
+    if (data != 0 && number(data + 4 * channel) > FV_NO_VALUE / 2.0) {
         value = four_numbers(data + 4 * channel);
     } else if (components == 4) {
         value = vec4(max(value.rgb, 0.0), clamp(value.a, 0.0, 1.0));

@@ -18,7 +18,7 @@ void main() {
         int room = state_word(header + FV_POOL_ROOM);
         int place = state_word(state_word(header + FV_POOL_LIST) + i);
         int at = state_word(header + FV_POOL_STREAMS) + FV_GPU_POSITION * room + place;
-        vec3 position = uintBitsToFloat(uvec3(state[at], state[at + room], state[at + 2 * room]));
+        vec3 position = state_vector(at, room);
         int entry = word(span + FV_SORT_ENTRIES) + 2 * i;
         scratch[entry + FV_ENTRY_KEY] = sort_key(dot(position, slope));
         scratch[entry + FV_ENTRY_TIE] = uint(place);

@@ -184,10 +184,6 @@ vec4 pick_channels(vec4 low, vec4 high, int at, source from) {
                 v_lerp(low.a, high.a, pick(at, from)));
 }
 
-vec3 state_vector(int at, int stride) {
-    return uintBitsToFloat(uvec3(state[at], state[at + stride], state[at + 2 * stride]));
-}
-
 void meet_particle() {
     age = seconds_between(birth, now);
     own = source(id, salt, 0.0, 0.0);

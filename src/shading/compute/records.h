@@ -226,7 +226,6 @@
 #define FV_SORT_WIDTH 2
 #define FV_SORT_ENTRIES 3 // At two sides, which take turns.
 #define FV_SORT_RESULT 4  // At the side that they end up in.
-#define FV_SORT_SIZE 5
 
 // Where parents on the GPU leave their requests. It starts as a sort of the births that they ask
 // for, whose count is the first of its counters.

@@ -58,10 +58,14 @@ void take_substeps(float seconds) {
     }
 }
 
+// The largest values that an effect allows can together overflow a float. This brings them back.
+vec3 rein_in(vec3 v) {
+    return clamp(v, -FV_MAX_COORDINATE, FV_MAX_COORDINATE);
+}
+
 // Takes only the change back to the frame, so that the round trip cannot wear at what is at rest.
-// The largest values that an effect allows can together overflow a float, hence the limit.
 vec3 moved(vec3 was, vec3 in_root, mat3 back) {
-    return clamp(is_turned ? was + back * (in_root - to_root(was)) : in_root, -1e15, 1e15);
+    return rein_in(is_turned ? was + back * (in_root - to_root(was)) : in_root);
 }
 
 void advance(float seconds) {
@@ -84,6 +88,6 @@ void advance(float seconds) {
     position = moved(position, m.position, back);
     velocity = moved(velocity, m.velocity, back);
     if (KEEPS_CARRIED) {
-        set_start_vector(FV_START_CARRIED, clamp(back * m.carried, -1e15, 1e15));
+        set_start_vector(FV_START_CARRIED, rein_in(back * m.carried));
     }
 }
