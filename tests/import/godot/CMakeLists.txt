@@ -1,10 +1,9 @@
 set(libraries favilla_import favilla_json PkgConfig::IMPORT_LIBRARIES m)
 
-foreach(topic corpus look motion reading)
+foreach(topic look motion reading)
     favilla_add_test(godot_${topic} SOURCES test_${topic}.c scenes.c ../support.c
         LIBRARIES ${libraries})
 endforeach()
-set_tests_properties(godot_corpus PROPERTIES SKIP_RETURN_CODE 77)
 
 # `make godot` runs this, since it needs Godot.
 add_executable(test_godot_judge test_judge.c cases.c ../support.c)

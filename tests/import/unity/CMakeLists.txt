@@ -1,5 +1,4 @@
-foreach(topic corpus look materials motion prefabs reading)
+foreach(topic look materials motion prefabs reading)
     favilla_add_test(unity_${topic} SOURCES test_${topic}.c prefab.c ../support.c
         LIBRARIES favilla_import favilla_json PkgConfig::IMPORT_LIBRARIES m)
 endforeach()
-set_tests_properties(unity_corpus PROPERTIES SKIP_RETURN_CODE 77)

@@ -47,6 +47,16 @@ static void assert_channel(const import_result *result, int channel, const char 
     assert_string_equal(text, expected);
 }
 
+static void a_renderer_that_is_off_draws_only_if_all_are(void **state) {
+    (void)state;
+    const test_system systems[] = {{10, "off", .renderer = "m_Enabled: 0"},
+                                   {20, "on", .renderer = "m_Enabled: 1"}};
+    assert_int_equal(emitter_named(import_systems(systems, 2), "off")->render.type, FV_RENDER_NONE);
+    const import_result *alone = import_systems(systems, 1);
+    assert_int_equal(emitter_of(alone)->render.type, FV_RENDER_BILLBOARD);
+    assert_true(has_note(alone, "off: Renderer: it is off"));
+}
+
 static void blending_comes_from_the_shader(void **state) {
     (void)state;
     put_picture("");
@@ -234,6 +244,7 @@ static void a_mesh_asset_is_decoded(void **state) {
 
 int main(void) {
     const struct CMUnitTest tests[] = {
+        scratch_test(a_renderer_that_is_off_draws_only_if_all_are),
         scratch_test(blending_comes_from_the_shader),
         scratch_test(a_custom_shaders_source_is_read_for_its_blending),
         scratch_test(a_tint_past_white_becomes_emission),

@@ -218,6 +218,15 @@ static void speed_and_scale_change_nothing_else(void **state) {
                   0.01);
 }
 
+static void an_effect_that_must_move_to_show_says_so(void **state) {
+    (void)state;
+    const test_system systems[] = {
+        {10, "dust", .settings = "EmissionModule: {enabled: 1, rateOverDistance: 3}"},
+        {20, .name = "flash"}};
+    assert_true(has_note(import_systems(systems, 1), "until the instance moves"));
+    assert_false(has_note(import_systems(systems, 2), "until the instance moves"));
+}
+
 static void the_projects_gravity_is_used(void **state) {
     (void)state;
     FILE *file = start_asset("game/ProjectSettings/DynamicsManager.asset", NULL);
@@ -296,6 +305,7 @@ int main(void) {
         scratch_test(forces_follow_their_formulas),
         scratch_test(a_module_is_local_unless_it_says_otherwise),
         scratch_test(speed_and_scale_change_nothing_else),
+        scratch_test(an_effect_that_must_move_to_show_says_so),
         scratch_test(the_projects_gravity_is_used),
         scratch_test(particles_bounce_off_a_plane),
         scratch_test(children_take_their_own_emission),

@@ -216,7 +216,7 @@ void unity_convert_renderer(unity_system *system) {
                      .pivot = fv_scale(pivot, -1),
                      .scale = system->scale};
     int mode = unity_int(settings, "m_RenderMode", MODE_BILLBOARD);
-    if (mode == MODE_NONE || unity_int(settings, "m_Enabled", 1) == 0) {
+    if (mode == MODE_NONE || !system->is_drawn) {
         system->material = (unity_material){.tint = UNITY_WHITE};
         job.render->type = FV_RENDER_NONE;
         convert_start_size(system, job.scale);

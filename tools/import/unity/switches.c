@@ -3,9 +3,30 @@
 
 #define STAND_IN_BURST 10
 
+// Scripts that draw particles in a user interface switch all the renderers off.
+void unity_settle_renderers(unity_system *systems, int count) {
+    bool any_is_drawn = false;
+    for (unity_system *system = systems; system < systems + count; system++) {
+        system->is_drawn =
+            !system->renderer || unity_int(system->renderer->settings, "m_Enabled", 1) != 0;
+        any_is_drawn = any_is_drawn || system->is_drawn;
+    }
+    for (unity_system *system = systems; !any_is_drawn && system < systems + count; system++) {
+        if (unity_file_id(unity_first(system->renderer->settings, "m_Materials")) != 0) {
+            system->is_drawn = true;
+            system->builder->subject = system->emitter.name;
+            builder_note(system->builder,
+                         "Renderer: it is off; it is drawn here, as nothing else is");
+        }
+    }
+}
+
+static bool has_births_at_rest(const fv_spawn_def *spawn) {
+    return spawn->burst_count > 0 || unity_peak(spawn->rate) > 0;
+}
+
 static bool has_births(const fv_spawn_def *spawn) {
-    return spawn->burst_count > 0 || unity_peak(spawn->rate) > 0 ||
-           unity_peak(spawn->per_distance) > 0;
+    return has_births_at_rest(spawn) || unity_peak(spawn->per_distance) > 0;
 }
 
 static bool is_on(const unity_system *system) {
@@ -36,6 +57,19 @@ bool unity_shows(const unity_system *system) {
            unity_module(system, "TrailModule");
 }
 
+// Such an effect looks empty in `favilla view`.
+static void note_if_nothing_plays_at_rest(const unity_system *systems, int count, bool any_is_on) {
+    for (const unity_system *system = systems; system < systems + count; system++) {
+        if (!system->is_child && unity_shows(system) && (is_on(system) || !any_is_on) &&
+            has_births_at_rest(&system->emitter.spawn)) {
+            return;
+        }
+    }
+    systems->builder->subject = NULL;
+    builder_note(systems->builder,
+                 "Emission: it is all over distance, so nothing shows until the instance moves");
+}
+
 // Scripts switch systems on, and emit from them. An effect in which nothing else would show plays
 // those systems, and otherwise the game decides.
 bool unity_settle_switches(unity_system *systems, int count) {
@@ -46,6 +80,9 @@ bool unity_settle_switches(unity_system *systems, int count) {
             !system->is_child && unity_shows(system) && has_births(&system->emitter.spawn);
         any_has_births = any_has_births || counts;
         any_plays = any_plays || (counts && is_on(system));
+    }
+    if (any_has_births) {
+        note_if_nothing_plays_at_rest(systems, count, any_plays);
     }
     bool has_switch = false;
     for (unity_system *system = systems; system < systems + count; system++) {

@@ -30,6 +30,7 @@ struct unity_system {
 
     unity_link links[FV_MAX_SUB_EMITTERS];
     int link_count;
+    bool is_drawn; ///< Its renderer is on, or is taken to be.
     bool is_child;
     const unity_system *parent; ///< The last, if it has several. From unity_convert_links.
     unity_link parent_link;
@@ -70,6 +71,9 @@ fv_sub_emitter_def *unity_add_sub_emitter(unity_system *system, fv_trigger on, c
 
 /// Fills in `links`, `is_child` and `is_aimed` for all of them.
 void unity_link_systems(unity_system *systems, int count);
+
+/// Fills in `is_drawn` for all of them.
+void unity_settle_renderers(unity_system *systems, int count);
 
 // These run in order, for each system.
 

@@ -141,8 +141,7 @@ void unity_convert_trails(unity_system *system) {
     const unity_node *module = unity_module(system, "TrailModule");
     const unity_node *settings = system->renderer ? system->renderer->settings : NULL;
     bool is_ribbon = unity_int(module, "mode", 0) == MODE_RIBBON;
-    if (!module || unity_int(settings, "m_Enabled", 1) == 0 ||
-        (!is_ribbon && unity_number(module, "ratio", 1) <= 0)) {
+    if (!module || !system->is_drawn || (!is_ribbon && unity_number(module, "ratio", 1) <= 0)) {
         return;
     }
     import_builder *builder = system->builder;

@@ -203,6 +203,7 @@ static bool convert(unity_world *world) {
     }
     find_origin(&effect);
     unity_link_systems(effect.systems, effect.count);
+    unity_settle_renderers(effect.systems, effect.count);
     for_each_system(&effect, convert_system);
     settle_lost_meshes(&effect);
     effect.has_switch = unity_settle_switches(effect.systems, effect.count);
