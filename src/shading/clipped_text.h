@@ -18,6 +18,10 @@ typedef struct fv_clipped_text {
     size_t length; ///< Of all that has been written, whether or not it fitted.
 } fv_clipped_text;
 
+static inline fv_clipped_text fv_begin_clipped(char *chars, size_t capacity) {
+    return (fv_clipped_text){.chars = chars, .capacity = capacity};
+}
+
 static inline void fv_append_clipped(fv_clipped_text *text, const char *chars, size_t length) {
     if (text->length < text->capacity) {
         size_t room = text->capacity - text->length;

@@ -161,7 +161,7 @@ static void put_kernel(fv_compute_text *out, const fv_compute_program *program) 
 size_t fv_compute_source(const fv_compute_program *program, fv_glsl_dialect dialect, char *text,
                          size_t capacity) {
     fv_words counter = {0};
-    fv_compute_text out = {.text = {text, capacity, 0}, .constants = &counter};
+    fv_compute_text out = {.text = fv_begin_clipped(text, capacity), .constants = &counter};
     if ((unsigned)dialect <= FV_GLSL_450_VULKAN && (unsigned)program->kernel < FV_KERNEL_COUNT &&
         (program->emitter || fv_is_shared_kernel(program->kernel))) {
         fv_text_put(&out, preambles[dialect]);

@@ -274,7 +274,8 @@ bool fv_write_source(fv_source *source, fv_glsl_dialect dialect) {
 
 size_t fv_shader_source(const fv_pipeline *pipeline, fv_glsl_dialect dialect, fv_shader_stage stage,
                         char *text, size_t capacity) {
-    fv_source source = {.pipeline = pipeline, .stage = stage, .text = {text, capacity, 0}};
+    fv_source source = {
+        .pipeline = pipeline, .stage = stage, .text = fv_begin_clipped(text, capacity)};
     fv_write_source(&source, dialect);
     return fv_end_clipped(&source.text);
 }

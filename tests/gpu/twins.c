@@ -1,5 +1,7 @@
 #include "gpu/twins.h"
 
+#define EGL_NO_X11
+#include <epoxy/egl.h>
 #include <stdlib.h>
 
 enum {
@@ -15,7 +17,25 @@ typedef struct kept {
 
 static kept both[2];
 
+static PFNGLBUFFERDATAPROC drivers_buffer_data;
+
+// Mesa's new buffers hold zeroes, and a real GPU's hold anything.
+static void GLAPIENTRY dirty_buffer_data(GLenum target, GLsizeiptr size, const void *data,
+                                         GLenum usage) {
+    void *junk = data ? NULL : memset(test_malloc((size_t)size + 1), 0x4b, (size_t)size);
+    drivers_buffer_data(target, size, data ? data : junk, usage);
+    test_free(junk);
+}
+
+static void dirty_new_buffers(void) {
+    if (!drivers_buffer_data) {
+        drivers_buffer_data = (PFNGLBUFFERDATAPROC)eglGetProcAddress("glBufferData");
+        glBufferData = dirty_buffer_data;
+    }
+}
+
 twins new_twins(fv_effect *effect) {
+    dirty_new_buffers();
     twins pair = {{new_world(), new_world()}, {0}};
     fv_gpu_def def = fv_default_gpu_def();
     def.least_particles = 0;
