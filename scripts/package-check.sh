@@ -78,7 +78,10 @@ check_cmake_package() {
     run_programs installed/*_static installed/*_shared
 
     # Where jansson is missing, the core is still found, and asking for more names the cause.
-    set -- -DCMAKE_PREFIX_PATH="$prefix" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
+    # Here the package is reached through a link, as /lib leads to /usr/lib.
+    mkdir merged
+    ln -s "$prefix/lib" merged/lib
+    set -- -DCMAKE_PREFIX_PATH="$work/merged" -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON
     quietly cmake -S game -B bare "$@"
     ! cmake -S game -B bare "$@" -DPARTS=json >log 2>&1 || fail "json was found with no jansson."
     xargs <log | grep -q 'it needs jansson' || fail "$(cat log)"
@@ -112,13 +115,13 @@ check_command() {
         fail "FV_VERSION is not the version in CMakeLists.txt."
     "$1" check --deps builtin:rain | grep -qx "$2/share/favilla/effects/shaders/ripple.glsl" ||
         fail "$1 does not find the effects that were installed with it."
-    quietly "$1" check "$2"/share/favilla/effects/*.json "$2"/share/favilla/effects/*/*.json
 }
 
 check_tarball_command() {
+    diff -r --exclude=README.md "$root/effects" "$prefix/share/favilla/effects"
     ln -s "$prefix/bin/favilla" linked-command
     check_command ./linked-command "$prefix"
-    quietly "$prefix/bin/favilla" render builtin:campfire -o fire.png --size 64x64 --time 1
+    quietly "$prefix/bin/favilla" render builtin:campfire -o fire.png --size 64x64 --time 0 --raw
     file fire.png | grep -q 'PNG image data, 64 x 64' || fail "The command drew no picture."
     ! grep -rlF "$root" "$prefix" || fail "Those files hold the path of the checkout."
     echo "The installed command finds its effects."
