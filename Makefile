@@ -1,6 +1,6 @@
 # Shortcuts for the CMake presets. On Debian and Ubuntu, each installs the packages it lacks.
 #
-#   make            build/favilla
+#   make            build/favilla, and the libraries in build/lib
 #   make demo       draws the campfire
 #   make package    writes a .deb and a tarball to build/package; `make package-test` tries them
 #   make examples   builds the programs of examples/ in build/examples

@@ -80,7 +80,8 @@ function(favilla_publish target)
 
     if(FAVILLA_INSTALL)
         install(FILES ${LIBRARY_HEADERS} DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/favilla)
-        install(TARGETS ${targets} EXPORT ${target} INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+        install(TARGETS ${targets} EXPORT ${target}
+            INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
         install(EXPORT ${target} NAMESPACE favilla:: FILE ${LIBRARY_NAME}-targets.cmake
             DESTINATION ${FAVILLA_INSTALL_CMAKEDIR})
         favilla_install_pkg_config(${target} "${LIBRARY_DESCRIPTION}" "${LIBRARY_REQUIRES}")

@@ -5,7 +5,7 @@ set(CPACK_PACKAGE_FILE_NAME
     favilla-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR})
 set(CPACK_PACKAGE_CONTACT "The Favilla authors")
 set(CPACK_PACKAGE_DESCRIPTION
-    "The static and shared libraries with their headers, the favilla command,\nand a library of effects.")
+    "Static and shared libraries, headers, the favilla command and its effects.")
 set(CPACK_STRIP_FILES ON)
 set(CPACK_SOURCE_GENERATOR "")
 

@@ -10,7 +10,8 @@ endforeach()
 file(GLOB headers ${PROJECT_SOURCE_DIR}/include/favilla/*.h)
 file(MAKE_DIRECTORY ${game}/favilla)
 add_custom_command(OUTPUT favilla/declarations.h
-    COMMAND ${CMAKE_C_COMPILER} -E -P -nostdinc -undef -I${stand_ins} -I${PROJECT_SOURCE_DIR}/include
+    COMMAND ${CMAKE_C_COMPILER} -E -P -nostdinc -undef -I${stand_ins}
+        -I${PROJECT_SOURCE_DIR}/include
         -DMAJOR=${PROJECT_VERSION_MAJOR} -DMINOR=${PROJECT_VERSION_MINOR}
         -x c ${CMAKE_CURRENT_SOURCE_DIR}/declarations.h.in -o favilla/declarations.h
     DEPENDS declarations.h.in ${headers} VERBATIM)

@@ -1,5 +1,5 @@
-# A user's project, which scripts/package-check.sh builds outside the checkout. It takes Favilla from
-# the git repository FAVILLA_URL, or without that from an installed package.
+# A user's project, which scripts/package-check.sh builds outside the checkout. It takes Favilla
+# from the git repository FAVILLA_URL, or without that from an installed package.
 cmake_minimum_required(VERSION 3.21)
 project(game LANGUAGES C)
 

@@ -176,6 +176,12 @@ function tests.theExampleShowsFireLavaAndWater()
     assert(lightAround(pixels, 700, 500) == 0, "light where there is no effect")
 end
 
+function tests.theManualsProgramShowsAFire()
+    require("manual")
+    love.update(1)
+    assert(lightAround(picture(love.draw), 400, 460) > 500)
+end
+
 for name, test in pairs(tests) do
     test()
     print("passed: " .. name)

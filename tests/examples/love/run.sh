@@ -8,6 +8,8 @@ trap 'rm -rf "$work"' EXIT
 mkdir "$work/game"
 cp -r "$1/favilla" "$1/effects" "$1/conf.lua" "$(dirname "$0")/main.lua" "$work/game"
 cp "$1/main.lua" "$work/game/example.lua"
+awk '/^```/ { inside = $0 == "```lua"; next } inside' "$(dirname "$0")/../../../docs/love.md" \
+    >"$work/game/manual.lua"
 cd "$work/game"
 
 export XDG_DATA_HOME="$work/data"
