@@ -36,9 +36,6 @@ static void load_effects(fv_effect *effects[GUN_EFFECT_COUNT]) {
     effects[BLOOD] = require_effect(LIBRARY_FILE("blood.json"));
     effects[PAINT] = require_effect(RANGE_FILE("effects/paint.json"));
 
-    // The impact has an endless plane to bounce on, for games with no receivers.
-    remove_from(effects[IMPACT], "emitters[\"chips\"].collision.planes");
-    remove_from(effects[IMPACT], "emitters[\"sparks\"].collision.planes");
     // This particle stamps the wound in the next step, when a limb may have swung away.
     remove_from(effects[BLOOD], "emitters[\"blow\"]");
 
