@@ -138,14 +138,16 @@ check_debian_package() {
     echo "The .deb holds the same, and apt can install it."
 }
 
-# The repository holds the tree as it is now, committed or not. To be quick, this has no build type,
-# and builds as for a CPU with no vector kernels.
-check_fetch_content() {
+# It holds the tree as it is now, committed or not.
+make_repository() {
     git init --quiet --bare --initial-branch=main favilla.git
     set -- -c user.name=check -c user.email= --git-dir=favilla.git --work-tree="$root"
     git "$@" add --all
     git "$@" commit --quiet --no-gpg-sign --message=Favilla
+}
 
+# With no build type, nothing is optimised, which makes this quick.
+check_fetch_content() {
     build_game fetched -DFAVILLA_URL="file://$work/favilla.git" -DKINDS=static \
         -DCMAKE_DISABLE_FIND_PACKAGE_PkgConfig=ON -DFAVILLA_FOR_X86_64=OFF
     run_programs fetched/play_static
@@ -164,6 +166,29 @@ check_fetch_content() {
     echo "FetchContent works, with none of the command's dependencies."
 }
 
+# The manual's own lines for CMake are configured, and those for cc are run.
+check_manual() {
+    page=$root/docs/installing.md
+    mkdir manual
+    cp game/load.c manual/game.c
+    cd manual
+    awk '/^```/ { file = "" } file { print >file } /^```cmake/ { file = ++count ".cmake" }' "$page"
+    for sample in *.cmake; do
+        mkdir "${sample%.*}"
+        {
+            echo 'cmake_minimum_required(VERSION 3.21)'
+            echo 'project(game C)'
+            echo 'add_executable(game ../game.c)'
+            sed "s|/path/to/favilla|file://$work/favilla.git|" "$sample"
+        } >"${sample%.*}/CMakeLists.txt"
+        quietly cmake -S "${sample%.*}" -B "$sample.build" -DCMAKE_PREFIX_PATH="$prefix"
+    done
+    sed -n 's/^cc /cc -DEFFECTS=\\"effects\\" /p' "$page" | grep . >compile.sh
+    quietly sh -e compile.sh
+    cd ..
+    echo "The manual's samples work."
+}
+
 prefix=$work/unpacked
 mkdir "$prefix"
 tar --extract --file "$packages"/favilla-*.tar.gz --strip-components=1 --directory "$prefix"
@@ -176,4 +201,6 @@ check_cmake_package
 check_pkg_config
 check_tarball_command
 check_debian_package
+make_repository
+check_manual
 check_fetch_content

@@ -28,5 +28,9 @@ set_tests_properties(shipped_files_are_valid PROPERTIES FAIL_REGULAR_EXPRESSION 
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/*.md ${PROJECT_SOURCE_DIR}/*/*.md)
 add_test(NAME links_lead_somewhere COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/check-links.sh ${pages})
+add_test(NAME samples_work
+         COMMAND sh ${CMAKE_CURRENT_SOURCE_DIR}/samples/check.sh $<TARGET_FILE:favilla_cli>
+                 ${CMAKE_C_COMPILER} ${pages})
+set_tests_properties(samples_work json_schema_agrees_with_check PROPERTIES LABELS slow)
 
 add_test(NAME gallery_has_every_effect COMMAND sh ${PROJECT_SOURCE_DIR}/scripts/gallery.sh --check)

@@ -94,6 +94,7 @@ check_glsl() {
 }
 
 # What would open a window or run a benchmark only has its file checked.
+# shellcheck disable=SC2317 # The samples call it.
 favilla() {
     case $1 in
     view | bench) "$command" check "$2" ;;
@@ -101,13 +102,13 @@ favilla() {
     esac
 }
 
-# Runs the lines that call the command, and looks up those that call make. CI runs the rest elsewhere.
+# Runs the lines that call the command, and looks up the targets of those that call make.
 check_commands() {
     rm -rf imported
     sed 's/^\$ //; s|^build/favilla|favilla|' "$1" | while read -r line; do
         case $line in
         favilla\ *) eval "$line" || return 1 ;;
-        make\ *) (cd "$checkout" && eval "make --dry-run ${line#make }") || return 1 ;;
+        make\ [a-z]*) grep -Eq "^([a-z ]* )?$(echo "$line" | cut -d' ' -f2)[a-z ]*:" "$checkout/Makefile" || return 1 ;;
         esac
     done
 }
@@ -118,7 +119,8 @@ check_sample() {
     json) [ "$3" = output ] || check_json "$1" "$3" ;;
     glsl) check_glsl "$1" "$3" ;;
     sh | console) check_commands "$1" ;;
-    js) ;; # web/test/samples.test.js has these.
+    js) ;;    # web/test/samples.test.js has these.
+    cmake) ;; # scripts/package-check.sh has these, and the lines that call cc.
     *) echo "nothing checks samples in $2" && return 1 ;;
     esac
 }
