@@ -93,11 +93,12 @@ check_glsl() {
     fi
 }
 
-# What would open a window or run a benchmark only has its file checked.
+# What would open a window or run a benchmark only has its file checked, and a bake is short.
 # shellcheck disable=SC2317 # The samples call it.
 favilla() {
     case $1 in
     view | bench) "$command" check "$2" ;;
+    bake) "$command" "$@" --frames 4 ;;
     *) "$command" "$@" ;;
     esac
 }
@@ -120,6 +121,7 @@ check_sample() {
     glsl) check_glsl "$1" "$3" ;;
     sh | console) check_commands "$1" ;;
     js) ;;    # web/test/samples.test.js has these.
+    lua) ;;   # tests/examples/love has these.
     cmake) ;; # scripts/package-check.sh has these, and the lines that call cc.
     *) echo "nothing checks samples in $2" && return 1 ;;
     esac
