@@ -77,6 +77,43 @@ test('text is held to the rules of the native reader', () => {
   assert.throws(() => Effect.parse(' '.repeat(17 << 20)), { code: 'limit' });
 });
 
+test('every mistake in JSON has its line and its cause', () => {
+  const mistakes = {
+    '[1,]': 'a:2:4: trailing comma; JSON allows none before a closing bracket',
+    '[NaN, 1]': 'a:2:2: expected a value, not NaN',
+    '{"a": 1 "b": 2}': 'a:2:9: expected a comma or }, not "b"',
+    "{'a': 1}": "a:2:2: expected a key in double quotes, not 'a'",
+    '// fire': 'a:2:1: JSON allows no comments',
+    '["art\\smoke.png"]': /^a:2:6: .* in a path write \//,
+    '{"a": [': 'a:2:8: the text ends where it needs a value',
+    ['['.repeat(1e5)]: /nested too deep/,
+  };
+  for (const [text, message] of Object.entries(mistakes)) {
+    assert.throws(() => favilla.parseJson(`\n${text}`, 'a'), { message });
+  }
+});
+
+test('damaged text is refused just when JSON.parse refuses it', () => {
+  const random = randomFrom(4);
+  const clean = '{"one": [-0.5e+3, 10, true, null, {}], "two\\u00e9": {"three": "\\"\\n"}}';
+  const signs = [...'{}[]:,"\\ \n\t\u00a0-+.0eu', ''];
+  const outcome = (parse, text, Refusal) => {
+    try {
+      return parse(text);
+    } catch (error) {
+      assert.ok(error instanceof Refusal, text);
+      return 'refused';
+    }
+  };
+  for (let round = 0; round < 3000; round++) {
+    const at = Math.floor(random() * clean.length);
+    const sign = signs[Math.floor(random() * signs.length)];
+    const text = clean.slice(0, at) + sign + clean.slice(at + Math.round(random()));
+    const ours = outcome(favilla.parseJson, text, favilla.FavillaError);
+    assert.deepEqual(ours, outcome(JSON.parse, text, SyntaxError), text);
+  }
+});
+
 test('values that JSON cannot hold are refused', () => {
   const loop = {};
   loop.size = loop;

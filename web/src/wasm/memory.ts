@@ -50,7 +50,7 @@ export function errorAddress(): number {
 }
 
 /** All of the memory, as it is now. */
-export function heap(): Uint8Array<ArrayBuffer> {
+function heap(): Uint8Array<ArrayBuffer> {
   if (bytes.length === 0) {
     exported();
     bytes = new Uint8Array(memory.buffer);

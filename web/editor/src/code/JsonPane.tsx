@@ -9,14 +9,13 @@ import { withSource, type Problem } from '../document/project.ts';
 import { commitTyping, currentWork, useProject } from '../document/store.ts';
 import { useView } from '../view.ts';
 import { CodeEditor, reveal, spanOfLine } from './CodeEditor.tsx';
-import { locatePath, locateSyntaxError } from './locate.ts';
+import { locatePath } from './locate.ts';
 import { Problems } from './Problems.tsx';
 
 const language = json();
 
 function spanOf(state: EditorState, { line, column, path }: Problem): { from: number; to: number } {
-  if (line !== undefined) return spanOfLine(state, line, column);
-  return path === undefined ? locateSyntaxError(state) : locatePath(state, path);
+  return line === undefined ? locatePath(state, path ?? '') : spanOfLine(state, line, column);
 }
 
 export function JsonPane() {

@@ -47,12 +47,3 @@ export function locatePath(state: EditorState, path: string): { from: number; to
   }
   return found;
 }
-
-/** Where the text first stops being JSON, for a browser that does not say. */
-export function locateSyntaxError(state: EditorState): { from: number; to: number } {
-  const cursor = ensureSyntaxTree(state, state.doc.length, PARSING_MS)?.cursor();
-  while (cursor?.next()) {
-    if (cursor.type.isError) return { from: cursor.from, to: cursor.to };
-  }
-  return { from: 0, to: 0 };
-}
