@@ -24,7 +24,7 @@ const kinds: Partial<Record<SchemaField['type'], Record<string, Json | undefined
   },
 };
 
-export function isListField({ type }: SchemaField): boolean {
+function isListField({ type }: SchemaField): boolean {
   return type === 'list' || type === 'vectors' || type === 'colors';
 }
 

@@ -10,6 +10,7 @@ import { initialValue } from '../document/schema.ts';
 import { firstValue } from '../document/starters.ts';
 import { setValue } from '../document/store.ts';
 import { isColor } from '../document/values.ts';
+import { useView } from '../view.ts';
 import { AddButton } from './AddButton.tsx';
 import { ColorField } from './ColorField.tsx';
 import { FileField } from './FileField.tsx';
@@ -17,8 +18,9 @@ import { explains } from './Help.tsx';
 import { NumberField } from './NumberField.tsx';
 import { PaletteField } from './PaletteField.tsx';
 import { PlainControls } from './PlainField.tsx';
+import { isRare } from './rare.ts';
 import { Row } from './Row.tsx';
-import { Section, setSectionOpen } from './Section.tsx';
+import { MoreButton, Section, setSectionOpen } from './Section.tsx';
 import type { Slot } from './slot.ts';
 import {
   isCalled,
@@ -40,6 +42,7 @@ export interface Filter {
   /** In lower case. */
   words: string;
   isChangedOnly: boolean;
+  showsRare?: boolean;
 }
 
 interface FieldProps {
@@ -73,7 +76,11 @@ function Group({ slot, filter }: FieldProps) {
       )}
     </>
   );
-  const inner = isCalled(slot, filter.words) ? { ...filter, words: '' } : filter;
+  const slots = slotsIn(slot);
+  const isFiltered = filter.words !== '' || filter.isChangedOnly;
+  const showsRare = useView((view) => view.openSections[`${name} more`] ?? false) || isFiltered;
+  const rareCount = slots.filter((inner) => isRare(inner) && inner.value === undefined).length;
+  const words = isCalled(slot, filter.words) ? '' : filter.words;
   return (
     <Section
       name={name}
@@ -85,7 +92,10 @@ function Group({ slot, filter }: FieldProps) {
       tools={tools}
       {...explains(slot)}
     >
-      <Fields slots={slotsIn(slot)} filter={inner} />
+      <Fields slots={slots} filter={{ ...filter, words, showsRare }} />
+      {rareCount > 0 && !isFiltered && (
+        <MoreButton name={`${name} more`} count={rareCount} isOpen={showsRare} />
+      )}
     </Section>
   );
 }
@@ -144,7 +154,7 @@ function Field({ slot, filter }: FieldProps) {
   // A value that is dragged through its default must not vanish from under the pointer.
   const [wasGiven, setWasGiven] = useState(false);
   if (slot.value !== undefined && !wasGiven) setWasGiven(true);
-  if (filter.isChangedOnly && !wasGiven) return null;
+  if (!wasGiven && (filter.isChangedOnly || (isRare(slot) && !filter.showsRare))) return null;
   if (filter.words !== '' && !mentions(slot, filter.words)) return null;
   return isGroup(slot) ? <Group slot={slot} filter={filter} /> : <Value slot={slot} />;
 }

@@ -23,8 +23,12 @@ const runs = new Map([
 
 function slotsOf({ place, value }: Selection): Slot[] {
   const [list] = place;
-  if (typeof list === 'string')
-    return slotsOfRecord(recordOf(fieldNamed(schema(), list)), place, value);
+  if (typeof list === 'string') {
+    // The budget is set once the look is right, so it comes last.
+    const rank = ({ field }: Slot): number => Number(field.name === 'budget');
+    const slots = slotsOfRecord(recordOf(fieldNamed(schema(), list)), place, value);
+    return slots.sort((a, b) => rank(a) - rank(b));
+  }
   // The outline lists the emitters and the kinds of decal.
   return slotsOfRecord(schema(), [], value).filter(
     ({ field }) => !field.record && field.name !== '$schema',

@@ -12,7 +12,7 @@ import { setValue, useProject } from '../document/store.ts';
 import type { Color } from '../document/values.ts';
 import type { Slot } from './slot.ts';
 
-export function keywordOptions(keywords: string[]): [string, string][] {
+function keywordOptions(keywords: string[]): [string, string][] {
   return keywords.map((keyword) => [keyword, titleOf(keyword)]);
 }
 

@@ -1,4 +1,4 @@
-import { ChevronRight } from 'lucide-react';
+import { ChevronRight, Ellipsis } from 'lucide-react';
 import type { ComponentProps, ReactNode } from 'react';
 import { useView } from '../view.ts';
 
@@ -17,6 +17,25 @@ interface SectionProps extends ComponentProps<'header'> {
 
 export function setSectionOpen(name: string, isOpen: boolean): void {
   useView.setState(({ openSections }) => ({ openSections: { ...openSections, [name]: isOpen } }));
+}
+
+interface MoreButtonProps {
+  name: string;
+  count: number;
+  isOpen: boolean;
+}
+
+export function MoreButton({ name, count, isOpen }: MoreButtonProps) {
+  return (
+    <button
+      type="button"
+      className="fold more"
+      aria-expanded={isOpen}
+      onClick={() => setSectionOpen(name, !isOpen)}
+    >
+      <Ellipsis /> {isOpen ? 'Fewer' : `${count} more`}
+    </button>
+  );
 }
 
 /** A heading that folds what is under it away. */
