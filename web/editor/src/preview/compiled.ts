@@ -1,12 +1,12 @@
 // The effect as the preview plays it, and what is wrong with the files that it draws with.
 import { normalizePath, Shader, type Effect, type ShaderInput } from 'favilla';
-import type { JsonObject } from '../document/json.ts';
-import { asObject } from '../document/json.ts';
+import { asObject, type JsonObject } from '../document/json.ts';
 import {
   compile,
   consume,
   emitterName,
   emittersOf,
+  problemOf,
   type Files,
   type Problem,
   type Project,
@@ -30,11 +30,11 @@ export function compileForPreview(
 
 function unknownInput({ kind, name, file, line }: ShaderInput): Problem {
   const message = `There is no ${kind} "${name}", so it reads ${kind === 'texture' ? 'white' : 'zero'}.`;
-  return { file: normalizePath(file ?? ''), line, message, isWarning: true };
+  return { file: file ?? undefined, line, message, isWarning: true };
 }
 
 /** What shaders read that their materials do not have. */
-export function unknownInputs(effect: Effect, files: Files): Problem[] {
+function unknownInputs(effect: Effect, files: Files): Problem[] {
   return effect.materials.flatMap((material) => {
     const path = normalizePath(material.shader ?? '');
     const text = files.get(path);
@@ -46,4 +46,13 @@ export function unknownInputs(effect: Effect, files: Files): Problem[] {
       return [];
     }
   });
+}
+
+/** The errors from loading an effect's files, and then the warnings, each once. */
+export function listProblems(errors: Error[], effect: Effect, files: Files): Problem[] {
+  const problems = [...errors.map(problemOf), ...unknownInputs(effect, files)].map((problem) => ({
+    ...problem,
+    file: problem.file && normalizePath(problem.file),
+  }));
+  return [...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values()];
 }

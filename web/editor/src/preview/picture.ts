@@ -22,6 +22,8 @@ export interface Style {
   hasGrid: boolean;
   /** Without it there is no tone map either, as with `--raw`. */
   hasBloom: boolean;
+  /** Draws straight on the canvas, which blends sRGB values as a 2D engine does. */
+  blendsSrgb: boolean;
 }
 
 class ScreenPass {
@@ -109,11 +111,15 @@ export class Picture {
     const { renderer, layer } = this;
     this.#fitCanvas();
     const backdrop = backdropValues(camera, target, style);
-    this.#prime.run(renderer, layer, backdrop);
+    this.#prime.run(renderer, style.blendsSrgb ? null : layer, {
+      ...backdrop,
+      is_encoded: style.blendsSrgb,
+    });
     renderer.clearDepth();
     const start = performance.now();
     renderer.render(scene, camera);
     const elapsed = performance.now() - start;
+    if (style.blendsSrgb) return elapsed;
     const bloom = style.hasBloom ? this.#bloom(new THREE.Color(style.backdrop)) : null;
     this.#compose.run(renderer, null, {
       ...backdrop,

@@ -141,6 +141,8 @@ export class Player {
       if (copy.palette) instance.setPalette(copy.palette.slot, copy.palette.colors);
       return instance;
     });
+    // As in the command, the first frame has what is prewarmed.
+    this.effects.update(0);
   }
 
   #poseOf({ offset }: Copy): Pose {

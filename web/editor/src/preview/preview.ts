@@ -1,17 +1,9 @@
 // The live picture. At each frame of the page it looks at what has changed in the work, the view
 // and the transport, and does no more than that calls for.
-import { normalizePath, Palette } from 'favilla';
+import { Palette } from 'favilla';
 import { Effects } from 'favilla/three';
 import * as THREE from 'three';
-import {
-  emittersOf,
-  messageOf,
-  namesIn,
-  problemOf,
-  type Files,
-  type Problem,
-  type Project,
-} from '../document/project.ts';
+import { emittersOf, messageOf, namesIn, type Files, type Project } from '../document/project.ts';
 import { currentWork, useStore } from '../document/store.ts';
 import { libraryPalettes } from '../files/library.ts';
 import { useOwnModel } from '../files/own-model.ts';
@@ -19,9 +11,9 @@ import { showProblem } from '../notices.ts';
 import { findSelection } from '../selection.ts';
 import { hiddenEmitters, useView, type Staging } from '../view.ts';
 import { Births } from './births.ts';
-import { compileForPreview, unknownInputs } from './compiled.ts';
+import { compileForPreview, listProblems } from './compiled.ts';
 import { Meter } from './meter.ts';
-import { Picture } from './picture.ts';
+import { Picture, type Style } from './picture.ts';
 import { Player, type Cast, type Copy } from './player.ts';
 import { Props } from './props.ts';
 import { Rig } from './rig.ts';
@@ -75,7 +67,7 @@ export class Preview {
   #lastTime = performance.now();
 
   constructor(private readonly canvas: HTMLCanvasElement) {
-    this.#renderer = new THREE.WebGLRenderer({ canvas, depth: false });
+    this.#renderer = new THREE.WebGLRenderer({ canvas });
     this.#picture = new Picture(this.#renderer);
     this.#rig = new Rig(canvas, () => (this.#needsPicture = true));
     this.#scene.add(this.#effects, ...lightsOn(this.#rig.camera));
@@ -287,15 +279,24 @@ export class Preview {
   #draw(): void {
     const [renderer, rig] = [this.#renderer, this.#rig];
     rig.fit(this.canvas.width / this.canvas.height);
-    const drawMs = this.#picture.draw(this.#scene, rig.camera, rig.target, useView.getState());
+    const drawMs = this.#picture.draw(this.#scene, rig.camera, rig.target, this.#style());
     const pose = poseAt(this.#cast.staging, this.#player.frame * FRAME_SECONDS);
     this.#births.position.copy(pose.position);
     this.#births.quaternion.copy(pose.rotation);
+    renderer.clearDepth();
     renderer.render(rig.overlay, rig.camera);
     // Shaders are compiled for the target that is set.
     renderer.setRenderTarget(this.#picture.layer);
     this.#meter.noteFrame(this.#effects.world, drawMs, !useTransport.getState().isPlaying);
     this.#needsPicture = false;
+  }
+
+  /** The command's rule: models, and a raw picture, are always drawn in linear light. */
+  #style(): Style {
+    const view = useView.getState();
+    const { effect, props } = this.#cast;
+    const isFor2d = effect.get('blend_space') === 'srgb' && props.children.length === 0;
+    return { ...view, blendsSrgb: isFor2d && view.hasBloom };
   }
 
   #extent(): THREE.Box3 {
@@ -340,16 +341,7 @@ export class Preview {
     const { effect } = this.#cast;
     const errors = await this.#effects.prepare(effect, this.#renderer);
     signal.throwIfAborted();
-    const found: Problem[] = [...errors.map(problemOf), ...unknownInputs(effect, files)];
-    const problems = found.map((problem) => ({
-      ...problem,
-      file: problem.file && normalizePath(problem.file),
-    }));
-    useReport.setState({
-      problems: [
-        ...new Map(problems.map((problem) => [JSON.stringify(problem), problem])).values(),
-      ],
-    });
+    useReport.setState({ problems: listProblems(errors, effect, files) });
     this.#needsPicture = true;
     // A shape's mesh may have arrived, which changes where births are.
     if (effect.shapeMeshes.length > 0) this.#recast({});

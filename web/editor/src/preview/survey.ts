@@ -84,6 +84,7 @@ export async function survey(
   try {
     addStandIns(world, effect);
     const instance = world.play(effect, { ...poseAt(staging, 0), seed, keep: true });
+    world.step(0);
     let [frame, nextSample, sliceStart] = [0, 0, performance.now()];
     for (; !instance.state?.finished; frame++) {
       const limit = instance.state?.emitting ? watched : MOST_SECONDS;
