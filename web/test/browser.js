@@ -7,6 +7,9 @@ import { chromium } from 'playwright-core';
 
 const TYPES = { '.js': 'text/javascript', '.html': 'text/html', '.wasm': 'application/wasm' };
 
+/** Far longer than anything takes, even on a slow machine that is busy. */
+export const PATIENCE_MS = 120_000;
+
 /** Serves a folder on a port of its own. */
 export async function serve(folder) {
   const server = createServer(async (request, response) => {
@@ -39,6 +42,7 @@ export function launch() {
 export async function openPage(browser, url) {
   const page = await browser.newPage();
   const complaints = [];
+  page.setDefaultTimeout(PATIENCE_MS);
   page.on('pageerror', (error) => complaints.push(String(error)));
   page.on('console', (message) => {
     const isNoise = /GPU stall|Failed to load resource|CONTEXT_LOST/.test(message.text());

@@ -1,7 +1,7 @@
 // The part of the effect that is selected.
 import { asObject, valueAt, type JsonObject, type Place } from './document/json.ts';
 import { emitterName } from './document/project.ts';
-import { useProject } from './document/store.ts';
+import { currentEffect, useProject } from './document/store.ts';
 import { useView } from './view.ts';
 
 export interface Selection {
@@ -18,6 +18,10 @@ export function findSelection(effect: JsonObject, place: Place): Selection {
   if (step === undefined || value === undefined) return { place: [], value: effect, name: '' };
   const name = typeof step === 'number' ? emitterName(value, step) : step;
   return { place, value: asObject(value), name };
+}
+
+export function currentSelection(): Selection {
+  return findSelection(currentEffect(), useView.getState().selection);
 }
 
 export function useSelection(): Selection {

@@ -1,12 +1,13 @@
 // The keys that work anywhere in the editor.
-import { currentEffect, redo, undo, useStore } from './document/store.ts';
+import { redo, undo, useStore } from './document/store.ts';
+import { copySelection, paste } from './files/clipboard.ts';
 import { chooseFiles } from './files/open.ts';
 import { save } from './files/save.ts';
 import { ask, attempt } from './notices.ts';
 import { duplicatePart } from './panels/Outline.tsx';
 import { stepFrames, togglePlaying, useTransport } from './preview/transport.ts';
-import { findSelection, type Selection } from './selection.ts';
-import { chooseTool, restage, toggleEmitter, useView } from './view.ts';
+import { currentSelection } from './selection.ts';
+import { chooseTool, restage, toggleEmitter } from './view.ts';
 
 interface Shortcut {
   /** Cmd does for Ctrl. */
@@ -17,12 +18,8 @@ interface Shortcut {
   isEverywhere?: boolean;
 }
 
-function selection(): Selection {
-  return findSelection(currentEffect(), useView.getState().selection);
-}
-
 function toggleSelected(list: 'muted' | 'soloed'): void {
-  const { place, name } = selection();
+  const { place, name } = currentSelection();
   if (place[0] === 'emitters') toggleEmitter(list, name);
 }
 
@@ -34,8 +31,10 @@ const shortcuts: Shortcut[] = [
   {
     keys: ['Ctrl+D'],
     does: 'Duplicate what is selected',
-    run: () => duplicatePart(selection().place),
+    run: () => duplicatePart(currentSelection().place),
   },
+  { keys: ['Ctrl+C'], does: 'Copy it', run: () => attempt(copySelection()) },
+  { keys: ['Ctrl+V'], does: 'Paste, in any effect', run: () => attempt(paste()) },
   { keys: ['S'], does: 'Solo the emitter', run: () => toggleSelected('soloed') },
   { keys: ['M'], does: 'Mute the emitter', run: () => toggleSelected('muted') },
   { keys: ['Space'], does: 'Play or pause', run: togglePlaying },
@@ -81,6 +80,7 @@ function targetNeedsKey(target: Element, name: string, shortcut: Shortcut): bool
   if (target.closest('.dialog')) return true;
   // What is half typed in a box has the box's own undo.
   if (shortcut.isEverywhere) return shortcut.run === undo && target.matches('[data-typing]');
+  if (name === 'Ctrl+C' && getSelection()?.type === 'Range') return true;
   if (name === 'Space' && !isFocusByPointer && target.matches('button, input')) return true;
   return target.closest('input:not([type=checkbox]), select, .cm-editor, .menu') !== null;
 }

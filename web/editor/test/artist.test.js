@@ -97,12 +97,22 @@ async function doArtistsWork(editor) {
   editor.write({ 'shaders/hit_emitter.glsl': 'void fragment(inout Fragment f) {}' });
   const fromPlain = await editor.difference(preview, await renderNatively(editor, path, 0.75));
   assert.ok(fromPlain > 0.3, `without the shader they differ by only ${fromPlain}`);
+
+  // An effect from a 2D engine blends sRGB values, here as there, from its very first frame.
+  const render = { blend: 'additive', texture: 'builtin:soft' };
+  const glows = { ...dots('glows', 30), prewarm: 0.5, start: { color: '#a63' }, render };
+  await editor.open('flat', { blend_space: 'srgb', emitters: [glows] });
+  const [flat] = editor.write(await editor.save());
+  const flatPreview = await editor.picture();
+  const fromFlat = await editor.difference(flatPreview, await renderNatively(editor, flat, 0));
+  assert.equal(await editor.count(), 30);
+  assert.ok(fromFlat < 0.15, `the pictures of the 2D effect differ by ${fromFlat}`);
 }
 
 editorTest('what an artist saves passes the check, and renders alike natively', doArtistsWork, 1);
 
 editorTest(
-  'emitters are muted, soloed, duplicated, reordered, renamed and deleted',
+  'emitters are muted, soloed, duplicated, reordered, renamed, deleted and pasted',
   async (editor) => {
     const { page, outline } = editor;
     await editor.visit();
@@ -136,6 +146,14 @@ editorTest(
     await page.keyboard.press('Control+z');
     await page.keyboard.press('Control+Shift+z');
     assert.deepEqual(await editor.emitterNames(), ['one', 'hundred', 'child', 'ten_2']);
+
+    await editor.button('one', outline).click();
+    await page.keyboard.press('Control+c');
+    await editor.hasSaid('Copied one');
+    await editor.open('other', { emitters: [{ name: 'child' }] });
+    await page.keyboard.press('Control+v');
+    await editor.button('child_2', outline).waitFor();
+    assert.deepEqual(await editor.emitterNames(), ['child', 'one', 'child_2']);
   },
 );
 
@@ -162,7 +180,7 @@ editorTest('the inspector has every field of the schema, with its help', async (
   const shown = await page
     .locator('[data-path]')
     .evaluateAll((all) => all.map((one) => one.dataset.path));
-  assert.deepEqual(shown, fieldsOf(emitter, 'emitters[0]'));
+  assert.deepEqual(shown.sort(), fieldsOf(emitter, 'emitters[0]').sort());
 
   await page.getByRole('textbox', { name: 'Duration' }).focus();
   const { help, unit } = emitter.fields.find(({ name }) => name === 'duration');

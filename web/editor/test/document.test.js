@@ -16,10 +16,9 @@ const { module: editor } = await runnerImport(here('modules.js'), {
 
 const folder = here('../../../effects/');
 const files = new Map(
-  readdirSync(`${folder}palettes`).map((name) => [
-    `palettes/${name}`,
-    readFileSync(`${folder}palettes/${name}`),
-  ]),
+  readdirSync(folder, { recursive: true })
+    .filter((path) => /^(?!scenes).*\/.*\./.test(path))
+    .map((path) => [path, readFileSync(folder + path)]),
 );
 const library = readdirSync(folder)
   .filter((name) => name.endsWith('.json'))
@@ -115,6 +114,44 @@ test('a new name reaches all that refer to a palette, a parameter or a kind of d
         );
       }
     }
+  }
+});
+
+test('an emitter or a kind of decal is pasted into another effect with all that it needs', () => {
+  const random = randomFrom(3);
+  const pick = (list) => list[Math.floor(random() * list.length)];
+  // Each of its files has the name of one in the library, and other contents.
+  const clashing = new Map(
+    [...files].map(([path, bytes]) => [`fx/${path}`, Buffer.from(`${bytes} `)]),
+  );
+  const contentsFor = ({ path, effect, files }, place) =>
+    editor
+      .neededFiles({ path, files, effect: { emitters: [editor.valueAt(effect, place)] } })
+      .map((needed) => files.get(needed));
+  for (const source of library) {
+    const place = pick([
+      ...source.effect.emitters.map((_, index) => ['emitters', index]),
+      ...editor.namesIn(source.effect, 'decals').map((name) => ['decals', name]),
+    ]);
+    const target = editor.projectFromEffect(
+      'fx/a.json',
+      pick([source, pick(library)]).effect,
+      clashing,
+    );
+    const pasted = editor.transplant(source, place, target);
+    const result = editor.projectFromEffect(target.path, pasted.effect, pasted.files);
+
+    assert.deepEqual(editor.missingFiles(result), []);
+    assert.deepEqual(contentsFor(result, pasted.place), contentsFor(source, place));
+    clashing.forEach((bytes, path) => assert.equal(result.files.get(path), bytes));
+    const { length } = target.effect.emitters;
+    assert.deepEqual(result.effect.emitters.slice(0, length), target.effect.emitters);
+    const before = editor.valueAt(source.effect, place);
+    const after = editor.valueAt(result.effect, pasted.place);
+    assert.deepEqual([after.start, after.size], [before.start, before.size]);
+    // Children are its own copies, and not the target's emitters of the same names.
+    const old = editor.namesIn(target.effect, 'emitters');
+    assert.ok((after.sub_emitters ?? []).every(({ emitter }) => !old.includes(emitter)));
   }
 });
 

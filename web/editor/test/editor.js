@@ -5,11 +5,8 @@ import { dirname, join } from 'node:path';
 import { after, before, test } from 'node:test';
 import { unzipSync } from 'fflate';
 import { preview } from 'vite';
-import { launch } from '../../test/browser.js';
+import { launch, PATIENCE_MS } from '../../test/browser.js';
 import { repository, scratchFolder } from '../../test/support.js';
-
-/** Far longer than anything takes, even on a slow machine that is busy. */
-const PATIENCE_MS = 120_000;
 
 export const fromTop = (path) => join(repository, path);
 
@@ -201,6 +198,11 @@ class Editor {
     return this.page.getByRole('alert').filter({ hasText: pattern }).waitFor();
   }
 
+  /** Waits until a message has been shown, though it may have passed since. */
+  hasSaid(text) {
+    return this.page.waitForFunction((wanted) => window.said.includes(wanted), text);
+  }
+
   /** Waits until the browser has stored the work, as it has by the time a user could leave. */
   isStored() {
     return this.page.waitForFunction(() =>
@@ -223,6 +225,17 @@ class Editor {
   }
 }
 
+/** Runs in the page. */
+function recordMessages() {
+  window.said = '';
+  const record = () => (window.said += document.querySelector('.message')?.textContent ?? '');
+  new MutationObserver(record).observe(document, {
+    subtree: true,
+    childList: true,
+    characterData: true,
+  });
+}
+
 /**
  * Each test has a browser profile and a folder of its own, and fails on any error in the page.
  * Pixels are what costs most, so by default a quarter of them are drawn.
@@ -237,6 +250,7 @@ export function editorTest(name, work, deviceScaleFactor = 0.5) {
     });
     const faults = [];
     context.setDefaultTimeout(PATIENCE_MS);
+    await context.addInitScript(recordMessages);
     context.on('weberror', (fault) => faults.push(fault.error().stack));
     context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
     context.on(

@@ -105,7 +105,7 @@ editorTest('work outlives a reload, opening another effect, and a second tab', a
   await editor.visit();
   await editor.open('first', plain);
   await editor.drop({ 'puffs.png': texture });
-  await page.getByText('The texture of kept is now puffs.png.').waitFor();
+  await editor.hasSaid('The texture of kept is now puffs.png.');
   await editor.type(sizeBox(editor), '2');
   await editor.showTab('JSON');
   await editor.replaceCode('JSON', '{ "half typed');
@@ -172,7 +172,7 @@ editorTest(
     const theirs = await onDisk('shared.json', palette.replace('#f00', '#0f0'));
     await editor.type(sizeBox(editor), '2');
     await editor.button('Save').click();
-    await page.getByText('Saved fire.json').waitFor();
+    await editor.hasSaid('Saved fire.json');
     assert.equal(JSON.parse(await onDisk('fire.json')).emitters[0].start.size, 2);
     assert.equal(await onDisk('shared.json'), theirs);
 

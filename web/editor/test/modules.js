@@ -9,3 +9,5 @@ export * from '../src/document/references.ts';
 export * from '../src/document/schema.ts';
 export * from '../src/document/starters.ts';
 export * from '../src/document/values.ts';
+export * from '../src/files/gather.ts';
+export * from '../src/files/transplant.ts';

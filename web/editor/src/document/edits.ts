@@ -15,30 +15,27 @@ import {
 } from './json.ts';
 import { folderOf, nameOf, relativePath, stemOf } from './paths.ts';
 import {
-  emitterName,
-  emittersOf,
   encode,
+  namedEmitters,
   namesIn,
+  sameBytes,
   type Bytes,
   type Files,
+  type NamedEmitter,
   type Namespace,
 } from './project.ts';
 import { withReferencesRenamed } from './references.ts';
 import { newEmitter, newShader } from './starters.ts';
 import { currentEffect, currentWork, edit, setValue } from './store.ts';
 
-/** One with no name is called after its place, so a move would change its seed and its links. */
-function namedEmitters(): JsonObject[] {
-  return emittersOf(currentEffect()).map((emitter, index) => ({
-    ...emitter,
-    name: emitterName(emitter, index),
-  }));
+function currentEmitters(): NamedEmitter[] {
+  return namedEmitters(currentEffect());
 }
 
 function insertEmitter(emitter: JsonObject, wantedName: string, index: number): void {
   const names = namesIn(currentEffect(), 'emitters');
   const name = unusedName(wantedName, (candidate) => names.includes(candidate));
-  if (setValue(['emitters'], namedEmitters().toSpliced(index, 0, { ...emitter, name }))) {
+  if (setValue(['emitters'], currentEmitters().toSpliced(index, 0, { ...emitter, name }))) {
     select(['emitters', index]);
   }
 }
@@ -46,16 +43,16 @@ function insertEmitter(emitter: JsonObject, wantedName: string, index: number): 
 export function addEmitter(): void {
   const [palette] = namesIn(currentEffect(), 'palettes');
   const color = palette === undefined ? undefined : { palette };
-  insertEmitter({ ...newEmitter, color }, 'emitter', namedEmitters().length);
+  insertEmitter({ ...newEmitter, color }, 'emitter', currentEmitters().length);
 }
 
 export function duplicateEmitter(index: number): void {
-  const emitter = namedEmitters()[index];
-  if (emitter) insertEmitter(emitter, emitterName(emitter, index), index + 1);
+  const emitter = currentEmitters()[index];
+  if (emitter) insertEmitter(emitter, emitter.name, index + 1);
 }
 
 export function moveEmitter(from: number, to: number): void {
-  const emitters = namedEmitters();
+  const emitters = currentEmitters();
   if (from === to || to < 0 || to >= emitters.length) return;
   if (setValue(['emitters'], withItemMoved(emitters, from, to))) select(['emitters', to]);
 }
@@ -63,7 +60,7 @@ export function moveEmitter(from: number, to: number): void {
 /** Its parents stop naming it as a sub emitter. */
 export function removeEmitter(index: number): void {
   const name = namesIn(currentEffect(), 'emitters')[index];
-  const rest = namedEmitters()
+  const rest = currentEmitters()
     .toSpliced(index, 1)
     .map((emitter) => ({
       ...emitter,
@@ -101,10 +98,6 @@ export function renameMember(place: Place, from: string, to: string): boolean {
 export function removeDecal(name: string): void {
   const effect = withValue(currentEffect(), ['decals', name], undefined);
   edit({ effect: withReferencesRenamed(effect, 'decals', name, undefined) });
-}
-
-export function sameBytes(left: Bytes | undefined, right: Bytes | undefined): boolean {
-  return left?.length === right?.length && (left ?? []).every((byte, i) => byte === right?.[i]);
 }
 
 /** Adds a file beside the effect, under another name if a different file has that one. */

@@ -28,6 +28,10 @@ export function isSameProject(a: Project, b: Project): boolean {
   return a.path === b.path && a.source === b.source && a.files === b.files;
 }
 
+export function sameBytes(left: Bytes | undefined, right: Bytes | undefined): boolean {
+  return left?.length === right?.length && (left ?? []).every((byte, i) => byte === right?.[i]);
+}
+
 export function encode(text: string): Bytes {
   return new TextEncoder().encode(text);
 }
@@ -93,6 +97,13 @@ export function emittersOf(effect: JsonObject): JsonObject[] {
 
 export function emitterName(emitter: Json, index: number): string {
   return asString(asObject(emitter).name) ?? `emitter${index}`;
+}
+
+export type NamedEmitter = JsonObject & { readonly name: string };
+
+/** One with no name is called after its place, so a move would change its seed and its links. */
+export function namedEmitters(effect: JsonObject): NamedEmitter[] {
+  return emittersOf(effect).map((emitter, i) => ({ ...emitter, name: emitterName(emitter, i) }));
 }
 
 /** The things that an effect's fields refer to by name, by the field that holds them. */

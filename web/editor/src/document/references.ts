@@ -18,21 +18,32 @@ export function namespaceOf(field: SchemaField): Namespace | undefined {
   return field.type === 'name' ? namespaces.get(field.name) : undefined;
 }
 
-export function withReferencesRenamed(
+/** Where `change` gives undefined, the reference goes. */
+export function mapReferences(
   effect: JsonObject,
-  namespace: Namespace,
-  from: string,
-  to: string | undefined,
+  change: (namespace: Namespace, name: string) => string | undefined,
 ): JsonObject {
   const rename = (value: Json, key: string): Json | undefined => {
     if (isObject(value)) return mapMembers(value, rename);
-    return value === from && namespaces.get(key) === namespace ? to : value;
+    const namespace = namespaces.get(key);
+    return namespace && typeof value === 'string' ? change(namespace, value) : value;
   };
   return mapFields(effect, (field, value) => {
     if (field.type === 'name') return rename(value, field.name);
     const canRefer = ['number', 'color', 'channels'].includes(field.type);
     return canRefer ? rename(value, '') : value;
   });
+}
+
+export function withReferencesRenamed(
+  effect: JsonObject,
+  namespace: Namespace,
+  from: string,
+  to: string | undefined,
+): JsonObject {
+  return mapReferences(effect, (within, name) =>
+    within === namespace && name === from ? to : name,
+  );
 }
 
 export function kindOfFile(field: SchemaField): FileKind | undefined {
@@ -42,17 +53,25 @@ export function kindOfFile(field: SchemaField): FileKind | undefined {
   return field.name === 'shader' || field.name === 'mesh' ? field.name : 'texture';
 }
 
+export function mapFileNames(
+  effect: JsonObject,
+  change: (name: string, kind: FileKind) => string,
+): JsonObject {
+  return mapFields(effect, (field, value) => {
+    const kind = kindOfFile(field);
+    if (!kind) return value;
+    const rename = (name: Json): Json =>
+      typeof name === 'string' && !/^builtin:/i.test(name) ? change(name, kind) : name;
+    return field.type === 'file' ? rename(value) : mapMembers(asObject(value), rename);
+  });
+}
+
 /** The files that the effect names itself, without those that they name in turn. */
 export function namedFiles({ path, effect }: Project): Map<string, FileKind> {
   const found = new Map<string, FileKind>();
-  mapFields(effect, (field, value) => {
-    const kind = kindOfFile(field);
-    for (const name of field.type === 'file' ? [value] : Object.values(asObject(value))) {
-      if (kind && typeof name === 'string' && !/^builtin:/i.test(name)) {
-        found.set(resolvePath(path, name), kind);
-      }
-    }
-    return value;
+  mapFileNames(effect, (name, kind) => {
+    found.set(resolvePath(path, name), kind);
+    return name;
   });
   return found;
 }

@@ -1,12 +1,11 @@
 // Files that the user adds to the effect that is open.
-import { sameBytes, setFile, withNewFile } from '../document/edits.ts';
+import { setFile, withNewFile } from '../document/edits.ts';
 import type { Place } from '../document/json.ts';
 import { fileKinds, isKind, nameOf, type FileKind } from '../document/paths.ts';
-import { namesIn, type Bytes } from '../document/project.ts';
+import { namesIn, sameBytes, type Bytes } from '../document/project.ts';
 import { currentWork, edit } from '../document/store.ts';
 import { showNews } from '../notices.ts';
-import { findSelection } from '../selection.ts';
-import { useView } from '../view.ts';
+import { currentSelection } from '../selection.ts';
 import { fetchNeeds, neededFiles, type Shelf } from './gather.ts';
 import { takeModel } from './own-model.ts';
 import { bytesOf, looseShelfOf, pickFiles, type Listing } from './sources.ts';
@@ -59,7 +58,7 @@ function placeFor(kind: FileKind): { place: Place; owner: string } | undefined {
   const { effect } = currentWork().project;
   const [slot = 'main'] = namesIn(effect, 'palettes');
   if (kind === 'json') return { place: ['palettes', slot], owner: `The palette ${slot}` };
-  const { place, name } = findSelection(effect, useView.getState().selection);
+  const { place, name } = currentSelection();
   return place.length > 0
     ? { place: [...place, 'render', kind], owner: `The ${kind} of ${name}` }
     : undefined;

@@ -1,9 +1,8 @@
 // Saving an effect with the files that it needs, as a download or into a folder.
 import { normalizePath } from 'favilla';
 import { zipSync } from 'fflate';
-import { sameBytes } from '../document/edits.ts';
 import { folderOf, isAbsolute, nameOf, stemOf } from '../document/paths.ts';
-import { encode, type Bytes, type Files, type Project } from '../document/project.ts';
+import { encode, sameBytes, type Bytes, type Files, type Project } from '../document/project.ts';
 import { currentWork, updateWork, useStore, type Folder, type Work } from '../document/store.ts';
 import { ask, showNews, showProblem } from '../notices.ts';
 import { missingFiles, neededFiles } from './gather.ts';

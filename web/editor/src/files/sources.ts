@@ -5,7 +5,7 @@ import { folderOf, nameOf } from '../document/paths.ts';
 import { messageOf, type Bytes } from '../document/project.ts';
 import type { Shelf } from './gather.ts';
 
-export const MOST_BYTES = 256 << 20;
+const MOST_BYTES = 256 << 20;
 const MOST_FILES = 20_000;
 
 /** Files by their paths. Each is read only when it is wanted. */

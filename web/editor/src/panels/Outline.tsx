@@ -1,6 +1,16 @@
 // The list of what is in the effect: itself, its emitters in the order drawn, and its decals.
 import { schema } from 'favilla';
-import { Copy, Eye, EyeOff, Plus, SlidersHorizontal, Stamp, Trash2 } from 'lucide-react';
+import {
+  ClipboardPaste,
+  Copy,
+  CopyPlus,
+  Eye,
+  EyeOff,
+  Plus,
+  SlidersHorizontal,
+  Stamp,
+  Trash2,
+} from 'lucide-react';
 import {
   useState,
   type ComponentProps,
@@ -22,11 +32,13 @@ import {
   renameEmitter,
   renameMember,
 } from '../document/edits.ts';
-import { describePlace, valueAt, type Place } from '../document/json.ts';
-import { namesIn } from '../document/project.ts';
+import { asList, asObject, describePlace, valueAt, type Place } from '../document/json.ts';
+import { namedEmitters, namesIn } from '../document/project.ts';
 import { fieldNamed } from '../document/schema.ts';
 import { newItem } from '../document/starters.ts';
 import { currentEffect, useProject } from '../document/store.ts';
+import { copySelection, paste } from '../files/clipboard.ts';
+import { attempt } from '../notices.ts';
 import { useSelection } from '../selection.ts';
 import { hiddenEmitters, select, toggleEmitter, useView } from '../view.ts';
 
@@ -105,6 +117,21 @@ function Entry({ place, name, icon, children, className, onPointerDown }: EntryP
   );
 }
 
+/** A child often has no births of its own, which would be a puzzle without this. */
+function Parents({ name }: { name: string }) {
+  const parents = namedEmitters(useProject().effect)
+    .filter((other) => asList(other.sub_emitters).some((sub) => asObject(sub).emitter === name))
+    .map((parent) => parent.name)
+    .join(', ');
+  return (
+    parents !== '' && (
+      <span className="parents note" title={`A sub emitter of ${parents}`}>
+        from {parents}
+      </span>
+    )
+  );
+}
+
 function Emitters({ names }: { names: string[] }) {
   const muted = useView((view) => view.muted);
   const soloed = useView((view) => view.soloed);
@@ -138,6 +165,7 @@ function Emitters({ names }: { names: string[] }) {
       icon={<span className="dot" style={{ background: trackColor(index) }} />}
       onPointerDown={(press) => drag(press, index)}
     >
+      <Parents name={name} />
       <button
         type="button"
         className="icon-button solo"
@@ -190,6 +218,19 @@ export function Outline() {
         <h2>Outline</h2>
         <IconButton
           icon={Copy}
+          label="Copy"
+          shortcut="Ctrl+C"
+          disabled={place.length === 0}
+          onClick={() => attempt(copySelection())}
+        />
+        <IconButton
+          icon={ClipboardPaste}
+          label="Paste"
+          shortcut="Ctrl+V"
+          onClick={() => attempt(paste())}
+        />
+        <IconButton
+          icon={CopyPlus}
           label="Duplicate"
           shortcut="Ctrl+D"
           disabled={place.length === 0}

@@ -49,9 +49,8 @@ function StagingTools() {
   const ownOption = own === undefined ? [] : [['own', nameOf(own)] as const];
   return (
     <div className="tools">
-      {' '}
       <label>
-        Path{' '}
+        Path
         <Select
           label="Path"
           value={motion}
@@ -87,7 +86,6 @@ function StyleTools() {
   const hasBloom = useView((view) => view.hasBloom);
   return (
     <div className="tools">
-      {' '}
       {Object.entries(backdrops).map(([name, color]) => (
         <button
           key={name}
