@@ -3,6 +3,7 @@ import assert from 'node:assert/strict';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
+import { schema } from 'favilla';
 import { openStage } from './browser.js';
 import { assertNear, repository, runNative, scratchFolder } from './support.js';
 
@@ -345,9 +346,22 @@ test('a lost context comes back with all that was drawn', async () => {
   assertPixels(pixels, [RED, BLUE]);
 });
 
-// Between them they have every type of quad, meshes, ribbons, flipbooks, palettes, erosion,
-// distortion, lights, texture files and shaders.
+/** A row of emitters, with one for each type in the schema. */
+function emittersOfEveryType() {
+  const recordIn = (record, name) => record.fields.find((field) => field.name === name).record;
+  const [{ keywords }] = recordIn(recordIn(schema(), 'emitters'), 'render').fields;
+  return keywords.map((type, index) => ({
+    spawn: { rate: 6 },
+    shape: { type: 'sphere', radius: 0.05, position: [0.5 * index - 1.5, 0, 0] },
+    start: { speed: 1, direction: [0, 1, 0], size: 0.3, rotation: 20, color: '#f84' },
+    render: type === 'mesh' ? { type, mesh: 'builtin:cube' } : { type },
+  }));
+}
+
+// Between them, those of the library have flipbooks, palettes, erosion, distortion, lights, texture
+// files and shaders.
 const COMPARED = [
+  { name: 'every type', emitters: emittersOfEveryType(), time: 0.9, height: 0.5, distance: 4 },
   { name: 'campfire', time: 1, height: 1, distance: 3.5 },
   { name: 'explosion', time: 0.2, height: 1, distance: 7 },
   { name: 'heal_aura', time: 1, height: 1, distance: 3.5 },
@@ -366,7 +380,9 @@ for (const shot of COMPARED) {
     const [scene, picture] = ['scene.json', 'native.png'].map((name) =>
       join(scratchFolder(t), name),
     );
-    const instances = [{ effect: join(repository, `effects/${shot.name}.json`) }];
+    const { emitters } = shot;
+    const effect = emitters ? { emitters } : join(repository, `effects/${shot.name}.json`);
+    const instances = [{ effect }];
     writeFileSync(scene, JSON.stringify({ favilla: 1, camera, instances }));
     runNative(
       'render',
@@ -381,12 +397,15 @@ for (const shot of COMPARED) {
     );
 
     const { ours, native } = await run(
-      async ({ Stage, THREE, decodePng }, { name, time, camera, size, png }) => {
+      async ({ Stage, THREE, favilla, decodePng }, { name, emitters, time, camera, size, png }) => {
         const stage = new Stage({ size, lights: 7 });
         stage.camera = new THREE.PerspectiveCamera(camera.fov, 1, 0.1, 1000);
         stage.camera.position.fromArray(camera.position);
         stage.camera.lookAt(...camera.target);
-        stage.effects.play(await stage.effects.load(`/effects/${name}.json`));
+        const effect = emitters
+          ? favilla.Effect.from({ favilla: 1, emitters })
+          : await stage.effects.load(`/effects/${name}.json`);
+        stage.effects.play(effect);
         for (let frame = 0; frame < Math.round(60 * time); frame++) {
           stage.effects.update(1 / 60);
         }
