@@ -13,7 +13,8 @@ set_tests_properties(gpu_features PROPERTIES LABELS slow ENVIRONMENT
 set_tests_properties(gpu_no_compute PROPERTIES ENVIRONMENT
     "FAVILLA_TEST_NO_COMPUTE=1;MESA_GL_VERSION_OVERRIDE=4.2;MESA_GLSL_VERSION_OVERRIDE=420")
 
-# The software driver takes about 2 s to compile each emitter, so the library runs in parallel parts.
+# The software driver takes a second to compile each emitter, so the library runs in parallel parts.
+# Two of them use OpenGL ES.
 add_executable(test_gpu_library library_test.c twins.c)
 favilla_configure_test(test_gpu_library)
 target_link_libraries(test_gpu_library PRIVATE gl_test_rig test_common)
@@ -23,3 +24,5 @@ endforeach()
 add_test(NAME gpu_library_rest COMMAND test_gpu_library "[!a-r]*")
 set_tests_properties(gpu_library_a-c gpu_library_d-h gpu_library_i-r gpu_library_rest
     PROPERTIES LABELS slow TIMEOUT 900)
+set_tests_properties(gpu_library_d-h gpu_library_rest PROPERTIES ENVIRONMENT
+    "FAVILLA_TEST_GLES=1;MESA_GLES_VERSION_OVERRIDE=3.1")
