@@ -136,7 +136,7 @@ typedef struct fv_compute_list {
     /// The next buffer must be at least this large in each round. What it held does not matter.
     size_t state_size;
     /// The scratch buffer must be at least this large. It must keep what it holds from one of a
-    /// world's lists to the next, unless this has grown.
+    /// world's lists to the next, unless this has grown or there is `terrain`.
     size_t scratch_size;
     const uint32_t *terrain; ///< To copy to the start of the scratch buffer first, or NULL.
     size_t terrain_size;

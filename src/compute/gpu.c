@@ -71,7 +71,8 @@ static void begin_step(fv_world *world) {
     if (gpu->ray_users > 0) {
         fv_survey_scenery(gpu, true);
     }
-    if (gpu->scenery.has_new_meshes || gpu->was_saved != fv_has_been_saved(world)) {
+    bool may_hit_new_meshes = gpu->ray_users > 0 && gpu->scenery.has_new_meshes;
+    if (may_hit_new_meshes || gpu->was_saved != fv_has_been_saved(world)) {
         place_all(world);
     }
 }

@@ -85,15 +85,15 @@ static bool begin_round(fv_gl_renderer *renderer, const fv_compute_list *list) {
     return true;
 }
 
+/// Only the heights outlast a list. So new ones go to fresh storage, and wait for nothing.
 static bool ready_scratch(fv_gl_renderer *renderer, const fv_compute_list *list) {
     fv_gl_compute *compute = &renderer->compute;
-    if (list->scratch_size != compute->scratch.size &&
+    if ((list->terrain || list->scratch_size != compute->scratch.size) &&
         !renew(renderer, &compute->scratch, list->scratch_size, GL_DYNAMIC_COPY)) {
         return false;
     }
     glBindBufferBase(GL_SHADER_STORAGE_BUFFER, FV_COMPUTE_SCRATCH, compute->scratch.id);
     if (list->terrain) {
-        glMemoryBarrier(GL_BUFFER_UPDATE_BARRIER_BIT);
         glBufferSubData(GL_SHADER_STORAGE_BUFFER, 0, (GLsizeiptr)list->terrain_size, list->terrain);
     }
     return true;

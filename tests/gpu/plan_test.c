@@ -154,6 +154,21 @@ TEST(millions_of_births_take_a_few_words) {
     fv_compute_list_destroy(list);
 }
 
+TEST(the_largest_buffer_takes_dispatches_that_every_device_allows) {
+    fv_world *world = new_gpu_world(INT32_MAX, 0);
+    play(world, new_emitter("'spawn': {'rate': 5e7}"));
+    step(world, 0.9);
+    fv_compute_list *list = fv_compute_list_create(NULL);
+    assert_true(fv_world_take_compute(world, list));
+    const fv_dispatch *work = &list->dispatches[1];
+    assert_int_equal(work->program.kernel, FV_KERNEL_STEP);
+    assert_in_range(work->groups[0], 1, 65535);
+    assert_int_equal(work->groups[1], 2);
+    assert_in_range(2 * work->groups[0] * 512, 45000000, 45002000);
+    assert_in_range(list->state_size, 45000000 * (size_t)40, INT32_MAX);
+    fv_compute_list_destroy(list);
+}
+
 TEST(a_burst_finishes_on_time) {
     fv_world *world = new_gpu_world(1 << 20, 0);
     play(world, new_emitter("'loop': false, 'duration': 0.05, 'start': {'lifetime': 0.1}, 'spawn': "
@@ -281,6 +296,7 @@ int main(void) {
         ENTRY(a_mesh_that_arrives_sends_its_hitters_to_the_cpu),
         ENTRY(a_thousand_instances_take_as_few_dispatches_as_one),
         ENTRY(millions_of_births_take_a_few_words),
+        ENTRY(the_largest_buffer_takes_dispatches_that_every_device_allows),
         ENTRY(a_burst_finishes_on_time),
         ENTRY(past_the_devices_limit_births_are_dropped_with_a_clear_error),
         ENTRY(work_that_is_never_taken_does_not_pile_up),

@@ -1,7 +1,7 @@
 // What the parts of the step kernel share.
 //
 // Requests from the game, changes of frame and edits of colour are rare. They are there only if it
-// IS_FULL, so the usual program needs fewer registers.
+// IS_FULL, which keeps the usual program short.
 
 int job;
 int motion;
