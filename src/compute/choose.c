@@ -48,6 +48,12 @@ static bool plans_under_cap(const fv_compiled_emitter *emitter) {
     return emitter->max_particles < FV_MAX_PARTICLES && !fv_is_only_a_child(emitter);
 }
 
+// The CPU could not tell when such a cap has room for the births that it plans or passes on.
+static bool has_unforeseen_room(const fv_compiled_emitter *emitter) {
+    return emitter->max_particles < FV_MAX_PARTICLES && emitter->collision.is_used &&
+           !fv_number_is(&emitter->collision.life_loss, 0);
+}
+
 static fv_cpu_reason own_need(const situation *s, int index) {
     const fv_compiled_emitter *emitter = &s->compiled->emitters[index];
     const fv_emitter_def *def = emitter->def;
@@ -65,9 +71,6 @@ static fv_cpu_reason own_need(const situation *s, int index) {
         {emitter->written_floats > 0, FV_CPU_REASON_WRITTEN},
         {collision->host, FV_CPU_REASON_HOST},
         {collision->receivers && ((uint32_t)collision->mask & s->mesh_mask), FV_CPU_REASON_MESHES},
-        {plans_under_cap(emitter) && emitter->collision.is_used &&
-             !fv_number_is(&emitter->collision.life_loss, 0),
-         FV_CPU_REASON_CAP},
         {s->states && s->states[index].pool.chunks.first, FV_CPU_REASON_BEGUN},
     };
     for (int i = 0; i < FV_COUNT_OF(needs); i++) {
@@ -163,6 +166,10 @@ static void judge(const situation *s, verdict *verdicts) {
         verdict *own = &verdicts[index];
         double population = own->population + own_population(emitter, s->parameters);
         bool must_stay = own->has_gpu_parent || (chunks->remote && chunks->count > 0);
+        if (own->reason == FV_CPU_REASON_NONE && !own->has_gpu_parent &&
+            has_unforeseen_room(emitter)) {
+            own->reason = FV_CPU_REASON_CAP;
+        }
         if (own->reason == FV_CPU_REASON_NONE && !must_stay) {
             own->reason =
                 is_worth_the_gpu(s, emitter, population) ? own->risk : FV_CPU_REASON_SMALL;

@@ -152,6 +152,17 @@ TEST(generations_of_children_in_other_spaces) {
     assert_twins(pair, 4 * CLOSE);
 }
 
+// Such substeps follow a swing so coarsely that where it ends shows how many there were.
+TEST(a_very_long_step_takes_the_same_substeps) {
+    twins pair = new_twins(
+        new_emitter("'loop': false, 'spawn': {'bursts': [{'count': 20}]}, 'start': {'lifetime': "
+                    "3000, 'speed': 0},"
+                    "'forces': [{'type': 'radial', 'strength': -1e-4, 'center': [3, 0, 0]}]"));
+    run_twins(pair, 0.1, 10);
+    run_twins(pair, 2000, 1 / 2000.0);
+    assert_twins(pair, 0.01);
+}
+
 // Drops 400 particles over a square 4 units wide, from a height of 1.5.
 static fv_effect *new_rain(const char *collision) {
     return new_emitter("'loop': false, 'spawn': {'bursts': [{'count': 400}]}, 'forces': [" GRAVITY
@@ -243,6 +254,7 @@ int main(int count, char **arguments) {
         RIG_TEST(colliders_and_children_of_collisions),
         RIG_TEST(a_box_that_moves_kicks_and_carries),
         RIG_TEST(generations_of_children_in_other_spaces),
+        RIG_TEST(a_very_long_step_takes_the_same_substeps),
         RIG_TEST(particles_rest_on_a_heightfield_and_fall_through_its_holes),
         RIG_TEST(particles_rest_on_what_the_depth_buffer_shows),
     };

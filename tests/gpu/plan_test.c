@@ -53,6 +53,18 @@ TEST(a_parent_follows_its_child_to_the_cpu_but_not_the_reverse) {
     assert_int_equal(fv_instance_cpu_reason(world, instance, "c"), FV_CPU_REASON_NONE);
 }
 
+TEST(a_cap_that_collisions_free_is_kept_where_the_parents_are) {
+    fv_world *world = new_gpu_world(1 << 20, 0);
+    for (int is_on_cpu = 0; is_on_cpu < 2; is_on_cpu++) {
+        fv_effect *effect = new_effect(
+            "'emitters': [{'runs_on': '%s', 'sub_emitters': [{'on': 'death', 'emitter': 'b'}]},"
+            "{'name': 'b', 'max_particles': 9, 'collision': {'spheres': [{}], 'life_loss': 1}}]",
+            is_on_cpu ? "cpu" : "gpu");
+        assert_int_equal(fv_instance_cpu_reason(world, play(world, effect), "b"),
+                         is_on_cpu ? FV_CPU_REASON_CAP : FV_CPU_REASON_NONE);
+    }
+}
+
 TEST(auto_takes_no_risk_with_its_children) {
     static const struct {
         const char *parent;
@@ -290,6 +302,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(the_game_can_ask_why),
         ENTRY(a_parent_follows_its_child_to_the_cpu_but_not_the_reverse),
+        ENTRY(a_cap_that_collisions_free_is_kept_where_the_parents_are),
         ENTRY(auto_takes_no_risk_with_its_children),
         ENTRY(what_is_played_before_the_first_save_is_restored_too),
         ENTRY(bounds_follow_particles_that_fields_blow_away),
