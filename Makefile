@@ -46,6 +46,9 @@ JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CODE_FOLDERS := include src tools tests bench examples web/wasm
 CODE = $(shell find $(CODE_FOLDERS) -name '*.[ch]' -o -name '*.cpp')
 SCRIPTS = .ci/run $(shell find scripts $(CODE_FOLDERS) -name '*.sh')
+# How many states the static analyser may explore in one function. This is Clang's own default.
+ANALYZER_STATES ?= 225000
+ANALYZER_FLAGS := $(addprefix -extra-arg=,-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STATES))
 
 MAKEFLAGS += --no-print-directory
 NEED := @sh scripts/install-packages.sh
@@ -154,7 +157,7 @@ lint: web
 	clang-tidy -quiet src/json/disk_windows.c tests/cross/windows_files.c -- \
 		--target=x86_64-w64-mingw32 -Iinclude -Isrc
 	$(CONFIGURE) lint
-	run-clang-tidy -quiet -j $(JOBS) -p build/lint >build/lint/log 2>&1 || \
+	run-clang-tidy -quiet -j $(JOBS) -p build/lint $(ANALYZER_FLAGS) >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }
 
 format:
