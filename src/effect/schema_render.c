@@ -99,7 +99,7 @@ static const fv_record screen_size_record = RECORD("screen_size", screen_size_fi
 #undef OWNER
 
 #define RIBBONS .types = TYPE(FV_RENDER_RIBBON)
-#define ORIENTED .types = TYPE(FV_RENDER_FREE) | TYPE(FV_RENDER_MESH)
+#define ORIENTED .types = (TYPE(FV_RENDER_FREE) | TYPE(FV_RENDER_MESH))
 #define QUADS_AND_MESHES (TYPE(FV_RENDER_RIBBON) - 1)
 
 #define OWNER fv_render_def

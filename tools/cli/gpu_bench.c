@@ -154,7 +154,12 @@ static bool warm_up(gpu_meter *meter, fv_error *error) {
             return false;
         }
     }
-    return run_frame(meter, error) && run_frame(meter, error);
+    for (int i = 0; i < 2; i++) {
+        if (!run_frame(meter, error)) {
+            return false;
+        }
+    }
+    return true;
 }
 
 static bool measure(gpu_meter *meter, fv_error *error) {

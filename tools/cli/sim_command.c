@@ -13,6 +13,7 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define OUTPUT_BUFFER_SIZE (1 << 16)
 
@@ -118,9 +119,11 @@ static void hash_particle(void *user, const fv_particle *particle) {
     const double numbers[] = {particle->id,         particle->position.x, particle->position.y,
                               particle->position.z, particle->size[0],    particle->color[0],
                               particle->color[1],   particle->color[2],   particle->alpha};
+    unsigned char bytes[sizeof numbers];
+    memcpy(bytes, numbers, sizeof bytes);
     uint64_t *hash = user;
-    for (size_t i = 0; i < sizeof numbers; i++) {
-        *hash = (*hash ^ ((const unsigned char *)numbers)[i]) * UINT64_C(0x100000001b3);
+    for (size_t i = 0; i < sizeof bytes; i++) {
+        *hash = (*hash ^ bytes[i]) * UINT64_C(0x100000001b3);
     }
 }
 
