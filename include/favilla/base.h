@@ -31,7 +31,8 @@
 /// The number that effect and palette files give as "favilla".
 #define FV_FORMAT_VERSION 1
 
-// Limits. Input past one of them is refused with FV_ERROR_LIMIT.
+// Limits. Input past one of them is refused with FV_ERROR_LIMIT, but a number that large in a
+// transform, a mesh or a ray counts as invalid, as NaN does.
 #define FV_MAX_EMITTERS 256        ///< In an effect.
 #define FV_MAX_PALETTES 64         ///< In an effect.
 #define FV_MAX_PARAMETERS 64       ///< In an effect.

@@ -1,5 +1,6 @@
 #include "base/error.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -55,4 +56,19 @@ bool fv_fail(fv_error *error, fv_status status, const char *format, ...) {
 
 bool fv_fail_memory(fv_error *error) {
     return fv_fail(error, FV_ERROR_MEMORY, "out of memory");
+}
+
+// A small bound is mostly part of what a number means, as 1 is for a chance.
+static bool is_stated_limit(double bound) {
+    static const double small_limits[] = {FV_MAX_OCTAVES, FV_MAX_WRITTEN, FV_MAX_PRIORITY};
+    bool is_stated = fabs(bound) >= FV_MAX_TIME_SCALE;
+    for (size_t i = 0; i < sizeof small_limits / sizeof *small_limits; i++) {
+        is_stated |= fabs(bound) == small_limits[i];
+    }
+    return is_stated;
+}
+
+fv_status fv_range_status(double number, double min, double max) {
+    bool is_past = (number < min && is_stated_limit(min)) || (number > max && is_stated_limit(max));
+    return is_past ? FV_ERROR_LIMIT : FV_ERROR_INVALID;
 }

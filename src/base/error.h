@@ -7,6 +7,9 @@
 /// Reports that memory ran out, and returns false.
 bool fv_fail_memory(fv_error *error);
 
+/// The status for a number that is not from `min` to `max`: past a stated limit, or else invalid.
+fv_status fv_range_status(double number, double min, double max);
+
 /// Fails if an argument is NULL. `name` says what it is.
 static inline bool fv_is_given(const void *argument, const char *name, fv_error *error) {
     if (!argument) {

@@ -29,11 +29,6 @@ bool fv_read_count(fv_reading *reading, const fv_tree *tree, fv_tree_type type, 
     return true;
 }
 
-// A small bound is part of what a field means, as 1 is for a chance. A large one is our own.
-static bool is_stated_limit(double bound) {
-    return fabs(bound) >= FV_MAX_BURSTS;
-}
-
 bool fv_read_real(fv_reading *reading, const fv_tree *tree, double min, double max,
                   const fv_place *place, double *value) {
     if (!fv_expect_type(tree, FV_TREE_NUMBER, place, reading->error)) {
@@ -45,9 +40,9 @@ bool fv_read_real(fv_reading *reading, const fv_tree *tree, double min, double m
     }
     if (number < min || number > max) {
         double bound = number < min ? min : max;
-        fv_fail(reading->error, is_stated_limit(bound) ? FV_ERROR_LIMIT : FV_ERROR_INVALID,
-                "must be at %s %s, not %s", number < min ? "least" : "most",
-                fv_format_number(bound).text, fv_format_number(number).text);
+        fv_fail(reading->error, fv_range_status(number, min, max), "must be at %s %s, not %s",
+                number < min ? "least" : "most", fv_format_number(bound).text,
+                fv_format_number(number).text);
         return fv_prefix_place(reading->error, place);
     }
     *value = number;

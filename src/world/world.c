@@ -25,9 +25,9 @@ fv_world_def fv_default_world_def(void) {
 
 bool fv_check_range(fv_world *world, const char *what, double value, double min, double max) {
     return (value >= min && value <= max) ||
-           fv_fail(&world->error, FV_ERROR_INVALID, "%s must be from %s to %s, not %s", what,
-                   fv_format_number(min).text, fv_format_number(max).text,
-                   fv_format_number(value).text);
+           fv_fail(&world->error, fv_range_status(value, min, max),
+                   "%s must be from %s to %s, not %s", what, fv_format_number(min).text,
+                   fv_format_number(max).text, fv_format_number(value).text);
 }
 
 static bool check_def(const fv_world_def *def, fv_error *error) {
