@@ -2,7 +2,7 @@ if(NOT FAVILLA_TOOLS)
     return()
 endif()
 
-foreach(topic command corpus emission look motion projects reading textures)
+foreach(topic command corpus emission look motion names projects reading textures)
     favilla_add_test(import_${topic} SOURCES test_${topic}.c support.c
         LIBRARIES favilla_import favilla_json PkgConfig::IMPORT_LIBRARIES PkgConfig::DECODERS m)
 endforeach()

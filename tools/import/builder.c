@@ -71,9 +71,30 @@ static int whole_characters(const char *text, size_t length) {
     return (int)length;
 }
 
+// The bytes in the character that starts the text, or 0 if that is not UTF-8.
+static int character_size(const char *text) {
+    static const uint32_t least_codes[] = {0, 0, 0x80, 0x800, 0x10000};
+    unsigned char first = (unsigned char)*text;
+    if (first < 0xc0 || first > 0xf4) {
+        return first < 0x80;
+    }
+    int size = first < 0xe0 ? 2 : first < 0xf0 ? 3 : 4;
+    uint32_t code = first & (0x7fU >> size);
+    for (int i = 1; i < size; i++) {
+        if (((unsigned char)text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | ((unsigned char)text[i] & 0x3f);
+    }
+    bool is_surrogate = code >= 0xd800 && code <= 0xdfff;
+    return code >= least_codes[size] && code <= 0x10ffff && !is_surrogate ? size : 0;
+}
+
+// Bytes that are not UTF-8 go too, since the effect could not be saved with them.
 static void replace_letters(char *name, const char *unwanted) {
-    for (char *letter = name; *letter; letter++) {
-        if ((unsigned char)*letter < ' ' || strchr(unwanted, *letter)) {
+    for (char *letter = name; *letter; letter += character_size(letter)) {
+        if (character_size(letter) == 0 || (unsigned char)*letter < ' ' ||
+            strchr(unwanted, *letter)) {
             *letter = '_';
         }
     }

@@ -27,7 +27,7 @@ static bool check_settings(const designer_settings *settings, fv_error *error) {
 static bool convert(const designer_settings *settings, import_builder *builder) {
     conversion job = {.settings = settings, .builder = builder, .size_scale = 1};
     job.emitter = fv_default_emitter_def();
-    job.emitter.name = settings->name;
+    job.emitter.name = settings->name ? builder_name_emitter(builder, settings->name) : NULL;
     job.emitter.planar = true;
     if (!check_settings(settings, builder->error) || !convert_emission(&job) ||
         !convert_texture(&job)) {

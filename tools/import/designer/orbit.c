@@ -69,7 +69,7 @@ int convert_orbits(conversion *job, conversion sides[2]) {
         take_share_of_births(side, shares[i]);
         should_cross = set_radii(side, i == 0 ? 1 : -1) || should_cross;
     }
-    sides[1].emitter.name = "other side";
+    sides[1].emitter.name = builder_name_emitter(job->builder, "other side");
 
     if (should_cross) {
         builder_note(job->builder, "minRadius: particles keep to their side of the centre, since "
