@@ -24,7 +24,7 @@ const void *fv_batch_stream(const fv_batch *batch, fv_stream stream) {
         return NULL;
     }
     return (const char *)batch->sprites +
-           (batch->offsets[stream] - batch->offsets[FV_STREAM_SPRITE]);
+           ((ptrdiff_t)batch->offsets[stream] - (ptrdiff_t)batch->offsets[FV_STREAM_SPRITE]);
 }
 
 fv_batch fv_batch_for(const fv_compiled_emitter *emitter, unsigned wanted_streams) {

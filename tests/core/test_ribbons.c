@@ -486,8 +486,8 @@ TEST(bounds_hold_every_edge_of_random_ribbons) {
             step(world, roll(&d, 0, 0.1));
             assert_true(fv_world_draw(world, NULL, list));
             fv_bounds bounds = fv_world_bounds(world);
-            for (const fv_batch *batch = list->batches; batch < list->batches + list->batch_count;
-                 batch++) {
+            for (int n = 0; n < list->batch_count; n++) {
+                const fv_batch *batch = &list->batches[n];
                 const fv_edges *edges = fv_batch_stream(batch, FV_STREAM_EDGES);
                 for (int i = 0; edges && i < batch->count; i++, checked++) {
                     check_inside(bounds, edges[i].top);

@@ -264,7 +264,8 @@ TEST(bounds_hold_every_posed_vertex) {
 static int count_layers(const fv_projection *p, const test_pose *pose, fv_decal_mesh decal,
                         fv_vec3 uv, double *depth) {
     int layers = 0;
-    for (const uint32_t *c = decal.indices; c < decal.indices + decal.index_count; c += 3) {
+    for (int first = 0; first < decal.index_count; first += 3) {
+        const uint32_t *c = &decal.indices[first];
         double areas[3];
         for (int k = 0; k < 3; k++) {
             areas[k] = cross(fv_subtract(uv_of(&decal.vertices[c[(k + 1) % 3]]), uv),

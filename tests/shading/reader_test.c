@@ -50,8 +50,8 @@ TEST(files_as_people_save_them_give_the_same_program) {
     const char *const forms[] = {
         "\xef\xbb\xbf#define K 2.0\r\nvoid fragment(inout Fragment f) {\r\n\tf.alpha = K;\r\n}",
         "#define K 2.0\rvoid fragment(inout Fragment f) {\rf.alpha = K; // caf\xe9 \\\r}\r\r",
-        "#version 300 es\n#pragma once\n#define K \\ \n  2.0 /* \xe7\x81\xab\n */\n\n"
-        "void fragment(inout Fragment f) {\n\xc2\xa0 f.alpha\xc2\xa0= K;\n#line 90\n} // end",
+        ("#version 300 es\n#pragma once\n#define K \\ \n  2.0 /* \xe7\x81\xab\n */\n\n"
+         "void fragment(inout Fragment f) {\n\xc2\xa0 f.alpha\xc2\xa0= K;\n#line 90\n} // end"),
     };
     for (int i = 0; i < COUNT_OF(forms); i++) {
         assert_true(key_of(forms[i], &plain) == clean);
