@@ -13,6 +13,7 @@ option(FAVILLA_EXAMPLES "Build the examples (needs SDL2 and GLFW)" OFF)
 option(FAVILLA_BENCH "Build the benchmarks" OFF)
 option(FAVILLA_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(FAVILLA_TSAN "Build with ThreadSanitizer" OFF)
+option(FAVILLA_COVERAGE "Count the lines that run (needs Clang)" OFF)
 option(FAVILLA_WERROR "Treat warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)

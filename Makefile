@@ -6,9 +6,11 @@
 #   make examples   builds the programs of examples/ in build/examples
 #   make range      plays the shooting range of examples/range
 #   make test       runs the tests
-#   make slow       runs those that compile many compute shaders, and LÖVE
+#   make slow       runs the long ones: compute shaders, LÖVE, the soak and the largest limits
 #   make sanitize   runs them under AddressSanitizer and UndefinedBehaviorSanitizer
 #   make tsan       runs those that start threads under ThreadSanitizer
+#   make fuzz       runs the fuzzers briefly; FUZZ=godot MINUTES=10 searches with one
+#   make coverage   fails if the tests run under 95% of the core's lines
 #   make bench      runs the benchmarks, with osgParticle, Godot and three.js beside them
 #   make web        builds the npm package in web/
 #   make features   times every feature, and rewrites those tables in docs/performance.md
@@ -31,6 +33,7 @@ DRAW_PACKAGES := libegl1 libegl-mesa0 libgl1 libgl1-mesa-dri libgles2 libopengl0
 TEST_BUILD_PACKAGES := libcmocka-dev glslang-tools libsdl2-dev
 TEST_PACKAGES := $(BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) $(DRAW_PACKAGES) locales xvfb xauth \
 	xdotool python3-jsonschema
+CLANG_PACKAGES := clang libclang-rt-dev llvm
 # Node.js's own packages include npm, and conflict with Debian's.
 NODE_PACKAGES := $(if $(shell command -v npm),,nodejs npm)
 BENCH_BUILD_PACKAGES := $(BUILD_PACKAGES) g++ libopenscenegraph-dev
@@ -55,7 +58,7 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all examples range package package-test web editor web-test demo test slow sanitize tsan cross godot docs gallery bench features lint format clean
+.PHONY: all examples range package package-test web editor web-test demo test slow sanitize tsan fuzz coverage cross godot docs gallery bench features lint format clean
 .NOTPARALLEL:
 
 all:
@@ -87,10 +90,24 @@ demo: all
 	@echo "To see it move: build/favilla view effects/campfire.json"
 
 test sanitize tsan:
-	$(NEED) $(TEST_PACKAGES)
+	$(NEED) $(TEST_PACKAGES) $(if $(filter sanitize,$@),$(CLANG_PACKAGES))
 	$(CONFIGURE) $@
 	$(BUILD) $@
 	ctest --parallel $(JOBS) --preset $@
+
+fuzz:
+	$(NEED) $(TEST_PACKAGES) $(CLANG_PACKAGES)
+	$(CONFIGURE) sanitize
+	$(BUILD) fuzz
+	sh scripts/fuzz.sh build/sanitize/tests/fuzz $(FUZZ)
+
+coverage:
+	$(NEED) $(TEST_PACKAGES) $(CLANG_PACKAGES)
+	$(CONFIGURE) coverage
+	$(BUILD) coverage
+	rm -rf build/coverage/counts
+	ctest --parallel $(JOBS) --preset coverage
+	sh scripts/coverage.sh build/coverage
 
 slow:
 	$(NEED) $(TEST_PACKAGES) love

@@ -19,6 +19,9 @@ function(favilla_add_kernels name)
     target_compile_definitions(${target} PRIVATE
         FV_LANES_${upper} FV_KERNELS_NAME=fv_kernels_${name} FV_KERNELS_SIMD=FV_SIMD_${upper})
     target_compile_options(${target} PRIVATE ${ARGN})
+    if(FAVILLA_SANITIZE OR FAVILLA_COVERAGE)
+        target_compile_definitions(${target} PRIVATE FV_INSTRUMENTED)
+    endif()
     # On Windows, GCC moves wide vectors to and from the stack as if it had aligned that for them.
     if(MINGW AND CMAKE_C_COMPILER_ID STREQUAL GNU)
         target_compile_options(${target} PRIVATE -Wa,-muse-unaligned-vector-move)

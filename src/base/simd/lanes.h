@@ -20,8 +20,8 @@
 #include <stdint.h>
 #include <string.h>
 
-// On the web every byte is downloaded, so there the compiler chooses what to inline.
-#if defined(__GNUC__) && !defined(__wasm__)
+// The compiler chooses what to inline where size counts: on the web, and in instrumented builds.
+#if defined(__GNUC__) && !defined(__wasm__) && !defined(FV_INSTRUMENTED)
 #define FV_KERNEL static inline __attribute__((always_inline))
 #else
 #define FV_KERNEL static inline
