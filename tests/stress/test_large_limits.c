@@ -2,11 +2,8 @@
 #include "decals/support.h"
 #include "shading/memory_files.h"
 #include "stress/caps.h"
-#include "stress/repeat.h"
 
 #include <favilla/shading.h>
-
-#include <stdlib.h>
 
 TEST(permanent_decals) {
     fv_world *world = new_world();
@@ -31,15 +28,16 @@ TEST(particles_in_a_world) {
     assert_int_equal(fv_world_get_stats(world).dropped, 1);
 }
 
-// Each instance with a value of its own takes a texel for each channel.
+// Each instance with a value of its own takes a texel.
 TEST(texels_in_a_shaders_table) {
-    char *members = repeat((pattern){"'render': {'shader': 's'}, 'data': {", "'c@': 1", ",", "}"},
-                           FV_MAX_CHANNELS);
+    const int instances = 1000;
+    fv_effect *effect = new_emitter("'render': {'shader': 's'}, 'data': {'c0': 1}");
     fv_world *world = new_world();
-    fv_instance instance = play(world, new_emitter("%s", members));
-    free(members);
-    assert_true(fv_instance_set_data(world, instance, NULL, "c0", 2));
-    assert_true(fv_instance_emit(world, instance, NULL, 1));
+    for (int i = 0; i < instances; i++) {
+        fv_instance instance = play(world, effect);
+        assert_true(fv_instance_set_data(world, instance, NULL, "c0", i));
+        assert_true(fv_instance_emit(world, instance, NULL, 1));
+    }
     fv_draw_list *list = new_list();
     assert_true(fv_world_draw(world, NULL, list));
     put_memory_file("s", "void fragment(inout Fragment f) { f.alpha = data_c0(); }");
@@ -54,7 +52,7 @@ TEST(texels_in_a_shaders_table) {
         fv_shader_table_add(table, list->batches, shader, &uniforms, &error);
     }
     assert_int_equal(error.status, FV_ERROR_LIMIT);
-    assert_in_range(table->texel_count, most - 2 * FV_MAX_CHANNELS, most);
+    assert_in_range(table->texel_count, most - 2 * instances, most);
     fv_shader_table_clear(table);
     assert_true(fv_shader_table_add(table, list->batches, shader, &uniforms, NULL));
     fv_shader_table_destroy(table);
