@@ -4,7 +4,7 @@ set -eu
 cd "$1"
 
 llvm-profdata merge -sparse counts/*.profraw -o counts/all.profdata
-set -- lib/libfavilla.a -instr-profile=counts/all.profdata -ignore-filename-regex=/include/favilla/
+set -- lib/libfavilla.so -instr-profile=counts/all.profdata -ignore-filename-regex=/include/favilla/
 llvm-cov show "$@" -show-instantiations=false >lines.txt
 llvm-cov export "$@" -format=lcov -skip-functions >lines.lcov
 echo "The count of each line is in $PWD/lines.txt"
