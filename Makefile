@@ -44,6 +44,11 @@ CROSS_PACKAGES := cmake gcc libc6-dev pkg-config libjansson-dev clang \
 WEB_PACKAGES := cmake $(NODE_PACKAGES) clang lld wasi-libc libclang-rt-dev-wasm32
 LINT_PACKAGES := $(BENCH_BUILD_PACKAGES) $(TEST_BUILD_PACKAGES) clang-format clang-tidy shellcheck \
 	lua-check mingw-w64-x86-64-dev
+SLOW_PACKAGES := $(TEST_PACKAGES) love
+GODOT_PACKAGES := $(TEST_PACKAGES) godot3-runner
+BROWSER_PACKAGES := $(DRAW_PACKAGES) chromium-headless-shell
+PACKING_PACKAGES := dpkg-dev file
+PACKAGE_TEST_PACKAGES := $(DRAW_PACKAGES) g++ git libsdl2-dev
 
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 CODE_FOLDERS := include src tools tests bench examples web/wasm
@@ -58,7 +63,8 @@ NEED := @sh scripts/install-packages.sh
 CONFIGURE := cmake --log-level=WARNING $(CMAKE_FLAGS) --preset
 BUILD := cmake --build --parallel $(JOBS) --preset
 
-.PHONY: all examples range package package-test web editor web-test demo test slow sanitize tsan fuzz coverage cross godot docs gallery bench features lint format clean
+.PHONY: all examples range package package-test web editor web-test demo test slow sanitize tsan fuzz coverage \
+	cross godot docs gallery bench features lint ci-packages format clean
 .NOTPARALLEL:
 
 all:
@@ -67,12 +73,12 @@ all:
 	$(BUILD) release
 
 package: all
-	$(NEED) dpkg-dev file
+	$(NEED) $(PACKING_PACKAGES)
 	rm -f build/package/*.deb build/package/*.tar.gz
 	cpack --config build/CPackConfig.cmake
 
 package-test: package
-	$(NEED) $(DRAW_PACKAGES) g++ git libsdl2-dev
+	$(NEED) $(PACKAGE_TEST_PACKAGES)
 	@JOBS=$(JOBS) sh scripts/package-check.sh build/package
 
 examples:
@@ -110,7 +116,7 @@ coverage:
 	sh scripts/coverage.sh build/coverage
 
 slow:
-	$(NEED) $(TEST_PACKAGES) love
+	$(NEED) $(SLOW_PACKAGES)
 	$(CONFIGURE) test
 	$(BUILD) test
 	ctest --parallel $(JOBS) --preset slow
@@ -120,7 +126,7 @@ cross:
 	@JOBS=$(JOBS) CMAKE_FLAGS='$(CMAKE_FLAGS)' sh scripts/cross-check.sh
 
 godot:
-	$(NEED) $(TEST_PACKAGES) godot3-runner
+	$(NEED) $(GODOT_PACKAGES)
 	$(CONFIGURE) test
 	$(BUILD) test --target test_godot_judge
 	build/tests/import/godot/test_godot_judge $(GODOT)
@@ -160,7 +166,7 @@ editor: web
 	npm --prefix web run --silent editor
 
 web-test: all web
-	$(NEED) $(DRAW_PACKAGES) chromium-headless-shell
+	$(NEED) $(BROWSER_PACKAGES)
 	npm --prefix web test --silent
 	npm --prefix web run --silent editor:test
 
@@ -176,6 +182,11 @@ lint: web
 	$(CONFIGURE) lint
 	run-clang-tidy -quiet -j $(JOBS) -p build/lint $(ANALYZER_FLAGS) >build/lint/log 2>&1 || \
 		{ grep -v -e 'clang-tidy.* -p' -e 'warnings generated' build/lint/log; exit 1; }
+
+# All at once, since only one installation can run at a time.
+ci-packages:
+	$(NEED) $(sort $(SLOW_PACKAGES) $(GODOT_PACKAGES) $(BROWSER_PACKAGES) $(PACKING_PACKAGES) \
+		$(PACKAGE_TEST_PACKAGES) $(CLANG_PACKAGES) $(CROSS_PACKAGES) $(WEB_PACKAGES) $(LINT_PACKAGES))
 
 format:
 	$(NEED) clang-format
