@@ -8,15 +8,15 @@
 FV_BEGIN_DECLS
 
 typedef enum fv_force_type {
-    FV_FORCE_ACCELERATION,   ///< dv/dt = vector * strength.
-    FV_FORCE_DRAG,           ///< dv/dt = -rate * (v - wind).
-    FV_FORCE_RADIAL,         ///< Accelerates away from the centre, or from the axis if it has one.
-    FV_FORCE_TANGENTIAL,     ///< Accelerates anticlockwise around the axis.
-    FV_FORCE_ORBIT,          ///< Carries position and velocity anticlockwise around the axis.
-    FV_FORCE_THRUST,         ///< Accelerates along the velocity.
-    FV_FORCE_TURBULENCE,     ///< Accelerates along curl noise, which neither gathers nor scatters.
-    FV_FORCE_VECTOR_FIELD,   ///< Accelerates by a grid of vectors that fills the zone.
-    FV_FORCE_FOLLOW,         ///< Carries particles along with the instance's own motion.
+    FV_FORCE_ACCELERATION, ///< dv/dt = vector * strength.
+    FV_FORCE_DRAG,         ///< dv/dt = -rate * (v - wind).
+    FV_FORCE_RADIAL,       ///< Accelerates away from the centre, or from the axis if it has one.
+    FV_FORCE_TANGENTIAL,   ///< Accelerates anticlockwise around the axis.
+    FV_FORCE_ORBIT,        ///< Carries position and velocity anticlockwise around the axis.
+    FV_FORCE_THRUST,       ///< Accelerates along the velocity.
+    FV_FORCE_TURBULENCE,   ///< Accelerates along curl noise, which neither gathers nor scatters.
+    FV_FORCE_VECTOR_FIELD, ///< Accelerates by a grid of vectors that fills the zone.
+    FV_FORCE_FOLLOW,       ///< Carries particles along with the instance's own motion.
     // The rest are brakes. They act after all the others, in this order.
     FV_FORCE_QUADRATIC_DRAG, ///< dv/dt = -rate * |v - wind| * (v - wind).
     FV_FORCE_FRICTION,       ///< Slows by `strength` each second, down to rest.

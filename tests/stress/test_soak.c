@@ -1,4 +1,4 @@
-// A long session: a million random plays, stops, reloads and decals leave memory flat.
+// A long game: a million random plays, stops, reloads and decals leave memory flat.
 #include "frame/game.h"
 #include "shading/memory_files.h"
 #include "stress/caps.h"
@@ -13,7 +13,7 @@ enum {
     SLOTS = 32
 };
 
-typedef struct session {
+typedef struct long_game {
     dice dice;
     fv_world *world;
     fv_draw_list *list;
@@ -24,7 +24,7 @@ typedef struct session {
     fv_instance instances[SLOTS];
     fv_receiver receivers[SLOTS];
     int reloads;
-} session;
+} long_game;
 
 // Each version has a new name in it, as a file does that is being worked on.
 static void save_effect(int version) {
@@ -40,7 +40,7 @@ static void save_effect(int version) {
     free(text);
 }
 
-static void reload(session *s) {
+static void reload(long_game *s) {
     save_effect(++s->reloads);
     assert_true(fv_effect_reload(s->effect, &memory_reader, NULL));
 }
@@ -49,7 +49,7 @@ static fv_vec3 place_of(int slot) {
     return vec(3 * slot, 0, 0);
 }
 
-static void replace_receiver(session *s, int slot) {
+static void replace_receiver(long_game *s, int slot) {
     fv_matrix matrix = {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}, place_of(slot)};
     fv_receiver_def def = fv_default_receiver_def();
     def.parts = &(fv_part_def){.geometry = s->geometry, .matrix = &matrix};
@@ -58,14 +58,14 @@ static void replace_receiver(session *s, int slot) {
     s->receivers[slot] = fv_receiver_create(s->world, &def);
 }
 
-static void play_hit(session *s, int slot) {
+static void play_hit(long_game *s, int slot) {
     fv_play_def def = fv_default_play_def();
     def.transform.position = place_of(slot);
     s->instances[slot] = fv_play(s->world, s->effect, &def);
     assert_true(fv_instance_is_valid(s->world, s->instances[slot]));
 }
 
-static void launch_decal(session *s, int slot, int kind) {
+static void launch_decal(long_game *s, int slot, int kind) {
     double x = place_of(slot).x + roll(&s->dice, -1, 1);
     fv_decal_def def = decal_at(x, roll(&s->dice, -1, 1), 0.1);
     def.material = kind % 2 ? s->material : def.material;
@@ -73,7 +73,7 @@ static void launch_decal(session *s, int slot, int kind) {
     (kind % 4 < 2 ? stamp : stamp_later)(s->world, def);
 }
 
-static void make_call(session *s) {
+static void make_call(long_game *s) {
     int slot = roll_below(&s->dice, SLOTS);
     int kind = roll_below(&s->dice, 100);
     if (kind < 30) {
@@ -93,13 +93,13 @@ static void make_call(session *s) {
     }
 }
 
-static void end_frame(session *s, double dt) {
+static void end_frame(long_game *s, double dt) {
     step(s->world, dt);
     assert_true(fv_world_draw(s->world, NULL, s->list));
     assert_true(fv_world_draw_decals(s->world, NULL, s->decals));
 }
 
-static void play_level(session *s) {
+static void play_level(long_game *s) {
     for (int call = 1; call <= CALLS / LEVELS; call++) {
         make_call(s);
         if (call % CALLS_IN_A_FRAME == 0) {
@@ -109,7 +109,7 @@ static void play_level(session *s) {
 }
 
 // What a full world holds varies from frame to frame, which would hide a slow leak.
-static void empty_level(session *s) {
+static void empty_level(long_game *s) {
     for (int slot = 0; slot < SLOTS; slot++) {
         fv_receiver_destroy(s->world, s->receivers[slot]);
     }
@@ -124,7 +124,7 @@ TEST(memory_stays_flat) {
     def.allocator = allocator_of(&books);
     def.decals.max_decals = 200;
     save_effect(0);
-    session s = {.dice = {1}, .world = fv_world_create(&def, NULL)};
+    long_game s = {.dice = {1}, .world = fv_world_create(&def, NULL)};
     s.effect =
         fv_effect_load_with("hit.json", &(fv_json_options){def.allocator, memory_reader}, NULL);
     s.geometry = try_sheet((sheet){.cells = 4, .allocator = def.allocator});

@@ -16,7 +16,7 @@ typedef struct decal_job {
     const options *settings;
     model *source;
     model_pose pose;
-    fv_geometry **geometries; // For each mesh.
+    fv_geometry **geometries;      // For each mesh.
     fv_projection_target *targets; // For each part.
     fv_projection box;
     fv_cutter *cutter;

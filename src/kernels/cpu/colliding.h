@@ -25,10 +25,10 @@ typedef struct colliding {
     column life_losses;
 
     // For rays.
-    column cleared[3];                 ///< The last place that rays have shown a way to.
-    column cleared_to_go;              ///< Seconds from then to the end of the step.
-    column clear_shares;               ///< How much of the way on from there they show.
-    column ray_shares;                 ///< Of the contacts that they found.
+    column cleared[3];                     ///< The last place that rays have shown a way to.
+    column cleared_to_go;                  ///< Seconds from then to the end of the step.
+    column clear_shares;                   ///< How much of the way on from there they show.
+    column ray_shares;                     ///< Of the contacts that they found.
     fv_hit_surface surfaces[FV_TILE_SIZE]; ///< Likewise.
 } colliding;
 
