@@ -43,6 +43,8 @@ function(favilla_add_shared static headers objects)
         set_target_properties(${shared} PROPERTIES
             PREFIX "" IMPORT_SUFFIX .dll${CMAKE_STATIC_LIBRARY_SUFFIX})
         favilla_export_from_dll(${shared} "${headers}")
+        # Or a game would have to ship GCC's runtime beside it.
+        target_link_options(${shared} PRIVATE $<$<C_COMPILER_ID:GNU>:-static-libgcc>)
     else()
         # They find each other wherever they are installed or copied to.
         set_target_properties(${shared} PROPERTIES BUILD_RPATH_USE_ORIGIN ON
