@@ -185,6 +185,11 @@ check_manual() {
     done
     sed -n 's/^cc /cc -DEFFECTS=\\"effects\\" /p' "$page" | grep . >compile.sh
     quietly sh -e compile.sh
+
+    ln -s "$root/include" "$root/build" "$root/effects" .
+    awk '/^```/ { inside = $0 == "```c"; next } inside' "$root/README.md" >first.c
+    quietly sh -c "$(grep '^cc first.c' "$root/README.md")"
+    grep -q 'embers: [1-9]' "$work/log" || fail "The README's program draws no embers."
     cd ..
     echo "The manual's samples work."
 }
