@@ -75,6 +75,12 @@ static inline bool fv_token_is(const fv_token *token, const char *text) {
     return strcmp(token->text, text) == 0;
 }
 
+/// Whether it comes after a name that may be a type, as what is being declared does.
+static inline bool fv_follows_type(const fv_token *token) {
+    return token[-1].is_name && !fv_token_is(token - 1, "return") &&
+           !fv_token_is(token - 1, "else") && !fv_token_is(token - 1, "do");
+}
+
 /// A function, a prototype or a macro.
 typedef struct fv_definition {
     fv_token *first;

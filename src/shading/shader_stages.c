@@ -34,8 +34,7 @@ static fv_symbol *symbol_at(const fv_shader *shader, int index) {
 
 /// A member, or a name that is being declared, does not stand for what else has that name.
 static bool is_use(const fv_token *token, bool is_in_macro) {
-    bool is_declared = token[-1].is_name && strchr("=;,)", token[1].text[0]) &&
-                       !fv_token_is(token - 1, "return") && !is_in_macro;
+    bool is_declared = fv_follows_type(token) && strchr("=;,)", token[1].text[0]) && !is_in_macro;
     return !fv_token_is(token - 1, ".") && !is_declared;
 }
 

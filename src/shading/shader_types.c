@@ -2,11 +2,6 @@
 // its latest declaration, which is right for all but contrived code.
 #include "shading/shader.h"
 
-static bool is_declared(const fv_token *name) {
-    return name->is_name && name[-1].is_name && !fv_token_is(name - 1, "return") &&
-           !fv_token_is(name - 1, "else") && !fv_token_is(name - 1, "do");
-}
-
 static fv_glsl_type type_named(const fv_token *type) {
     if (fv_token_is(type, "vec4")) {
         return FV_TYPE_VEC4;
@@ -34,7 +29,7 @@ static bool is_library_vec4(const fv_token *name) {
 void fv_note_types(fv_shader *shader) {
     for (fv_token *token = fv_first_token(&shader->code); !fv_is_end(token); token++) {
         fv_symbol *symbol = fv_symbol_of(shader, token);
-        if (is_declared(token)) {
+        if (token->is_name && fv_follows_type(token)) {
             symbol->type = type_named(token - 1);
             symbol->vec4_parameters =
                 fv_token_is(token + 1, "(") ? find_vec4_parameters(token + 1) : 0;

@@ -110,6 +110,25 @@ TEST(what_would_read_a_value_that_nothing_set_is_refused) {
                    ":1: the vertex hook never sets the varying vUv");
 }
 
+static const char *vertex_source_of(const char *text) {
+    static char output[1 << 16];
+    size_t length = fv_shader_source(&(fv_pipeline){&plain, load(text), 0}, FV_GLSL_330,
+                                     FV_STAGE_VERTEX, output, sizeof output);
+    assert_true(length < sizeof output);
+    return output;
+}
+
+TEST(a_name_after_else_or_do_is_used_and_not_declared) {
+    assert_contains(vertex_source_of("#define SWAY sway()\nvoid sway() {}\n"
+                                     "void vertex(inout Vertex v) { if (false) {} else SWAY; }"),
+                    "void sway()");
+    assert_contains(vertex_source_of("#define SWAY sway()\nvoid sway() {}\n"
+                                     "void vertex(inout Vertex v) { do SWAY; while (false); }"),
+                    "void sway()");
+    load("varying float lit;\nvoid fragment(inout Fragment f) { f.alpha = lit; }\n"
+         "void vertex(inout Vertex v) { if (false) {} else lit = 1.0; }");
+}
+
 TEST(each_include_is_read_once_however_it_is_spelt) {
     put_memory_file("fx/lib/a.glsl", "#include \"../../shared.glsl\"");
     put_memory_file("fx/lib/../../shared.glsl", HOOK);
@@ -285,6 +304,7 @@ int main(void) {
         READER_TEST(files_as_people_save_them_give_the_same_program),
         READER_TEST(mistakes_get_their_place_and_cause),
         READER_TEST(what_would_read_a_value_that_nothing_set_is_refused),
+        READER_TEST(a_name_after_else_or_do_is_used_and_not_declared),
         READER_TEST(each_include_is_read_once_however_it_is_spelt),
         READER_TEST(includes_have_limits),
         READER_TEST(what_a_material_lacks_can_be_listed),
