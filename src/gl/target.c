@@ -118,6 +118,7 @@ fv_gl_format fv_gl_query_depth_format(void) {
          {GL_DEPTH32F_STENCIL8, GL_DEPTH_STENCIL, GL_FLOAT_32_UNSIGNED_INT_24_8_REV}},
     };
     GLenum depth = is_window_bound() ? GL_DEPTH : GL_DEPTH_ATTACHMENT;
+    // Outside a window, only stencil bits that are packed with the depth affect its format.
     GLenum stencil = is_window_bound() ? GL_STENCIL : GL_DEPTH_ATTACHMENT;
     if (!is_attached(depth)) {
         return (fv_gl_format){0};

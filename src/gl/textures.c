@@ -112,7 +112,11 @@ static const fv_gl_texture *find_builtin(fv_gl_textures *textures, fv_builtin_te
         GLuint id = fv_gl_upload_builtin(builtin, textures->features, textures->files.allocator);
         *texture = own_texture(id, FV_BUILTIN_TEXTURE_SIZE, FV_BUILTIN_TEXTURE_SIZE);
     }
-    return texture->id != 0 || fv_gl_fail_memory(error) ? texture : NULL;
+    if (texture->id == 0) {
+        fv_gl_fail_memory(error);
+        return NULL;
+    }
+    return texture;
 }
 
 const fv_gl_texture *fv_gl_find_texture(fv_gl_textures *textures, const char *name,

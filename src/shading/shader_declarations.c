@@ -101,6 +101,8 @@ static bool add_name(const declaration *d, fv_token *name, fv_token *end) {
 }
 
 bool fv_rewrite_declaration(fv_shader *shader, fv_token *first, fv_token *last, fv_error *error) {
+    static const char *const qualifiers[] = {"uniform", "varying", "flat",  "smooth",
+                                             "lowp",    "mediump", "highp", NULL};
     declaration d = {.shader = shader, .error = error};
     bool is_ours = false;
     fv_token *token = first;
@@ -108,8 +110,6 @@ bool fv_rewrite_declaration(fv_shader *shader, fv_token *first, fv_token *last, 
         d.is_varying |= fv_token_is(token, "varying");
         d.is_flat |= fv_token_is(token, "flat");
         is_ours |= d.is_varying || fv_token_is(token, "uniform");
-        static const char *const qualifiers[] = {"uniform", "varying", "flat",  "smooth",
-                                                 "lowp",    "mediump", "highp", NULL};
         if (fv_token_is(token, "layout") && fv_token_is(token + 1, "(")) {
             token = fv_closing_token(token + 1);
         } else if (fv_find_word(qualifiers, token->text) < 0) {

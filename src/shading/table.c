@@ -24,18 +24,11 @@ void fv_shader_table_destroy(fv_shader_table *table) {
     fv_release(&allocator, builder, sizeof *builder);
 }
 
-static void clear_index(fv_index *index) {
-    for (size_t slot = 0; index->count > 0 && slot < index->capacity; slot++) {
-        index->slots[slot].value = -1;
-    }
-    index->count = 0;
-}
-
 void fv_shader_table_clear(fv_shader_table *table) {
     fv_table_builder *builder = (fv_table_builder *)table;
     table->texel_count = 0;
-    clear_index(&builder->splines);
-    clear_index(&builder->inputs);
+    fv_index_clear(&builder->splines);
+    fv_index_clear(&builder->inputs);
 }
 
 static bool make_room(fv_table_builder *builder, size_t count) {

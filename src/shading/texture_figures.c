@@ -4,7 +4,7 @@
 
 #define COS_30 0.8660254F
 
-/// How deep (x, y) lies in a teardrop that stands on the origin: up to 1, and negative outside.
+/// How deep (x, y) lies in a teardrop that stands on the origin: up to 1, and 0 outside.
 static float teardrop(float x, float y, float half_width, float height) {
     float along = y / height;
     if (along <= 0 || along >= 1) {

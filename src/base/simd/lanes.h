@@ -6,10 +6,12 @@
 //   vfloat, vuint     + - * / and the bit operators work lane by lane, also with a plain number
 //   vmask             the result of a comparison
 //   v_min(a, b)       a < b ? a : b, so NaN in `a` gives `b`; v_max likewise
+//   v_mask_bits       bit i is set if the mask is set in lane i
+//   v_from_int        reads its lanes as signed
 //   v_count_if        adds one to the lanes where the mask is set
 //   v_permute         lane i of the result is lane order[i] of the vector
 //   v_survivor_order  an order that moves the lanes whose bits are set to the front
-//   v_gather          lane i of the result is row[index[i]]
+//   v_gather          lane i of the result is row[index[i]]; it may read a vector past `size`
 //   v_store_records   writes eight vectors as one 32-byte record per lane
 //   v_load_records    does the reverse
 #ifndef FV_BASE_SIMD_LANES_H

@@ -9,11 +9,13 @@ enum {
     MOST_MOVES = 256
 };
 
-// How a knot starts.
+// The first four words of an fv_knot.
 typedef struct station {
     float position[3];
     float distance;
 } station;
+
+_Static_assert(offsetof(fv_knot, distance) == offsetof(station, distance), "a station is a prefix");
 
 // What lies round each knot of a tile. Where a strand ends, the knot stands for what is missing.
 typedef struct surroundings {

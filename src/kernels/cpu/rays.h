@@ -93,11 +93,11 @@ static void take_hits(colliding *c, rays *all, bool is_way_ahead) {
         vvec3 point = get(column_triple(all->points), i);
         vvec3 normal = get(column_triple(all->normals), i);
         vvec3 drift = get(column_triple(all->drifts), i);
-        vfloat is_hit = v3_dot(normal, normal);
-        if (!v_mask_bits(v_less(v_splat(0.0f), is_hit))) {
+        vfloat one_if_hit = v3_dot(normal, normal);
+        if (!v_mask_bits(v_less(v_splat(0.0f), one_if_hit))) {
             continue;
         }
-        vfloat radius = radius_against(c, i, point, normal, drift) * is_hit;
+        vfloat radius = radius_against(c, i, point, normal, drift) * one_if_hit;
         vvec3 end = v3_add_scaled(get(c->m->positions, i), drift, c->to_go[i]);
         vvec3 start =
             v3_add_scaled(c->flights[i].position, drift, c->to_go[i] + c->flights[i].left);

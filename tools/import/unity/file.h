@@ -8,7 +8,6 @@
 
 /// Unity's numbers for the classes that matter here.
 enum {
-    UNITY_GAME_OBJECT = 1,
     UNITY_TRANSFORM = 4,
     UNITY_MATERIAL = 21,
     UNITY_LEGACY_PARTICLES = 26,
