@@ -20,6 +20,7 @@ static const char palette_text[] = "{\n"
 static const char effect_text[] =
     "{\n"
     "  \"favilla\": 1,\n"
+    "  \"$schema\": \"../effect.schema.json\",\n"
     "  \"palettes\": { \"main\": \"../palettes/lava.json\" },\n"
     "  \"emitters\": [\n"
     "    {\n"
