@@ -20,8 +20,8 @@ typedef struct fv_material_values {
 typedef struct fv_material_record {
     fv_slot slot;
     fv_list batches;
-    fv_effect *effect;     ///< Referenced. For a material with no kind, the world's plain effect.
-    fv_compiled *compiled; ///< Referenced: the effect as it was at the last step.
+    fv_effect *effect;               ///< Referenced. For a material with no kind, a plain effect.
+    fv_compiled *compiled;           ///< Referenced: the effect as it was at the last step.
     const fv_compiled_emitter *kind; ///< In `compiled`, or NULL if an edit has removed it.
     fv_material_values *values;      ///< Owned, or NULL.
     char *kind_name;
@@ -29,6 +29,7 @@ typedef struct fv_material_record {
     void *user_data;
     uint32_t salt; ///< The seed, mixed.
     uint32_t next_id;
+    bool has_kind; ///< After a restore, a plain effect may be another world's.
 } fv_material_record;
 
 typedef struct fv_batch_record {

@@ -71,7 +71,7 @@ static const fv_decal_kind_def *kind_def_of(const fv_looks *looks) {
 static bool settle_box(fv_world *world, int material, uint32_t id, fv_projection *box) {
     fv_looks looks = fv_looks_of(world, material);
     if (fv_same_vector(box->size, (fv_vec3){0, 0, 0})) {
-        if (fv_material_at(&world->decals, material)->effect == world->decals.plain_effect) {
+        if (!fv_material_at(&world->decals, material)->has_kind) {
             return fv_fail(&world->error, FV_ERROR_INVALID,
                            "the decal's size is zero, and its material has no kind to give one");
         }

@@ -66,6 +66,7 @@ static int add_material(fv_world *world, const fv_decal_material_def *def) {
     material->effect = fv_effect_retain(effect);
     material->compiled = fv_compiled_retain(effect->compiled);
     material->kind = kind;
+    material->has_kind = def->effect != NULL;
     material->kind_name = copy_name(&world->allocator, kind->name);
     material->name = def->name ? copy_name(&world->allocator, def->name) : NULL;
     material->user_data = def->user_data;

@@ -292,6 +292,23 @@ TEST(wrong_calls_are_refused) {
     fv_snapshot_destroy(snapshot);
 }
 
+static void a_plain_material_gives_no_size_in_another_world(void **state) {
+    (void)state;
+    fv_world *world = fv_world_create(NULL, NULL);
+    fv_world *other = fv_world_create(NULL, NULL);
+    fv_snapshot *snapshot = fv_snapshot_create(NULL);
+    fv_decal_def def = decal_at(0, 0, 1);
+    def.material = fv_decal_material_create(other, &(fv_decal_material_def){0});
+    def.projection.size = vec(0, 0, 0);
+    assert_true(fv_world_save(other, snapshot));
+    assert_true(fv_world_restore(world, snapshot));
+    assert_int_equal(fv_stamp(world, &def).generation, 0);
+    assert_contains(fv_world_error(world)->message, "size is zero");
+    fv_snapshot_destroy(snapshot);
+    fv_world_destroy(other);
+    fv_world_destroy(world);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         ENTRY(random_games_replay_bit_for_bit),
@@ -301,6 +318,7 @@ int main(void) {
         ENTRY(edits_and_updates_since_the_save_reach_the_restored_world),
         ENTRY(a_game_that_updates_its_geometry_again_gets_the_same_decals),
         ENTRY(a_snapshot_keeps_alive_what_the_game_has_released),
+        ENTRY(a_plain_material_gives_no_size_in_another_world),
         ENTRY(wrong_calls_are_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
