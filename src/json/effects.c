@@ -104,9 +104,19 @@ char *fv_effect_get_json(const fv_effect *effect, const char *path, fv_error *er
     return write_part(effect, path, (fv_json_style){.with_defaults = true}, error);
 }
 
+// A path can add a name to the effect, which must still be one that can be saved.
+static bool check_path(const fv_effect *effect, const char *path, fv_error *error) {
+    fv_json_options options = options_of(effect, NULL);
+    fv_tree name = {.type = FV_TREE_STRING, .string = path ? path : ""};
+    char *text = fv_json_write(&name, &options.allocator, error);
+    bool is_writable = text != NULL;
+    fv_json_free(text);
+    return is_writable;
+}
+
 bool fv_effect_set_json_tree(fv_effect *effect, const char *path, const fv_tree *value,
                              const fv_file_reader *reader, fv_error *error) {
-    if (!check_effect(effect, error)) {
+    if (!check_effect(effect, error) || !check_path(effect, path, error)) {
         return false;
     }
     palette_files files = {.options = options_of(effect, reader)};

@@ -177,6 +177,17 @@ static void what_json_cannot_hold_is_refused(void **state) {
     assert_int_equal(error.status, FV_ERROR_LIMIT);
 }
 
+static void an_edit_cannot_add_a_name_that_would_not_be_saved(void **state) {
+    (void)state;
+    fv_error error;
+    fv_effect *effect = load_sample();
+    assert_false(fv_effect_set_json(effect, "parameters.caf\xe9", "1", NULL, &error));
+    assert_contains(error.message, "not UTF-8");
+    assert_true(fv_effect_set_json(effect, "parameters.caf\xc3\xa9", "1", NULL, &error));
+    assert_true(fv_effect_save(effect, "a.json", &error));
+    fv_effect_release(effect);
+}
+
 static void assert_is_link(const char *path) {
     struct stat status;
     assert_true(lstat(path, &status) == 0 && S_ISLNK(status.st_mode));
@@ -262,6 +273,7 @@ int main(void) {
         scratch_test(a_failed_save_loses_nothing),
         scratch_test(saving_keeps_links_and_permissions),
         cmocka_unit_test(what_json_cannot_hold_is_refused),
+        scratch_test(an_edit_cannot_add_a_name_that_would_not_be_saved),
         scratch_test(a_link_stands_for_the_file_that_it_leads_to),
         scratch_test(a_dangling_link_stays_a_link),
         scratch_test(only_what_will_load_is_saved),
